@@ -1,0 +1,59 @@
+import { transport } from "../platform";
+import type {
+  Applied,
+  Command,
+  Counts,
+  Detail,
+  Event,
+  Page,
+  Priority,
+  Session,
+  Sort,
+  Status,
+  TagUse,
+  TicketType,
+} from "./types";
+
+export interface Filter {
+  project?: string;
+  status?: Status[];
+  type?: TicketType[];
+  priority?: Priority[];
+  tag?: string[];
+  q?: string;
+  awaiting?: true;
+  trashed?: true;
+  sort?: Sort;
+}
+
+function queryString({ tag = [], ...rest }: Filter & { offset?: number; limit?: number }): URLSearchParams {
+  const params = new URLSearchParams(tag.map((name) => ["tag", name]));
+  for (const [name, value] of Object.entries(rest)) {
+    const text = String(value ?? "");
+    if (text) params.set(name, text);
+  }
+  return params;
+}
+
+const get = <T>(path: string) => transport.request<T>("GET", path);
+const ticketPath = (ref: string) => `/v1/tickets/${encodeURIComponent(ref)}`;
+
+export const attachmentPath = (ref: string, id: string) =>
+  `${ticketPath(ref)}/attachments/${encodeURIComponent(id)}`;
+
+export const api = {
+  session: () => get<Session>("/v1/session"),
+  tickets: (filter: Filter, offset: number, limit: number) =>
+    get<Page>(`/v1/tickets?${queryString({ ...filter, offset, limit })}`),
+  counts: (filter: Filter) => get<Counts>(`/v1/counts?${queryString(filter)}`),
+  detail: (ref: string) => get<Detail>(ticketPath(ref)),
+  history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
+  tags: () => get<TagUse[]>("/v1/tags"),
+  command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
+  attach: (ref: string, file: File) =>
+    transport.request<Applied>(
+      "POST",
+      `${ticketPath(ref)}/attachments?name=${encodeURIComponent(file.name)}`,
+      file,
+    ),
+};

@@ -1,0 +1,42 @@
+import { computed, signal } from "@preact/signals";
+import { language } from "../state/preferences";
+import { messages } from ".";
+
+const t = messages({ now: "just now" }, { now: "刚刚" });
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+const clock = signal(Date.now());
+setInterval(() => {
+  clock.value = Date.now();
+}, MINUTE / 2);
+
+const formats = computed(() => ({
+  relative: new Intl.RelativeTimeFormat(language.value, { style: "narrow" }),
+  day: new Intl.DateTimeFormat(language.value, { month: "short", day: "numeric" }),
+  date: new Intl.DateTimeFormat(language.value, { dateStyle: "medium" }),
+  moment: new Intl.DateTimeFormat(language.value, { dateStyle: "medium", timeStyle: "short" }),
+  number: new Intl.NumberFormat(language.value, { maximumFractionDigits: 1 }),
+}));
+
+export function formatAgo(time: string): string {
+  const then = Date.parse(time);
+  const age = clock.value - then;
+  const { relative, day, date } = formats.value;
+  if (age < MINUTE) return t.now;
+  if (age < HOUR) return relative.format(-Math.floor(age / MINUTE), "minute");
+  if (age < DAY) return relative.format(-Math.floor(age / HOUR), "hour");
+  if (age < 30 * DAY) return relative.format(-Math.floor(age / DAY), "day");
+  return (age < 300 * DAY ? day : date).format(then);
+}
+
+export const formatMoment = (time: string) => formats.value.moment.format(Date.parse(time));
+
+export const formatNumber = (value: number) => formats.value.number.format(value);
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 2 ** 20 ? `${formatNumber(bytes / 1024)} KiB` : `${formatNumber(bytes / 2 ** 20)} MiB`;
+}

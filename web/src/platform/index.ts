@@ -1,0 +1,52 @@
+/** All that the UI asks of its surroundings. Another host supplies these two and calls `mount`. */
+
+import type { Changed, Problem } from "../api/types";
+
+export type StreamEvent = { kind: "changed"; changed: Changed } | { kind: "lost" };
+
+export interface Transport {
+  /** A Blob goes as raw bytes and any other body as JSON. Rejects with an `ApiError`. */
+  request<T>(method: "GET" | "POST", path: string, body?: unknown): Promise<T>;
+  /** A URL from which this page can load the bytes at `path`. */
+  fileUrl(path: string): Promise<string>;
+  /** Reports every write to the board, and reconnects by itself. */
+  listen(listener: (event: StreamEvent) => void): void;
+}
+
+export interface Host {
+  openUrl(url: string): void;
+  /** `path` is absolute, or relative to `root`. */
+  openFile(path: string, root: string): void;
+  /** `path` is the attachment's path in the API. */
+  openAttachment(path: string, name: string): void;
+  pickFiles(): Promise<File[]>;
+  copyText(text: string): Promise<void>;
+}
+
+export interface Platform {
+  transport: Transport;
+  host: Host;
+}
+
+/** A refusal from the server or, with the code `offline`, the lack of any answer. */
+export class ApiError extends Error {
+  readonly code: string;
+  readonly hint: string | null;
+
+  constructor({ code, message, hint }: Problem) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+export let transport: Transport;
+export let host: Host;
+
+export function install(platform: Platform): void {
+  ({ transport, host } = platform);
+}

@@ -1,0 +1,21 @@
+/** localStorage as JSON. It may be full or forbidden; the page then works on without it. */
+
+const PREFIX = "dostuff:";
+
+export function load<T>(key: string): T | null {
+  try {
+    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** Storing null removes the key. */
+export function store(key: string, value: unknown): void {
+  try {
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+  } catch (error) {
+    console.warn(`could not store ${key}`, error);
+  }
+}

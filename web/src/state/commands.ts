@@ -1,0 +1,84 @@
+/** The one road for writes: shown at once, sent in order, and taken back if refused. */
+
+import { api } from "../api/client";
+import type { Applied, Command, GroupId, Patch } from "../api/types";
+import { messages } from "../i18n";
+import { holdReads } from "./cache";
+import { checkpoint, preview } from "./preview";
+import { showError, showToast } from "./toasts";
+
+const t = messages(
+  { undo: "Undo", undone: "Undone", nothingToUndo: "Nothing to undo" },
+  { undo: "撤销", undone: "已撤销", nothingToUndo: "没有可撤销的操作" },
+);
+
+/** Overlapping writes, and the way back to the state before the first of them. */
+let burst: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
+let queue: Promise<unknown> = Promise.resolve();
+let undoable: GroupId[] = [];
+
+function record(applied: Applied): Applied {
+  if (applied.command) undoable.push(applied.command);
+  for (const text of applied.warnings) showToast({ text, tone: "warning" });
+  return applied;
+}
+
+/** Rejects with the server's refusal. For callers that show it in their own way; others use `run`. */
+export async function send(command: Command): Promise<Applied> {
+  const releaseReads = holdReads();
+  burst ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
+  const current = burst;
+  current.unanswered += 1;
+  current.shown.add(command);
+  preview(command);
+
+  const answer = queue.then(() => api.command(command));
+  queue = answer.catch(() => {});
+  try {
+    return command.op === "undo" ? await answer : record(await answer);
+  } catch (error) {
+    current.shown.delete(command);
+    current.rollBack();
+    current.shown.forEach(preview);
+    throw error;
+  } finally {
+    current.unanswered -= 1;
+    if (current.unanswered === 0) burst = null;
+    releaseReads();
+  }
+}
+
+/** Says what a command did, and offers to undo it. */
+export function announce(text: string, { command }: Applied): void {
+  if (command) showToast({ text, action: { label: t.undo, run: () => undo(command) } });
+}
+
+/** Shows a refusal as a toast and resolves to null. `done` is announced on success. */
+export async function run(command: Command, done?: string): Promise<Applied | null> {
+  try {
+    const applied = await send(command);
+    if (done) announce(done, applied);
+    return applied;
+  } catch (error) {
+    showError(error);
+    return null;
+  }
+}
+
+export const edit = (guid: string, patch: Patch, done?: string) =>
+  run({ op: "edit", tickets: [guid], patch }, done);
+
+export const upload = (guid: string, file: File) => api.attach(guid, file).then(record, showError);
+
+async function undo(command: GroupId): Promise<void> {
+  undoable = undoable.filter((id) => id !== command);
+  if (await run({ op: "undo", command })) showToast({ text: t.undone });
+}
+
+/** Undoes this page's latest command, never one that somebody else has made since. */
+export async function undoLast(): Promise<void> {
+  await queue;
+  const command = undoable.at(-1);
+  if (command) await undo(command);
+  else showToast({ text: t.nothingToUndo });
+}

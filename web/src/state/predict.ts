@@ -1,0 +1,79 @@
+/** What a command will probably make of a ticket. Only a guess to show at once: the server decides. */
+
+import type { Card, Command, Detail, Patch, Task, Ticket } from "../api/types";
+
+const SHARED_FIELDS = ["title", "type", "priority", "status", "archived"] as const;
+const TEXT_FIELDS = ["description", "verifyCriteria", "assignee", "startDate", "dueDate", "branch"] as const;
+
+const UNSAVED = "unsaved:";
+
+/** A task that is on screen before the server has given it an id. */
+export const isUnsaved = (task: { id: string }) => task.id.startsWith(UNSAVED);
+
+function pick<K extends keyof Patch>(patch: Patch, keys: readonly K[]): Pick<Patch, K> {
+  return Object.fromEntries(
+    keys.filter((key) => patch[key] !== undefined).map((key) => [key, patch[key]]),
+  ) as Pick<Patch, K>;
+}
+
+function patchShared<T extends Card | Ticket>(ticket: T, patch: Patch): T {
+  const tags = [...new Set([...(patch.tags ?? ticket.tags), ...(patch.addTags ?? [])])];
+  const blocked = patch.blockedReason ?? ticket.blocked ?? (patch.blocked ? "" : null);
+  return {
+    ...ticket,
+    ...pick(patch, SHARED_FIELDS),
+    tags: tags.filter((tag) => !patch.removeTags?.includes(tag)),
+    blocked: patch.blocked === false ? null : blocked,
+  };
+}
+
+export function predictCard<T extends Card | Ticket>(ticket: T, command: Command): T {
+  if (!("tickets" in command && command.tickets.includes(ticket.guid))) return ticket;
+  switch (command.op) {
+    case "edit":
+      return patchShared(ticket, command.patch);
+    case "trash":
+    case "restore":
+      return { ...ticket, trashed: command.op === "trash" };
+    case "decide": {
+      const afterDenial = command.sendBack ? "Working" : ticket.status;
+      const status = command.verdict === "approved" ? (ticket.request?.target ?? ticket.status) : afterDenial;
+      return { ...ticket, status, request: null };
+    }
+  }
+}
+
+export function predictTasks<T extends Omit<Task, "updatedAt">>(tasks: T[], patch: Patch): T[] {
+  const next = tasks.filter(({ id }) => !patch.removeTasks?.includes(id));
+  for (const { index, ...change } of patch.editTasks ?? []) {
+    const from = next.findIndex(({ id }) => id === change.id);
+    const [task] = from < 0 ? [] : next.splice(from, 1);
+    if (task) next.splice(index ?? from, 0, { ...task, ...change });
+  }
+  return next;
+}
+
+export function predictDetail(detail: Detail, command: Command): Detail {
+  const ticket = predictCard(detail.ticket, command);
+  if (ticket === detail.ticket || command.op !== "edit") return { ...detail, ticket };
+
+  const { patch } = command;
+  const added = (patch.addTasks ?? []).map(({ text, done = false }, index) => ({
+    id: `${UNSAVED}${ticket.tasks.length + index}`,
+    text,
+    done,
+    updatedAt: ticket.updatedAt,
+  }));
+  return {
+    ticket: {
+      ...ticket,
+      ...pick(patch, TEXT_FIELDS),
+      tasks: [...predictTasks(ticket.tasks, patch), ...added],
+      attachments: ticket.attachments.filter(({ id }) => !patch.removeAttachments?.includes(id)),
+    },
+    links: detail.links.filter(
+      ({ relation, card }) =>
+        !patch.removeLinks?.some((link) => link.relation === relation && link.target === card.guid),
+    ),
+  };
+}

@@ -1,0 +1,97 @@
+/** Writes a command's predicted effect into the cache, so that it shows before the server answers. */
+
+import { hashKey, type QueryKey } from "@tanstack/preact-query";
+import type { Filter } from "../api/client";
+import type { Card, Command, Counts, Detail, Place } from "../api/types";
+import { isActive } from "../ticket/vocabulary";
+import { cache } from "./cache";
+import { predictCard, predictDetail } from "./predict";
+import type { Slice } from "./queries";
+
+function cached<T>(kind: string, type: "active" | "all" = "active") {
+  return cache
+    .getQueriesData<T>({ queryKey: [kind], type })
+    .flatMap(([key, data]) => (data ? [{ key, data, filter: key[1] as Filter }] : []));
+}
+
+/** The part of a filter that only the server can test. */
+const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
+
+function belongs(card: Card, filter: Filter): boolean {
+  return (
+    card.trashed === Boolean(filter.trashed) &&
+    (filter.status?.includes(card.status) ?? true) &&
+    (!filter.awaiting || card.request !== null)
+  );
+}
+
+function indexFor(place: Place, cards: Card[]): number {
+  if (place === "top") return 0;
+  if (place === "bottom") return cards.length;
+  const anchor = cards.findIndex(({ guid }) => guid === ("before" in place ? place.before : place.after));
+  if (anchor < 0) return cards.length;
+  return "before" in place ? anchor : anchor + 1;
+}
+
+function reslice(slice: Slice, filter: Filter, card: Card, place: Place | undefined): Slice {
+  const held = slice.tickets.findIndex(({ guid }) => guid === card.guid);
+  const tickets = slice.tickets.filter(({ guid }) => guid !== card.guid);
+  if (belongs(card, filter)) {
+    const placed = place && filter.sort === "board" ? indexFor(place, tickets) : held;
+    tickets.splice(
+      placed >= 0 ? placed : indexFor(isActive(card.status) ? "bottom" : "top", tickets),
+      0,
+      card,
+    );
+  }
+  return { ...slice, tickets, count: slice.count + tickets.length - slice.tickets.length };
+}
+
+function recount(counts: Counts, card: Card, step: 1 | -1): Counts {
+  if (card.trashed) return { ...counts, trashed: counts.trashed + step };
+  return {
+    ...counts,
+    statuses: { ...counts.statuses, [card.status]: counts.statuses[card.status] + step },
+    awaiting: counts.awaiting + (card.request ? step : 0),
+  };
+}
+
+function previewCard(guid: string, command: Command): void {
+  const slices = cached<Slice>("tickets");
+  const cardIn = ({ data }: { data: Slice }) => data.tickets.find((card) => card.guid === guid);
+  const before = slices.map(cardIn).find(Boolean);
+  if (!before) return;
+
+  const after = predictCard(before, command);
+  const place = command.op === "edit" ? command.patch.place : undefined;
+  const scopes = new Set(slices.filter(cardIn).map(({ filter }) => scopeOf(filter)));
+  for (const slice of slices) {
+    const { key, data, filter } = slice;
+    const enters = scopes.has(scopeOf(filter)) && !belongs(before, filter);
+    if (enters || cardIn(slice)) cache.setQueryData(key, reslice(data, filter, after, place));
+  }
+  scopes.add(scopeOf({ project: before.project }));
+  for (const { key, data, filter } of cached<Counts>("counts")) {
+    if (scopes.has(scopeOf(filter))) cache.setQueryData(key, recount(recount(data, before, -1), after, 1));
+  }
+}
+
+export function preview(command: Command): void {
+  if (!("tickets" in command)) return;
+  for (const guid of command.tickets) previewCard(guid, command);
+  for (const { key, data } of cached<Detail>("detail", "all")) {
+    if (command.tickets.includes(data.ticket.guid)) cache.setQueryData(key, predictDetail(data, command));
+  }
+}
+
+/** Returns a function that puts back all that `preview` may change from now on. */
+export function checkpoint(): () => void {
+  const saved: { key: QueryKey; data: unknown }[] = [
+    ...cached("tickets"),
+    ...cached("counts"),
+    ...cached("detail", "all"),
+  ];
+  return () => {
+    for (const { key, data } of saved) if (cache.getQueryData(key) !== data) cache.setQueryData(key, data);
+  };
+}

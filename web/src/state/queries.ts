@@ -1,0 +1,41 @@
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/preact-query";
+import { api, attachmentPath, type Filter } from "../api/client";
+import type { Page } from "../api/types";
+import { transport } from "../platform";
+
+/** The part of a long list that lies around what is on screen. */
+export type Slice = Page & { offset: number };
+
+export const sliceQuery = (filter: Filter, offset: number, limit: number) =>
+  queryOptions({
+    queryKey: ["tickets", filter, offset, limit],
+    queryFn: async (): Promise<Slice> => ({ ...(await api.tickets(filter, offset, limit)), offset }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+export const detailQuery = (ref: string) =>
+  queryOptions({
+    queryKey: ["detail", ref],
+    queryFn: () => api.detail(ref),
+    placeholderData: keepPreviousData,
+  });
+
+export const historyQuery = (guid: string) =>
+  queryOptions({ queryKey: ["history", guid], queryFn: () => api.history(guid) });
+
+export const useCounts = (filter: Filter) =>
+  useQuery({
+    queryKey: ["counts", filter],
+    queryFn: () => api.counts(filter),
+    placeholderData: keepPreviousData,
+  }).data;
+
+export const useTags = () => useQuery({ queryKey: ["tags"], queryFn: api.tags }).data ?? [];
+
+export const useAttachmentUrl = (guid: string, id: string) =>
+  useQuery({
+    queryKey: ["attachment", guid, id],
+    queryFn: () => transport.fileUrl(attachmentPath(guid, id)),
+    staleTime: "static",
+  }).data;

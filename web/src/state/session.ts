@@ -1,0 +1,51 @@
+import { computed, signal } from "@preact/signals";
+import { QueryObserver } from "@tanstack/preact-query";
+import { api } from "../api/client";
+import type { Project, Session } from "../api/types";
+import { hasCode, transport } from "../platform";
+import { cache, refresh } from "./cache";
+import { param } from "./route";
+
+export const loadedSession = signal<Session | null>(null);
+/** Why there is no session yet. */
+export const sessionError = signal<Error | null>(null);
+export const online = signal(true);
+
+/** For everything below the shell, which renders nothing else until the session has loaded. */
+export const session = computed(() => {
+  if (!loadedSession.value) throw new Error("the session has not loaded");
+  return loadedSession.value;
+});
+
+const projectKey = param("project");
+
+export const project = computed((): Project => {
+  const { projects } = session.value;
+  const found = projects.find(({ key }) => key === projectKey.value) ?? projects[0];
+  if (!found) throw new Error("the board has no project");
+  return found;
+});
+
+/** The most tickets that an active lane of this project holds, if there is a limit. */
+export const laneCap = computed(() =>
+  project.value.policy === "open" ? null : session.value.laneCap || null,
+);
+
+export function connect(): void {
+  new QueryObserver(cache, { queryKey: ["session"], queryFn: api.session }).subscribe(
+    ({ data, error, isFetching }) => {
+      if (isFetching) return;
+      sessionError.value = error;
+      online.value = !hasCode(error, "offline");
+      if (!data) return;
+      // Another board has taken over this port, and nothing on the page belongs to it.
+      if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
+      else loadedSession.value = data;
+    },
+  );
+
+  transport.listen((event) => {
+    if (event.kind === "lost") online.value = false;
+    else refresh();
+  });
+}

@@ -1,0 +1,161 @@
+/**
+ * An edit of one stored text, from the first key to the server's acknowledgement.
+ *
+ * Invariant: what was typed is dropped only once the server has it, or when the person discards it.
+ * The edit remembers the text it started from, so another's change shows as a clash and replaces nothing.
+ */
+
+import { batch, computed, signal } from "@preact/signals";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { hasCode } from "../platform";
+import { load, store } from "../platform/storage";
+import { draftKey } from "./drafts";
+import { online, session } from "./session";
+import { showError } from "./toasts";
+
+interface Draft {
+  text: string;
+  base: string;
+}
+
+export interface TextSource {
+  /** Names the field among all of the board's. */
+  name: string;
+  value: string;
+  /** Rejects when the text was not stored. */
+  write(text: string, base: string): Promise<unknown>;
+  /** A single line is trimmed, and is saved by Enter or by leaving it, never by a pause. */
+  multiline?: boolean;
+}
+
+const PAUSE_MS = 1500;
+
+export class TextEdit {
+  private readonly draft = signal<Draft | null>(null);
+  private timer: number | undefined;
+  private saveAgain = false;
+
+  readonly stored = signal("");
+  readonly phase = signal<"idle" | "saving" | "failed">("idle");
+  readonly focused = signal(false);
+  readonly text = computed(() => this.draft.value?.text ?? this.stored.value);
+  readonly base = computed(() => this.draft.value?.base ?? this.stored.value);
+  readonly dirty = computed(
+    () => this.draft.value !== null && this.tidy(this.text.value) !== this.base.value,
+  );
+  readonly clash = computed(() => this.phase.value !== "saving" && this.base.value !== this.stored.value);
+
+  constructor(public source: TextSource) {
+    this.stored.value = source.value;
+    this.draft.value = load<Draft>(draftKey(source.name));
+  }
+
+  type(text: string, composing = false): void {
+    this.keep({ text, base: this.base.value });
+    clearTimeout(this.timer);
+    if (this.source.multiline && !composing) this.timer = setTimeout(() => this.autosave(), PAUSE_MS);
+  }
+
+  /** Takes in the server's current value. */
+  receive(value: string): void {
+    batch(() => {
+      this.stored.value = value;
+      if (this.phase.value === "saving" || !this.draft.value || this.tidy(this.text.value) !== value) return;
+      this.phase.value = "idle";
+      this.rebase(value);
+    });
+  }
+
+  leave(): void {
+    this.focused.value = false;
+    this.autosave();
+    this.settle();
+  }
+
+  /** The field has left the screen, and with it any clash over text that is saved already. */
+  close(): void {
+    this.leave();
+    if (this.draft.value && !this.dirty.value && this.phase.value !== "saving") this.discard();
+  }
+
+  autosave(): void {
+    if (session.value.autoSave) void this.save();
+  }
+
+  async save(): Promise<void> {
+    clearTimeout(this.timer);
+    this.saveAgain = this.phase.value === "saving";
+    if (this.saveAgain || !this.dirty.value || this.clash.value) return;
+
+    const [text, base] = [this.tidy(this.text.value), this.base.value];
+    this.phase.value = "saving";
+    try {
+      await this.source.write(text, base);
+    } catch (error) {
+      batch(() => {
+        if (this.stored.value === text) this.stored.value = base;
+        this.phase.value = "failed";
+      });
+      // These two show beside the field: as a clash, or as text that waits for the server.
+      if (!hasCode(error, "stale", "offline")) showError(error);
+      return;
+    }
+    batch(() => {
+      this.stored.value = text;
+      this.phase.value = "idle";
+      this.rebase(text);
+    });
+    if (this.saveAgain) await this.save();
+  }
+
+  /** Settles a clash in favour of what was typed here. */
+  overwrite(): void {
+    this.rebase(this.stored.value);
+    void this.save();
+  }
+
+  discard(): void {
+    this.keep(null);
+    if (this.phase.value === "failed") this.phase.value = "idle";
+  }
+
+  private tidy(text: string): string {
+    return this.source.multiline ? text : text.trim().replace(/\s*\n\s*/g, " ");
+  }
+
+  private rebase(base: string): void {
+    if (this.draft.value) this.keep({ text: this.text.value, base });
+    this.settle();
+  }
+
+  /** A saved draft stays while it has the caret, so that a live update cannot replace the text under it. */
+  private settle(): void {
+    const busy = this.focused.value || this.dirty.value || this.clash.value || this.phase.value === "saving";
+    if (this.draft.value && !busy) this.discard();
+  }
+
+  private keep(draft: Draft | null): void {
+    this.draft.value = draft;
+    store(draftKey(this.source.name), this.dirty.value ? draft : null);
+  }
+}
+
+const edits = new Map<string, TextEdit>();
+
+export function useTextEdit(source: TextSource): TextEdit {
+  const edit = edits.get(source.name) ?? new TextEdit(source);
+  edits.set(source.name, edit);
+  edit.source = source;
+
+  useLayoutEffect(() => edit.receive(source.value), [edit, source.value]);
+  useEffect(() => {
+    const stopRetrying = online.subscribe((isOnline) => {
+      if (isOnline && edit.phase.value === "failed") edit.autosave();
+    });
+    return () => {
+      stopRetrying();
+      edit.close();
+    };
+  }, [edit]);
+  return edit;
+}
