@@ -1,0 +1,72 @@
+//! A ticket as lists and its own page show it.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Guid, Priority, Relation, Request, Status, Ticket, TicketId, TicketType, Time};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Card {
+    pub guid: Guid,
+    pub id: TicketId,
+    pub project: Guid,
+    pub title: String,
+    #[serde(rename = "type")]
+    pub kind: TicketType,
+    pub priority: Priority,
+    pub status: Status,
+    pub tags: Vec<String>,
+    pub tasks_done: usize,
+    pub tasks_total: usize,
+    /// The reason, which may be empty.
+    pub blocked: Option<String>,
+    /// Set only while a decision is awaited.
+    pub request: Option<Request>,
+    /// Lanes sort by this, lowest first.
+    pub rank: f64,
+    pub archived: bool,
+    pub trashed: bool,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+impl From<&Ticket> for Card {
+    fn from(ticket: &Ticket) -> Self {
+        Self {
+            guid: ticket.guid.clone(),
+            id: ticket.id.clone(),
+            project: ticket.project.clone(),
+            title: ticket.title.clone(),
+            kind: ticket.kind,
+            priority: ticket.priority,
+            status: ticket.status,
+            tags: ticket.tags.clone(),
+            tasks_done: ticket.tasks_done(),
+            tasks_total: ticket.tasks.len(),
+            blocked: ticket.blocked.clone(),
+            request: ticket.awaiting().cloned(),
+            rank: ticket.rank,
+            archived: ticket.archived,
+            trashed: ticket.trashed,
+            created_at: ticket.created_at,
+            updated_at: ticket.updated_at,
+        }
+    }
+}
+
+/// Reads as "this ticket, relation, card".
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Linked {
+    pub relation: Relation,
+    /// The link is stored on the other ticket.
+    pub inbound: bool,
+    pub card: Card,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Detail {
+    pub ticket: Ticket,
+    /// Outbound links first, in the order they were made.
+    pub links: Vec<Linked>,
+}

@@ -1,0 +1,149 @@
+//! The log of one ticket or project.
+//!
+//! Invariant: the same set of changes gives the same log, in whatever order they arrive and
+//! however often. So an import or a sync can always be repeated.
+//!
+//! A change names the ones it replaces, because two laptops rarely agree on the time. A clock
+//! can decide which of two rival values shows, never which is kept.
+//!
+//! Checked by `store/tests/convergence.rs`.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Actor, ChangeId, Field, GroupId, Guid, Time};
+
+/// An effect: this field now has this value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub id: ChangeId,
+    pub field: Field,
+    pub value: Value,
+    pub at: Time,
+    /// Orders the changes that share a time.
+    pub step: u32,
+    pub actor: Actor,
+    pub group: GroupId,
+    pub origin: Origin,
+    pub replaces: Vec<ChangeId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Local,
+    Import,
+    /// Reverts what that command did.
+    Undo(GroupId),
+}
+
+impl Change {
+    /// The value as a `T`; none when it is absent, or of a shape that this version does not know.
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        Option::<T>::deserialize(&self.value).ok().flatten()
+    }
+
+    pub(crate) fn moment(&self) -> (Time, u32, ChangeId) {
+        (self.at, self.step, self.id)
+    }
+
+    /// The greatest shows: a person's, then an agent's, then an import's; then the later.
+    pub(crate) fn precedence(&self) -> impl Ord + use<> {
+        (self.actor.kind, self.moment())
+    }
+
+    /// Two clones that import one file make the same change at different moments. The least wins.
+    fn provenance(&self) -> impl Ord {
+        (self.at, self.step, &self.actor, self.group, self.origin)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Ticket,
+    Project,
+    /// Written by a later version; kept and passed on.
+    Unknown(String),
+}
+
+impl Subject {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Ticket => "ticket",
+            Self::Project => "project",
+            Self::Unknown(name) => name,
+        }
+    }
+}
+
+impl From<&str> for Subject {
+    fn from(name: &str) -> Self {
+        match name {
+            "ticket" => Self::Ticket,
+            "project" => Self::Project,
+            other => Self::Unknown(other.into()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Log {
+    pub subject: Subject,
+    pub guid: Guid,
+    changes: Vec<Change>,
+}
+
+impl Log {
+    pub fn new(subject: Subject, guid: Guid, changes: Vec<Change>) -> Self {
+        let mut log = Self { subject, guid, changes: Vec::new() };
+        log.merge(changes);
+        log
+    }
+
+    /// Set union.
+    pub fn merge(&mut self, changes: impl IntoIterator<Item = Change>) {
+        self.changes.extend(changes);
+        self.changes
+            .sort_by(|a, b| a.id.cmp(&b.id).then_with(|| a.provenance().cmp(&b.provenance())));
+        self.changes.dedup_by_key(|change| change.id);
+        self.changes.sort_by_key(Change::moment);
+    }
+
+    /// Oldest first.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Each field's unreplaced changes, with the one that shows last.
+    pub fn heads(&self) -> BTreeMap<&Field, Vec<&Change>> {
+        let replaced: HashSet<_> =
+            self.changes.iter().flat_map(|change| &change.replaces).collect();
+        let mut heads: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
+        for change in self.changes.iter().filter(|change| !replaced.contains(&change.id)) {
+            heads.entry(&change.field).or_default().push(change);
+        }
+        heads.values_mut().for_each(|rivals| rivals.sort_by_key(|change| change.precedence()));
+        heads
+    }
+
+    /// The change that shows for each field that has a value, oldest first.
+    pub fn current(&self) -> Vec<&Change> {
+        let shown = self.heads().into_values().filter_map(|mut rivals| rivals.pop());
+        let mut current: Vec<_> = shown.filter(|change| !change.value.is_null()).collect();
+        current.sort_by_key(|change| change.moment());
+        current
+    }
+
+    /// What showed when `change` was made.
+    pub(crate) fn before(&self, change: &Change) -> Option<&Change> {
+        if change.replaces.is_empty() {
+            return None;
+        }
+        self.changes
+            .iter()
+            .filter(|old| change.replaces.contains(&old.id))
+            .max_by_key(|old| old.precedence())
+    }
+}

@@ -1,0 +1,147 @@
+//! The changes that one command is making to one ticket or project.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::rules::{self, Scene};
+use crate::{
+    Actor, Change, ChangeId, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal, Subject,
+    Ticket, Time,
+};
+
+pub(super) struct Draft {
+    pub log: Log,
+    /// The ticket before the command. Blank for a project.
+    pub before: Ticket,
+    pub policy: Policy,
+    pub creating: bool,
+    actor: Actor,
+    origin: Origin,
+    now: Time,
+    /// For each field, the value that shows and the changes that a new value replaces.
+    heads: HashMap<Field, (Value, Vec<ChangeId>)>,
+    writes: Vec<(Field, Value)>,
+}
+
+impl Draft {
+    pub fn new(
+        log: Log,
+        before: Ticket,
+        policy: Policy,
+        context: &Context,
+        origin: Origin,
+    ) -> Self {
+        let heads = log.heads().into_iter().map(|(field, rivals)| {
+            let shown = rivals.last().map(|change| change.value.clone()).unwrap_or_default();
+            (field.clone(), (shown, rivals.iter().map(|change| change.id).collect()))
+        });
+        let heads = heads.collect();
+        let (creating, actor) = (log.changes().is_empty(), context.actor.clone());
+        Self {
+            log,
+            before,
+            policy,
+            creating,
+            actor,
+            origin,
+            now: context.now,
+            heads,
+            writes: Vec::new(),
+        }
+    }
+
+    fn written(&self, field: &Field) -> Option<&Value> {
+        self.writes.iter().find(|(written, _)| written == field).map(|(_, value)| value)
+    }
+
+    fn stored(&self, field: &Field) -> &Value {
+        self.heads.get(field).map_or(&Value::Null, |(value, _)| value)
+    }
+
+    /// The value that the field would have if the command ended now.
+    pub fn get(&self, field: &Field) -> &Value {
+        self.written(field).unwrap_or_else(|| self.stored(field))
+    }
+
+    pub fn changes(&self, field: &Field) -> bool {
+        self.written(field).is_some()
+    }
+
+    /// The command gives the field a new value, other than absent.
+    pub fn sets(&self, field: &Field) -> bool {
+        self.written(field).is_some_and(|value| !value.is_null())
+    }
+
+    pub fn new_links(&self) -> Vec<(LinkKind, Guid)> {
+        let link = |(field, value): &(Field, Value)| match field {
+            Field::Link(kind, target) if !value.is_null() => Some((*kind, target.clone())),
+            _ => None,
+        };
+        self.writes.iter().filter_map(link).collect()
+    }
+
+    pub fn check_writable(&self) -> Result<(), Refusal> {
+        rules::check_writable(&self.actor, self.policy, &self.before)
+    }
+
+    pub fn check(&self, field: &Field, value: &Value) -> Result<(), Refusal> {
+        if self.log.subject == Subject::Project {
+            return rules::check_person(
+                &self.actor,
+                format!("change the {} of a project", field.label()),
+            );
+        }
+        let scene = Scene {
+            actor: &self.actor,
+            policy: self.policy,
+            ticket: &self.before,
+            creating: self.creating,
+            moved: self.changes(&Field::Status),
+            undoing: matches!(self.origin, Origin::Undo(_)),
+        };
+        rules::check(&scene, field, value)
+    }
+
+    /// Gives the field a value, if the rules allow. Repeating the stored value is no change.
+    pub fn set(&mut self, field: Field, value: impl Serialize) -> Result<(), Refusal> {
+        let value = json!(value);
+        if *self.stored(&field) != value {
+            self.check(&field, &value)?;
+        }
+        self.follow(field, value);
+        Ok(())
+    }
+
+    /// Like `set`, for an effect that follows from one that the rules allowed.
+    pub fn follow(&mut self, field: Field, value: Value) {
+        self.writes.retain(|(written, _)| *written != field);
+        if *self.stored(&field) != value {
+            self.writes.push((field, value));
+        }
+    }
+
+    /// The whole log and what is new in it; none when nothing changed.
+    pub fn seal<E>(
+        mut self,
+        group: GroupId,
+        mut random: impl FnMut() -> Result<u128, E>,
+    ) -> Result<Option<(Log, Vec<Change>)>, E> {
+        if self.writes.is_empty() {
+            return Ok(None);
+        }
+        // Each write gets a time of its own, which makes `updatedAt` a version.
+        let at =
+            self.log.changes().last().map_or(self.now, |last| self.now.max(last.at.plus_millis(1)));
+        let mut fresh = Vec::new();
+        for (step, (field, value)) in (0..).zip(self.writes) {
+            let replaces = self.heads.remove(&field).map(|(_, ids)| ids).unwrap_or_default();
+            let (id, actor, origin) = (ChangeId(random()?), self.actor.clone(), self.origin);
+            fresh.push(Change { id, field, value, at, step, actor, group, origin, replaces });
+        }
+        self.log.merge(fresh.iter().cloned());
+        Ok(Some((self.log, fresh)))
+    }
+}

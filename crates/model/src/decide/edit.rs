@@ -1,0 +1,237 @@
+//! Filing a ticket, and patching one.
+
+use serde_json::json;
+
+use super::{Draft, Ledger, Run};
+use crate::{
+    Expect, Field, Guid, Log, NewAttachment, Note, Patch, Priority, Project, Refusal, Status,
+    Subject, Ticket, TicketType, limits,
+};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn create(&mut self, patch: &Patch) -> Result<(), L::Error> {
+        let default = Project::default_guid();
+        let project =
+            Project::find(&self.projects, patch.project.as_deref().unwrap_or(default.as_str()))?
+                .clone();
+        let guid = Guid::from_random(self.ledger.random()?);
+        let id = self.next_id(&project.prefix)?;
+        let blank = Ticket {
+            guid: guid.clone(),
+            id: id.clone(),
+            project: project.guid.clone(),
+            ..Ticket::default()
+        };
+        let log = Log::new(Subject::Ticket, guid.clone(), Vec::new());
+        let mut draft = Draft::new(log, blank, project.policy, self.context, self.origin);
+        draft.set(Field::Created, true)?;
+        draft.set(Field::Project, &project.guid)?;
+        draft.set(Field::Id, &id)?;
+        draft.set(Field::Title, limits::title(patch.title.as_deref().unwrap_or_default())?)?;
+        draft.set(Field::Type, TicketType::default())?;
+        draft.set(Field::Priority, Priority::default())?;
+        draft.set(Field::Status, Status::default())?;
+        self.edit(&mut draft, patch)?;
+        self.named.push(guid);
+        self.save(draft)
+    }
+
+    pub(super) fn edit(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
+        draft.check_writable()?;
+        if let Some(expect) = &patch.expect {
+            check_fresh(&draft.before, expect)?;
+        }
+        if let Some(status) = patch.status {
+            draft.set(Field::Status, status)?;
+        }
+        set_scalars(draft, patch)?;
+        set_tags(draft, patch)?;
+        self.set_tasks(draft, patch)?;
+        self.set_links(draft, patch)?;
+        self.set_attachments(draft, patch)?;
+        if let Some(project) = &patch.project {
+            self.move_to_project(draft, project)?;
+        }
+        if let Some(place) = &patch.place {
+            self.place(draft, patch.status.unwrap_or(draft.before.status), place)?;
+        }
+        if let Some(sha) = &patch.commit {
+            draft.set(Field::Commit(limits::sha(sha)?), true)?;
+        }
+
+        let note = patch.note.as_deref().unwrap_or_default();
+        let granted = draft
+            .before
+            .awaiting()
+            .is_some_and(|request| Some(request.target.status()) == patch.status);
+        if granted && self.context.actor.is_person() {
+            return self.decide(draft, crate::Verdict::Approved, note, false);
+        }
+        if granted {
+            draft.follow(Field::Request, json!(null));
+        }
+        self.add_note(draft, self.lead(draft, patch).as_deref(), note)
+    }
+
+    /// DoStuff's record has an entry for each of these when an agent does it.
+    fn lead(&self, draft: &Draft, patch: &Patch) -> Option<String> {
+        match patch.status {
+            _ if self.context.actor.is_person() => None,
+            _ if draft.creating => Some("Filed".into()),
+            Some(status) if draft.changes(&Field::Status) => Some(format!("Moved to {status}")),
+            _ => draft.changes(&Field::Description).then(|| "Updated the description".into()),
+        }
+    }
+
+    pub(super) fn add_note(
+        &mut self,
+        draft: &mut Draft,
+        lead: Option<&str>,
+        text: &str,
+    ) -> Result<(), L::Error> {
+        let text = if text.trim().is_empty() { "" } else { limits::text("the note", text)? };
+        if lead.is_some() || !text.is_empty() {
+            let id = format!("{:016x}", self.ledger.random()? as u64);
+            draft.set(Field::Note(id), Note::value(lead, text))?;
+        }
+        Ok(())
+    }
+
+    /// The ticket takes a number in its new project, and its old id still finds it.
+    fn move_to_project(&mut self, draft: &mut Draft, reference: &str) -> Result<(), L::Error> {
+        let project = Project::find(&self.projects, reference)?;
+        if project.guid != draft.before.project {
+            draft.set(Field::Project, &project.guid)?;
+            // Else an agent could put a finished ticket into a guarded project by way of an open one.
+            if project.policy != crate::Policy::Open {
+                crate::check_person(
+                    &self.context.actor,
+                    format!("move a ticket into the project {}", project.name),
+                )?;
+            }
+            let old = draft.before.id.to_string();
+            draft.set(Field::Id, self.next_id(&project.prefix)?)?;
+            draft.set(Field::Alias(old.to_lowercase()), old)?;
+        }
+        Ok(())
+    }
+
+    fn set_attachments(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
+        for wanted in limits::list(
+            "the list of attachments",
+            patch.remove_attachments.as_deref().unwrap_or_default(),
+        )? {
+            let files = &draft.before.attachments;
+            let file = files
+                .iter()
+                .find(|file| file.id == *wanted)
+                .or(files.iter().rfind(|file| file.name == *wanted));
+            let file = file.ok_or_else(|| {
+                Refusal::invalid(
+                    format!("{} has no attachment {wanted:?}", draft.before.id),
+                    "name it by its id or file name",
+                )
+            })?;
+            draft.set(Field::Attachment(file.id.clone()), ())?;
+        }
+        for NewAttachment { name, mime_type, size_bytes, hash } in &patch.add_attachments {
+            limits::check(name, *size_bytes, limits::ATTACHMENT_BYTES, "bytes")?;
+            let name = limits::line("the file's name", name, limits::LINE_CHARS)?;
+            if !draft
+                .before
+                .attachments
+                .iter()
+                .any(|file| file.name == name && file.hash.as_ref() == Some(hash))
+            {
+                let value = json!({ "name": name, "mimeType": mime_type, "sizeBytes": size_bytes, "hash": hash });
+                draft.set(Field::Attachment(format!("{:032x}", self.ledger.random()?)), value)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_fresh(ticket: &Ticket, expect: &Expect) -> Result<(), Refusal> {
+    let pairs = [
+        ("content", &expect.updated_at, &ticket.updated_at.to_string()),
+        (Field::Title.label(), &expect.title, &ticket.title),
+        (Field::Description.label(), &expect.description, &ticket.description),
+        (Field::Criteria.label(), &expect.verify_criteria, &ticket.verify_criteria),
+    ];
+    match pairs.iter().find(|(_, seen, now)| seen.as_ref().is_some_and(|seen| seen != *now)) {
+        Some((field, ..)) => Err(Refusal::Stale { id: ticket.id.clone(), field }),
+        None => Ok(()),
+    }
+}
+
+fn set_scalars(draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
+    fn filled(text: &str) -> Option<&str> {
+        Some(text).filter(|text| !text.is_empty())
+    }
+    if let Some(title) = &patch.title {
+        draft.set(Field::Title, limits::title(title)?)?;
+    }
+    for (field, text) in
+        [(Field::Description, &patch.description), (Field::Criteria, &patch.verify_criteria)]
+    {
+        if let Some(text) = text {
+            let text = limits::text(&format!("the {}", field.label()), text)?;
+            draft.set(field, filled(text))?;
+        }
+    }
+    if let Some(kind) = patch.kind {
+        draft.set(Field::Type, kind)?;
+    }
+    if let Some(priority) = patch.priority {
+        draft.set(Field::Priority, priority)?;
+    }
+    if let Some(archived) = patch.archived {
+        draft.set(Field::Archived, archived.then_some(true))?;
+    }
+    match (patch.blocked, &patch.blocked_reason) {
+        (Some(false), _) => draft.set(Field::Blocked, ())?,
+        (_, Some(reason)) => {
+            draft.set(Field::Blocked, limits::line("the reason", reason, limits::LINE_CHARS)?)?
+        }
+        (Some(true), None) => {
+            draft.set(Field::Blocked, draft.before.blocked.clone().unwrap_or_default())?
+        }
+        (None, None) => {}
+    }
+    for (field, text) in [(Field::Assignee, &patch.assignee), (Field::Branch, &patch.branch)] {
+        if let Some(text) = text {
+            let text = limits::line(&format!("the {}", field.label()), text, limits::TITLE_CHARS)?;
+            draft.set(field, filled(text))?;
+        }
+    }
+    for (field, text) in [(Field::StartDate, &patch.start_date), (Field::DueDate, &patch.due_date)]
+    {
+        if let Some(text) = text {
+            draft.set(field, filled(text.trim()).map(limits::date).transpose()?)?;
+        }
+    }
+    Ok(())
+}
+
+fn set_tags(draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
+    let tidy = |tags: &Option<Vec<String>>| -> Result<Vec<String>, Refusal> {
+        let tags = limits::list("the list of tags", tags.as_deref().unwrap_or_default())?;
+        Ok(tags.iter().map(|tag| limits::tidy_tag(tag)).filter(|tag| !tag.is_empty()).collect())
+    };
+    let (whole, mut unwanted) = (tidy(&patch.tags)?, tidy(&patch.remove_tags)?);
+    if patch.tags.is_some() {
+        let kept: Vec<_> = whole.iter().map(|tag| Field::tag(tag)).collect();
+        unwanted.extend(
+            draft.before.tags.iter().filter(|tag| !kept.contains(&Field::tag(tag))).cloned(),
+        );
+    }
+    for tag in unwanted {
+        draft.set(Field::tag(&tag), ())?;
+    }
+    for tag in whole.iter().chain(&tidy(&patch.add_tags)?) {
+        if draft.get(&Field::tag(tag)).is_null() {
+            draft.set(Field::tag(tag), limits::line("the tag", tag, limits::TAG_CHARS)?)?;
+        }
+    }
+    Ok(())
+}

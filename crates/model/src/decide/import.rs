@@ -1,0 +1,325 @@
+//! Taking in another board's tickets.
+//!
+//! Invariant: an imported change takes its id from its ticket, field, value and what it replaces.
+//! So a second import adds nothing, and two clones that import one file agree.
+//!
+//! A field edited here is never overwritten. One that only imports have written follows the file,
+//! if the file's ticket is newer than the last one imported.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Value, json};
+
+use super::{Context, Ledger, Run};
+use crate::incoming::{Fact, note_id};
+use crate::{
+    Actor, Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Note,
+    Origin, Policy, Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time,
+    check_person, rules,
+};
+
+/// `progress` hears how many tickets are done.
+pub fn import<L: Ledger>(
+    ledger: &mut L,
+    context: &Context,
+    batch: Batch,
+    mode: ImportMode,
+    progress: &mut dyn FnMut(usize),
+) -> Result<ImportReport, L::Error> {
+    if ledger.has_tickets()? {
+        check_person(&context.actor, "import into a board that has tickets")?;
+    }
+    let mut run = Run::start(ledger, context)?;
+    let mut report = ImportReport::default();
+    let homes = run.import_projects(batch.projects, &mut report)?;
+
+    let mut tickets = batch.tickets;
+    tickets.sort_by(|a, b| {
+        (a.ticket.created_at, &a.ticket.guid).cmp(&(b.ticket.created_at, &b.ticket.guid))
+    });
+    let mut last_numbers: HashMap<String, u32> = HashMap::new();
+    for TicketId { prefix, number } in tickets.iter().map(|incoming| &incoming.ticket.id) {
+        let last = last_numbers.entry(prefix.clone()).or_default();
+        *last = (*last).max(*number);
+    }
+    let mut present = HashSet::new();
+    for (done, mut incoming) in tickets.into_iter().enumerate() {
+        incoming.ticket.project =
+            homes.get(&incoming.ticket.project).cloned().unwrap_or_else(Project::default_guid);
+        present.insert(incoming.ticket.guid.clone());
+        run.import_ticket(incoming, &last_numbers, &mut report)?;
+        progress(done + 1);
+    }
+
+    if mode == ImportMode::Replace {
+        for guid in run.ledger.untrashed()?.iter().filter(|guid| !present.contains(guid)) {
+            let mut draft = run.open(guid)?;
+            draft.set(Field::Trashed, true)?;
+            report.trashed += usize::from(run.append(draft)?);
+        }
+        if report.trashed > 0 {
+            report.weighty.push(format!(
+                "move the tickets that the file lacks to the trash ({})",
+                report.trashed
+            ));
+        }
+    }
+    run.warn_of_full_lanes(&mut report)?;
+    report.command = run.applied.command;
+    Ok(report)
+}
+
+impl<L: Ledger> Run<'_, L> {
+    /// Gives, for each project of the batch, the one on this board that takes its tickets.
+    fn import_projects(
+        &mut self,
+        projects: Vec<Project>,
+        report: &mut ImportReport,
+    ) -> Result<HashMap<Guid, Guid>, L::Error> {
+        let mut homes: HashMap<_, _> =
+            self.projects.iter().map(|known| (known.guid.clone(), known.guid.clone())).collect();
+        let blank_board = !self.ledger.has_tickets()?;
+        for mut project in projects {
+            let same =
+                |known: &&Project| known.guid == project.guid || known.prefix == project.prefix;
+            let log = self.log(Subject::Project, &project.guid)?;
+            let untouched_default = project.is_default() && blank_board && log.changes().is_empty();
+            if let Some(known) = self.projects.iter().find(same).filter(|_| !untouched_default) {
+                homes.insert(project.guid, known.guid.clone());
+                continue;
+            }
+            if project.policy == Policy::Open && self.context.actor.is_person() {
+                report.weighty.push(format!("give {} the open policy", project.name));
+            } else if project.policy == Policy::Open {
+                project.policy = Policy::default();
+                report.warnings.push(format!(
+                    "{} is guarded here: only a person can open a project",
+                    project.name
+                ));
+            }
+            let (at, standard) = (project.created_at, Project::default());
+            let mut values =
+                vec![(Field::Name, json!(project.name)), (Field::Policy, json!(project.policy))];
+            if project.is_default() {
+                values.retain(|(_, value)| {
+                    *value != json!(standard.name) && *value != json!(standard.policy)
+                });
+            } else {
+                values.insert(0, (Field::Created, json!(true)));
+                values.extend([
+                    (Field::Key, json!(project.key)),
+                    (Field::Prefix, json!(project.prefix)),
+                ]);
+                values.extend(project.path.iter().map(|path| (Field::Path, json!(path))));
+            }
+            self.append_facts(
+                log,
+                values.into_iter().map(|(field, value)| unsigned(field, value, at)).collect(),
+            )?;
+            homes.insert(project.guid.clone(), project.guid);
+            self.projects = self.ledger.projects()?;
+        }
+        Ok(homes)
+    }
+
+    fn import_ticket(
+        &mut self,
+        incoming: Incoming,
+        last_numbers: &HashMap<String, u32>,
+        report: &mut ImportReport,
+    ) -> Result<(), L::Error> {
+        let Ticket { guid, id, created_at, updated_at, .. } = &incoming.ticket;
+        if self.projects.iter().any(|project| project.guid == *guid) {
+            return Err(Refusal::invalid(
+                format!("{id} has the guid of a project"),
+                "remove its guid from the file",
+            )
+            .into());
+        }
+        let log = self.log(Subject::Ticket, guid)?;
+        let mut facts = incoming.facts();
+        if let Some(ours) = Ticket::fold(&log) {
+            facts = news(&log, &ours, &incoming.ticket, facts);
+            facts.extend(untrash_if_import_was_undone(&log, &incoming));
+            if facts.is_empty() {
+                report.unchanged += 1;
+                return Ok(());
+            }
+            report.updated += 1;
+        } else {
+            let mut name = id.clone();
+            if self.ledger.holder_of(id)?.is_some() {
+                name = self.next_id(&id.prefix)?;
+                name.number =
+                    name.number.max(last_numbers.get(&id.prefix).map_or(0, |last| last + 1));
+                report.renumbered.push(Renumbered { from: id.clone(), to: name.clone() });
+            }
+            facts.insert(1, unsigned(Field::Id, json!(name), *created_at));
+            report.added += 1;
+        }
+        facts.push(unsigned(Field::Imported, json!(updated_at), *updated_at));
+        self.append_facts(log, facts)
+    }
+
+    fn append_facts(&mut self, mut log: Log, facts: Vec<Fact>) -> Result<(), L::Error> {
+        let ids = |rivals: Vec<&Change>| rivals.iter().map(|change| change.id).collect();
+        let mut heads: HashMap<Field, Vec<ChangeId>> =
+            log.heads().into_iter().map(|(f, r)| (f.clone(), ids(r))).collect();
+        let mut seen = HashSet::new();
+        let mut fresh = Vec::with_capacity(facts.len());
+        for (step, Fact { field, mut value, at, by }) in (0..).zip(facts) {
+            if field != Field::Status && !seen.insert(field.clone()) {
+                continue;
+            }
+            let mut replaces = heads.remove(&field).unwrap_or_default();
+            replaces.sort();
+            value.sort_all_objects();
+            let earlier: Vec<u8> = replaces.iter().flat_map(|id| id.0.to_be_bytes()).collect();
+            let (name, text) = (field.to_string(), value.to_string());
+            let id = ChangeId::of(&[
+                log.guid.as_str().as_bytes(),
+                name.as_bytes(),
+                text.as_bytes(),
+                &earlier,
+            ]);
+            heads.insert(field.clone(), vec![id]);
+            fresh.push(Change {
+                id,
+                field,
+                value,
+                at,
+                step,
+                actor: by,
+                group: self.group,
+                origin: Origin::Import,
+                replaces,
+            });
+        }
+        if !fresh.is_empty() {
+            log.merge(fresh.iter().cloned());
+            self.ledger.append(&log, &fresh)?;
+            self.applied.command = Some(self.group);
+        }
+        Ok(())
+    }
+
+    fn warn_of_full_lanes(&self, report: &mut ImportReport) -> Result<(), L::Error> {
+        for project in &self.projects {
+            let Some(cap) = rules::lane_cap(project.policy, self.context.lane_cap) else {
+                continue;
+            };
+            for lane in Status::ALL.iter().filter(|lane| lane.is_active()) {
+                let held = self.ledger.lane_size(&project.guid, *lane)?;
+                if held > cap as usize {
+                    let place = if project.is_default() {
+                        String::new()
+                    } else {
+                        format!(" in {}", project.name)
+                    };
+                    report
+                        .warnings
+                        .push(format!("{lane}{place} holds {held} tickets, over its cap of {cap}"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unsigned(field: Field, value: Value, at: Time) -> Fact {
+    Fact { field, value, at, by: Actor::default() }
+}
+
+/// Undoing an import trashes what it added. Importing the file again brings that back.
+fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> {
+    let current = log.current();
+    let find = |field| current.iter().find(|change| change.field == field);
+    let undone = find(Field::Created).zip(find(Field::Trashed)).filter(|(made, trashed)| {
+        made.origin == Origin::Import
+            && trashed.origin == Origin::Undo(made.group)
+            && !incoming.ticket.trashed
+    });
+    undone.map(|(_, trashed)| unsigned(Field::Trashed, Value::Null, trashed.at.plus_millis(1)))
+}
+
+/// The facts that a ticket already on the board should take.
+fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact> {
+    let heads = log.heads();
+    let shown = |field: &Field| heads.get(field).and_then(|rivals| rivals.last().copied());
+    let newer = shown(&Field::Imported)
+        .and_then(Change::read::<Time>)
+        .is_none_or(|last| theirs.updated_at > last);
+    let follows = |field: &Field| {
+        newer && heads.get(field).is_none_or(|r| r.iter().all(|c| c.origin == Origin::Import))
+    };
+    // A round trip through DoStuff drops a note's id, so notes are also known by their content.
+    let notes: HashSet<_> = ours
+        .notes
+        .iter()
+        .map(|note| note_id(&Note { id: String::new(), ..note.clone() }))
+        .collect();
+    let moved = shown(&Field::Status).map_or(ours.created_at, |change| change.at);
+
+    let given: HashSet<Field> = facts.iter().map(|fact| fact.field.clone()).collect();
+    let mut news = Vec::new();
+    let mut status = None;
+    for mut fact in facts {
+        let wanted = match (&fact.field, shown(&fact.field)) {
+            (Field::Created | Field::Project, _) => false,
+            (Field::Status, _) if fact.at <= moved => {
+                status = Some(fact);
+                continue;
+            }
+            (Field::Status, _) => follows(&fact.field),
+            (Field::Order | Field::Resolved, now) => {
+                follows(&Field::Status)
+                    && follows(&fact.field)
+                    && now.is_none_or(|c| c.value != fact.value)
+            }
+            (Field::Note(id), None) => !notes.contains(id),
+            (Field::Commit(_), None) => true,
+            (Field::Request | Field::Decision | Field::Trashed, None) => {
+                newer && follows(&Field::Status)
+            }
+            (_, None) => newer,
+            (Field::Attachment(_), Some(now)) if now.value["hash"].is_string() => false,
+            (_, Some(now)) => now.value != fact.value && follows(&fact.field),
+        };
+        if wanted {
+            if fact.at == theirs.created_at
+                && !matches!(fact.field, Field::Note(_) | Field::Commit(_))
+            {
+                fact.at = theirs.updated_at;
+            }
+            news.push(fact);
+        }
+    }
+    let unmoved = !news.iter().any(|fact| fact.field == Field::Status);
+    if let Some(last) =
+        status.filter(|_| unmoved && theirs.status != ours.status && follows(&Field::Status))
+    {
+        news.push(Fact { at: theirs.updated_at.max(moved), ..last });
+    }
+    // Only what every source can express is cleared by its absence.
+    for change in log
+        .current()
+        .into_iter()
+        .filter(|change| !given.contains(&change.field) && follows(&change.field))
+    {
+        use Field::{Attachment, Criteria, Description, Link, Request, Tag, TaskDone, TaskText};
+        if matches!(
+            change.field,
+            Description
+                | Criteria
+                | Request
+                | Tag(_)
+                | Link(..)
+                | TaskText(_)
+                | TaskDone(_)
+                | Attachment(_)
+        ) {
+            news.push(unsigned(change.field.clone(), Value::Null, theirs.updated_at));
+        }
+    }
+    news
+}

@@ -1,0 +1,120 @@
+//! Links between tickets.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::{Draft, Ledger, Run};
+use crate::{Card, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn set_links(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
+        if patch.links.is_some() {
+            self.replace_links(draft, listed(&patch.links)?)?;
+        }
+        for (links, linked) in [(&patch.remove_links, false), (&patch.add_links, true)] {
+            for LinkTo { relation, target } in listed(links)? {
+                let other = self.ledger.lookup(target)??;
+                if other.guid == draft.before.guid {
+                    return Err(Refusal::invalid(
+                        format!("{} cannot link to itself", other.id),
+                        "name another ticket",
+                    )
+                    .into());
+                }
+                self.set_link(draft, *relation, &other.guid, linked)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn replace_links(&mut self, draft: &mut Draft, links: &[LinkTo]) -> Result<(), L::Error> {
+        let mut wanted = Vec::new();
+        for LinkTo { relation, target } in links {
+            match self.ledger.lookup(target)? {
+                Ok(other) if other.guid != draft.before.guid && !other.trashed => {
+                    wanted.push((*relation, other.guid))
+                }
+                Err(refusal @ Refusal::Ambiguous { .. }) => return Err(refusal.into()),
+                _ => {
+                    self.applied.warnings.push(format!(
+                        "dropped the link to {target:?}, which names no other ticket"
+                    ));
+                    self.applied.dropped_links.push(target.clone());
+                }
+            }
+        }
+        for old in draft.before.links.clone() {
+            if !wanted.contains(&(old.kind.relation(false), old.target.clone())) {
+                draft.set(Field::Link(old.kind, old.target), ())?;
+            }
+        }
+        wanted.iter().try_for_each(|(relation, other)| self.set_link(draft, *relation, other, true))
+    }
+
+    fn set_link(
+        &mut self,
+        draft: &mut Draft,
+        relation: Relation,
+        other: &Guid,
+        linked: bool,
+    ) -> Result<(), L::Error> {
+        let (kind, mut stored_there) = relation.stored();
+        let (here, there) =
+            (Field::Link(kind, other.clone()), Field::Link(kind, draft.before.guid.clone()));
+        let value = json!(linked.then_some(true));
+        if kind == LinkKind::RelatesTo {
+            // It reads the same from both ends, so it may already be stored at either.
+            stored_there = self.ledger.link_targets(other, kind)?.contains(&draft.before.guid);
+            if !linked {
+                draft.set(here.clone(), ())?;
+            }
+        }
+        if !stored_there {
+            return Ok(draft.set(here, value)?);
+        }
+        // Both tickets' links change, so the rules of both hold.
+        let mut theirs = self.open(other)?;
+        if *theirs.get(&there) != value {
+            draft.check(&here, &value)?;
+            theirs.check_writable()?;
+            theirs.set(there, value)?;
+        }
+        self.save(theirs)
+    }
+
+    /// Walks from the link's target. A cycle that an import brought does not trap the walk.
+    pub(super) fn check_no_cycle(
+        &self,
+        source: &Card,
+        kind: LinkKind,
+        target: &Guid,
+    ) -> Result<(), L::Error> {
+        if kind == LinkKind::RelatesTo {
+            return Ok(());
+        }
+        let (mut seen, mut open) = (HashSet::new(), vec![target.clone()]);
+        while let Some(guid) = open.pop() {
+            if guid == source.guid {
+                let other = self
+                    .ledger
+                    .card(target)?
+                    .map_or_else(|| target.handle(), |card| card.id.to_string());
+                let message = format!("\"{} {kind} {other}\" would make a cycle", source.id);
+                let hint = format!(
+                    "remove one of the {kind} links that lead from {other} to {}",
+                    source.id
+                );
+                return Err(Refusal::invalid(message, hint).into());
+            }
+            if seen.insert(guid.clone()) {
+                open.extend(self.ledger.link_targets(&guid, kind)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn listed(links: &Option<Vec<LinkTo>>) -> Result<&[LinkTo], Refusal> {
+    limits::list("the list of links", links.as_deref().unwrap_or_default())
+}

@@ -1,0 +1,264 @@
+//! Turns a command into changes, or refuses it.
+//!
+//! Invariant: a refusal may come after some changes were appended, so the caller runs each
+//! command in a transaction and rolls it back on an error.
+
+mod draft;
+mod edit;
+mod import;
+mod links;
+mod order;
+mod project;
+mod request;
+mod tasks;
+mod undo;
+
+pub use import::import;
+
+use self::draft::Draft;
+use crate::{
+    Actor, Applied, Card, Change, Command, Field, GroupId, Guid, LinkKind, Log, Origin, Policy,
+    Project, Refusal, Status, Subject, Ticket, TicketId, Time, limits, rules,
+};
+
+/// The board, as a command sees it from inside its transaction. Appends show at once.
+pub trait Ledger {
+    type Error: From<Refusal>;
+
+    /// Empty when the board has never heard of `guid`.
+    fn changes(&self, guid: &Guid) -> Result<Vec<Change>, Self::Error>;
+    /// `log` is the whole log, with `fresh` already in it.
+    fn append(&mut self, log: &Log, fresh: &[Change]) -> Result<(), Self::Error>;
+    /// The ticket with that number, id, handle or alias.
+    fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, Self::Error>;
+    fn card(&self, guid: &Guid) -> Result<Option<Card>, Self::Error>;
+    fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>, Self::Error>;
+    /// The highest number that a ticket with this prefix ever had.
+    fn last_number(&self, prefix: &str) -> Result<u32, Self::Error>;
+    fn has_tickets(&self) -> Result<bool, Self::Error>;
+    /// Every ticket outside the trash.
+    fn untrashed(&self) -> Result<Vec<Guid>, Self::Error>;
+    /// The default project first.
+    fn projects(&self) -> Result<Vec<Project>, Self::Error>;
+    fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize, Self::Error>;
+    /// The next ticket and its rank, going from `from`, or from the far end, towards `side`.
+    fn neighbour(
+        &self,
+        project: &Guid,
+        lane: Status,
+        from: Option<&Guid>,
+        side: Side,
+    ) -> Result<Option<(Guid, f64)>, Self::Error>;
+    fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
+    fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
+    /// The latest command that is no undo and was not undone, by this actor and on this ticket.
+    fn last_command(
+        &self,
+        actor: Option<&Actor>,
+        ticket: Option<&Guid>,
+    ) -> Result<Option<GroupId>, Self::Error>;
+    fn random(&mut self) -> Result<u128, Self::Error>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Above,
+    Below,
+}
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub actor: Actor,
+    pub now: Time,
+    /// The `activeLaneCap` setting.
+    pub lane_cap: u32,
+}
+
+pub fn apply<L: Ledger>(
+    ledger: &mut L,
+    context: &Context,
+    command: &Command,
+) -> Result<Applied, L::Error> {
+    let mut run = Run::start(ledger, context)?;
+    match command {
+        Command::Create { patch } => run.create(patch)?,
+        Command::Edit { tickets, patch } => {
+            run.each(tickets, |run, draft| run.edit(draft, patch))?
+        }
+        Command::Request { ticket, target, note } => run
+            .each(std::slice::from_ref(ticket), |run, draft| {
+                run.request(draft, *target, note.as_deref().unwrap_or_default())
+            })?,
+        Command::Decide { tickets, verdict, reason, send_back } => {
+            run.each(tickets, |run, draft| {
+                run.decide(
+                    draft,
+                    *verdict,
+                    reason.as_deref().unwrap_or_default(),
+                    *send_back == Some(true),
+                )
+            })?
+        }
+        Command::Trash { tickets } => {
+            run.each(tickets, |run, draft| run.set_trashed(draft, true))?
+        }
+        Command::Restore { tickets } => {
+            run.each(tickets, |run, draft| run.set_trashed(draft, false))?
+        }
+        Command::Undo { command, ticket } => run.undo(*command, ticket.as_deref())?,
+        Command::CreateProject { name, prefix, policy } => {
+            run.create_project(name, prefix.as_deref(), *policy)?
+        }
+        Command::EditProject { project, name, policy } => {
+            run.edit_project(project, name.as_deref(), *policy)?
+        }
+    }
+    run.finish()
+}
+
+/// One command in progress.
+struct Run<'a, L> {
+    ledger: &'a mut L,
+    context: &'a Context,
+    group: GroupId,
+    origin: Origin,
+    projects: Vec<Project>,
+    named: Vec<Guid>,
+    applied: Applied,
+}
+
+impl<'a, L: Ledger> Run<'a, L> {
+    fn start(ledger: &'a mut L, context: &'a Context) -> Result<Self, L::Error> {
+        limits::line(
+            "the author's name",
+            context.actor.name.as_deref().unwrap_or_default(),
+            limits::TITLE_CHARS,
+        )?;
+        let group = GroupId(ledger.random()? as u64);
+        let projects = ledger.projects()?;
+        Ok(Self {
+            ledger,
+            context,
+            group,
+            origin: Origin::Local,
+            projects,
+            named: Vec::new(),
+            applied: Applied::default(),
+        })
+    }
+
+    fn finish(mut self) -> Result<Applied, L::Error> {
+        for guid in &self.named {
+            self.applied.tickets.extend(self.ledger.card(guid)?);
+        }
+        Ok(self.applied)
+    }
+
+    fn each(
+        &mut self,
+        references: &[String],
+        mut act: impl FnMut(&mut Self, &mut Draft) -> Result<(), L::Error>,
+    ) -> Result<(), L::Error> {
+        for reference in limits::list("the list of tickets", references)? {
+            let guid = self.ledger.lookup(reference)??.guid;
+            if !self.named.contains(&guid) {
+                let mut draft = self.open(&guid)?;
+                self.named.push(guid);
+                act(self, &mut draft)?;
+                self.save(draft)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn log(&self, subject: Subject, guid: &Guid) -> Result<Log, L::Error> {
+        Ok(Log::new(subject, guid.clone(), self.ledger.changes(guid)?))
+    }
+
+    fn policy(&self, project: &Guid) -> Policy {
+        self.projects
+            .iter()
+            .find(|known| known.guid == *project)
+            .map(|known| known.policy)
+            .unwrap_or_default()
+    }
+
+    fn open(&self, guid: &Guid) -> Result<Draft, L::Error> {
+        let log = self.log(Subject::Ticket, guid)?;
+        let before =
+            Ticket::fold(&log).ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?;
+        let policy = self.policy(&before.project);
+        Ok(Draft::new(log, before, policy, self.context, self.origin))
+    }
+
+    fn next_id(&self, prefix: &str) -> Result<TicketId, L::Error> {
+        let number = self.ledger.last_number(prefix)? + 1;
+        if number > TicketId::MAX_NUMBER {
+            let hint = "file tickets in a new project: `dostuff project new NAME`";
+            return Err(Refusal::invalid(
+                format!("the prefix {prefix} has used its last number"),
+                hint,
+            )
+            .into());
+        }
+        Ok(TicketId { prefix: prefix.into(), number })
+    }
+
+    /// Appends a draft's changes. False when it had none.
+    fn append(&mut self, draft: Draft) -> Result<bool, L::Error> {
+        let Some((log, fresh)) = draft.seal(self.group, || self.ledger.random())? else {
+            return Ok(false);
+        };
+        self.ledger.append(&log, &fresh)?;
+        self.applied.command = Some(self.group);
+        Ok(true)
+    }
+
+    /// Appends a ticket's changes, then checks what only the whole board can tell.
+    fn save(&mut self, draft: Draft) -> Result<(), L::Error> {
+        let (guid, creating, was) =
+            (draft.before.guid.clone(), draft.creating, Card::from(&draft.before));
+        let new_links = draft.new_links();
+        let decided = draft.sets(&Field::Decision);
+        if !self.append(draft)? {
+            return Ok(());
+        }
+        let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
+        for (kind, target) in new_links {
+            self.check_no_cycle(&now, kind, &target)?;
+        }
+
+        let seat = |card: &Card| {
+            (!card.trashed && !card.archived).then(|| (card.project.clone(), card.status))
+        };
+        if seat(&now).is_some() && (creating || seat(&now) != seat(&was)) {
+            self.check_room(&now.project, now.status)?;
+        }
+        let weighty = &mut self.applied.weighty;
+        if now.trashed && !was.trashed {
+            weighty.push(format!("move {} to the trash", now.id));
+        } else if now.status.is_finished() && now.status != was.status {
+            weighty.push(format!("set {} to {}", now.id, now.status));
+        } else if decided {
+            weighty.push(format!("deny the request on {}", now.id));
+        }
+        Ok(())
+    }
+
+    /// Called once the ticket is in the lane.
+    fn check_room(&self, project: &Guid, lane: Status) -> Result<(), L::Error> {
+        if let Some(cap) = rules::lane_cap(self.policy(project), self.context.lane_cap)
+            .filter(|_| lane.is_active())
+        {
+            let held = self.ledger.lane_size(project, lane)?.saturating_sub(1);
+            if held >= cap as usize {
+                return Err(Refusal::LaneFull { lane, held, cap }.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn set_trashed(&mut self, draft: &mut Draft, trashed: bool) -> Result<(), L::Error> {
+        Ok(draft.set(Field::Trashed, trashed.then_some(true))?)
+    }
+}

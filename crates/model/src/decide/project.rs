@@ -1,0 +1,97 @@
+//! Making and changing projects.
+
+use super::{Draft, Ledger, Run};
+use crate::{
+    Field, Guid, Policy, Project, Refusal, Subject, Ticket, TicketId, check_person, limits,
+};
+
+impl<L: Ledger> Run<'_, L> {
+    fn open_project(&self, guid: &Guid) -> Result<Draft, L::Error> {
+        Ok(Draft::new(
+            self.log(Subject::Project, guid)?,
+            Ticket::default(),
+            Policy::default(),
+            self.context,
+            self.origin,
+        ))
+    }
+
+    pub(super) fn create_project(
+        &mut self,
+        name: &str,
+        prefix: Option<&str>,
+        policy: Option<Policy>,
+    ) -> Result<(), L::Error> {
+        check_person(&self.context.actor, "create a project")?;
+        let name = self.free_name(name, None)?;
+        let prefix = match prefix {
+            Some(prefix) => prefix.trim().to_ascii_uppercase(),
+            None => name
+                .chars()
+                .filter(char::is_ascii_alphabetic)
+                .take(3)
+                .collect::<String>()
+                .to_ascii_uppercase(),
+        };
+        if !TicketId::is_prefix(&prefix) {
+            let hint =
+                "give a prefix of up to 12 Latin letters and digits that starts with a letter";
+            return Err(
+                Refusal::invalid(format!("{prefix:?} cannot start a ticket's id"), hint).into()
+            );
+        }
+        if let Some(taken) = self.projects.iter().find(|project| project.prefix == prefix) {
+            let message = format!("the prefix {prefix} belongs to the project {}", taken.name);
+            return Err(Refusal::invalid(message, "give another prefix").into());
+        }
+        let words: Vec<_> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let key = Some(words.join("-"))
+            .filter(|key| !key.is_empty() && Project::find(&self.projects, key).is_err());
+
+        let guid = Guid::from_random(self.ledger.random()?);
+        let mut draft = self.open_project(&guid)?;
+        draft.set(Field::Created, true)?;
+        draft.set(Field::Key, key.as_ref().unwrap_or(&prefix).to_lowercase())?;
+        draft.set(Field::Name, name)?;
+        draft.set(Field::Prefix, prefix)?;
+        draft.set(Field::Policy, policy.unwrap_or_default())?;
+        if policy == Some(Policy::Open) {
+            self.applied.weighty.push(format!("create {name} with the open policy"));
+        }
+        self.append(draft).map(drop)
+    }
+
+    pub(super) fn edit_project(
+        &mut self,
+        reference: &str,
+        name: Option<&str>,
+        policy: Option<Policy>,
+    ) -> Result<(), L::Error> {
+        let project = Project::find(&self.projects, reference)?.clone();
+        let mut draft = self.open_project(&project.guid)?;
+        if let Some(name) = name {
+            draft.set(Field::Name, self.free_name(name, Some(&project.guid))?)?;
+        }
+        if let Some(policy) = policy.filter(|policy| *policy != project.policy) {
+            draft.set(Field::Policy, policy)?;
+            self.applied.weighty.push(format!("set the policy of {} to {policy}", project.name));
+        }
+        self.append(draft).map(drop)
+    }
+
+    fn free_name<'n>(&self, name: &'n str, own: Option<&Guid>) -> Result<&'n str, Refusal> {
+        let name = limits::line("the project's name", name, limits::TITLE_CHARS)?;
+        let clashes = |other: &Project| {
+            Some(&other.guid) != own && other.name.to_lowercase() == name.to_lowercase()
+        };
+        match name {
+            "" => Err(Refusal::invalid("the project's name is empty", "give it a word or two")),
+            _ if self.projects.iter().any(clashes) => Err(Refusal::invalid(
+                format!("a project is already called {name:?}"),
+                "give another name",
+            )),
+            _ => Ok(name),
+        }
+    }
+}

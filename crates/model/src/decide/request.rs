@@ -1,0 +1,69 @@
+//! An agent asks to finish a ticket, and a person answers.
+
+use serde_json::json;
+
+use super::{Draft, Ledger, Run};
+use crate::{Field, Refusal, Status, Target, Verdict, check_person, limits};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn request(
+        &mut self,
+        draft: &mut Draft,
+        target: Target,
+        note: &str,
+    ) -> Result<(), L::Error> {
+        draft.check_writable()?;
+        let (id, status) = (draft.before.id.clone(), draft.before.status);
+        if status.is_finished() {
+            return Err(Refusal::invalid(
+                format!("{id} is already {status}"),
+                "there is nothing left to ask for",
+            )
+            .into());
+        }
+        if target == Target::Complete && status != Status::Verification {
+            return Err(Refusal::NotInVerification { id, status }.into());
+        }
+        if draft.before.awaiting().is_some_and(|request| request.target == target) {
+            return Ok(());
+        }
+        let note = limits::text("the note", note.trim())?;
+        draft.set(Field::Request, json!({ "target": target, "note": note }))?;
+        draft.set(Field::Decision, ())?;
+        let lead = if target == Target::Complete { "Asked to complete" } else { "Asked to close" };
+        self.add_note(draft, Some(lead), note)
+    }
+
+    pub(super) fn decide(
+        &mut self,
+        draft: &mut Draft,
+        verdict: Verdict,
+        reason: &str,
+        send_back: bool,
+    ) -> Result<(), L::Error> {
+        let id = draft.before.id.clone();
+        check_person(&self.context.actor, format!("decide the request on {id}"))?;
+        draft.check_writable()?;
+        let Some(target) = draft.before.awaiting().map(|request| request.target) else {
+            return Err(Refusal::invalid(
+                format!("{id} awaits no decision"),
+                "the inbox lists those that do",
+            )
+            .into());
+        };
+        let reason = limits::text("the reason", reason.trim())?;
+        draft.set(Field::Request, ())?;
+        draft.set(
+            Field::Decision,
+            json!({ "verdict": verdict, "target": target, "reason": reason }),
+        )?;
+        match verdict {
+            Verdict::Approved => draft.set(Field::Status, target.status())?,
+            Verdict::Denied if send_back => draft.set(Field::Status, Status::Working)?,
+            Verdict::Denied => {}
+        }
+        let verb = if verdict == Verdict::Approved { "Approved" } else { "Denied" };
+        let wish = if target == Target::Complete { "completion" } else { "closing" };
+        self.add_note(draft, Some(&format!("{verb} {wish}")), reason)
+    }
+}

@@ -1,0 +1,75 @@
+//! A ticket's checklist.
+
+use super::{Draft, Ledger, Run};
+use crate::{Field, NewTask, Patch, Refusal, Ticket, limits};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn set_tasks(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
+        let mut order: Vec<String> =
+            draft.before.tasks.iter().map(|task| task.id.clone()).collect();
+        let mut unwanted = if patch.tasks.is_some() { order.clone() } else { Vec::new() };
+        for reference in listed(&patch.remove_tasks)? {
+            unwanted.push(find(&draft.before, reference)?);
+        }
+        for id in unwanted {
+            order.retain(|kept| *kept != id);
+            draft.set(Field::TaskText(id), ())?;
+        }
+
+        for edit in listed(&patch.edit_tasks)? {
+            let id = find(&draft.before, &edit.id)?;
+            let Some(from) = order.iter().position(|kept| *kept == id) else { continue };
+            if let Some(text) = &edit.text {
+                draft.set(Field::TaskText(id.clone()), task_text(text)?)?;
+            }
+            if let Some(done) = edit.done {
+                draft.set(Field::TaskDone(id.clone()), done.then_some(true))?;
+            }
+            if let Some(to) = edit.index.map(|to| to.min(order.len() - 1)).filter(|to| *to != from)
+            {
+                order.remove(from);
+                order.insert(to, id);
+                for (position, id) in order.iter().enumerate() {
+                    draft.set(Field::TaskPosition(id.clone()), position as f64)?;
+                }
+            }
+        }
+
+        let last = order.last().and_then(|id| draft.get(&Field::TaskPosition(id.clone())).as_f64());
+        let mut position = last.unwrap_or(-1.0);
+        for NewTask { text, done } in listed(&patch.tasks)?.iter().chain(listed(&patch.add_tasks)?)
+        {
+            // Short, because agents read and repeat these; it need only be unique in its ticket.
+            let id = format!("t{:08x}", self.ledger.random()? as u32);
+            position += 1.0;
+            draft.set(Field::TaskText(id.clone()), task_text(text)?)?;
+            draft.set(Field::TaskPosition(id.clone()), position)?;
+            draft.set(Field::TaskDone(id), done.filter(|done| *done))?;
+        }
+        Ok(())
+    }
+}
+
+fn listed<T>(items: &Option<Vec<T>>) -> Result<&[T], Refusal> {
+    limits::list("the list of tasks", items.as_deref().unwrap_or_default())
+}
+
+fn task_text(text: &str) -> Result<&str, Refusal> {
+    match limits::line("the task", text, limits::LINE_CHARS)? {
+        "" => Err(Refusal::invalid("a task is empty", "give it some text, or remove it")),
+        text => Ok(text),
+    }
+}
+
+/// The id of the task with that id or place in the list.
+fn find(ticket: &Ticket, reference: &str) -> Result<String, Refusal> {
+    let by_place = || ticket.tasks.get(reference.parse::<usize>().ok()?.checked_sub(1)?);
+    let task = ticket.tasks.iter().find(|task| task.id == reference).or_else(by_place);
+    task.map(|task| task.id.clone()).ok_or_else(|| {
+        let hint = match ticket.tasks.len() {
+            0 => "it has no tasks".into(),
+            count => format!("give a task's id, or its place from 1 to {count}"),
+        };
+        Refusal::invalid(format!("{} has no task {reference:?}", ticket.id), hint)
+    })
+}

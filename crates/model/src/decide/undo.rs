@@ -1,0 +1,106 @@
+//! Taking a command back. Undo appends: it erases nothing, and it obeys the rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::{Draft, Ledger, Run};
+use crate::{
+    Change, Field, GroupId, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
+};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn undo(
+        &mut self,
+        command: Option<GroupId>,
+        ticket: Option<&str>,
+    ) -> Result<(), L::Error> {
+        let group = match (command, ticket) {
+            (Some(group), _) => Some(group),
+            (None, Some(reference)) => {
+                self.ledger.last_command(None, Some(&self.ledger.lookup(reference)??.guid))?
+            }
+            (None, None) => self.ledger.last_command(Some(&self.context.actor), None)?,
+        };
+        let nothing = |message: String| {
+            Refusal::invalid(message, "`dostuff log` lists each command with its id")
+        };
+        let group =
+            group.ok_or_else(|| nothing("there is nothing of yours left to undo".into()))?;
+        let touched = self.ledger.touched_by(group)?;
+        if touched.is_empty() {
+            return Err(nothing(format!("no command has the id {group}")).into());
+        }
+        self.origin = Origin::Undo(group);
+        self.applied.undone = Some(group);
+
+        for (subject, guid) in touched {
+            if subject == Subject::Ticket {
+                let mut draft = self.open(&guid)?;
+                self.revert(&mut draft, group)?;
+                self.named.push(guid);
+                self.save(draft)?;
+            } else if subject == Subject::Project {
+                let log = self.log(subject, &guid)?;
+                let name = Project::fold(&log).name;
+                let mut draft = Draft::new(
+                    log,
+                    Ticket::default(),
+                    Policy::default(),
+                    self.context,
+                    self.origin,
+                );
+                self.revert(&mut draft, group)?;
+                if draft.changes(&Field::Policy) {
+                    self.applied.weighty.push(format!("change the policy of {name} back"));
+                }
+                self.append(draft)?;
+            }
+        }
+        if self.applied.command.is_none() {
+            let message = format!("nothing of the command {group} is left to undo");
+            let hint = "what it changed has changed again since, and a project cannot be unmade";
+            return Err(Refusal::invalid(message, hint).into());
+        }
+        Ok(())
+    }
+
+    /// Puts back each field that still holds what the command wrote.
+    fn revert(&mut self, draft: &mut Draft, group: GroupId) -> Result<(), L::Error> {
+        let made: Vec<&Change> =
+            draft.log.changes().iter().filter(|change| change.group == group).collect();
+        if made
+            .iter()
+            .any(|change| change.actor != self.context.actor || change.origin == Origin::Import)
+        {
+            check_person(&self.context.actor, "undo another's work")?;
+        }
+        if made.iter().any(|change| change.field == Field::Created) {
+            let unmakes = draft.log.subject == Subject::Ticket;
+            return if unmakes { Ok(draft.set(Field::Trashed, true)?) } else { Ok(()) };
+        }
+
+        let mut fields: BTreeMap<Field, (Value, Value)> = BTreeMap::new();
+        for change in made.into_iter().filter(|change| change.field != Field::Imported) {
+            let old = || draft.log.before(change).map(|old| old.value.clone()).unwrap_or_default();
+            fields.entry(change.field.clone()).or_insert_with(|| (old(), Value::Null)).1 =
+                change.value.clone();
+        }
+        let mut kept = BTreeSet::new();
+        for (field, (old, new)) in fields {
+            if *draft.get(&field) == new {
+                draft.set(field, old)?;
+            } else if *draft.get(&field) != old && field != Field::Order {
+                kept.insert(field.label());
+            }
+        }
+        let owner = if draft.log.subject == Subject::Ticket {
+            draft.before.id.to_string()
+        } else {
+            "the project".into()
+        };
+        let warn = |label| format!("kept the {label} of {owner}, which changed again since");
+        self.applied.warnings.extend(kept.into_iter().map(warn));
+        Ok(())
+    }
+}

@@ -1,0 +1,217 @@
+//! The log as people read it: who changed which field, from what to what.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    Actor, Attachment, Change, Decision, Field, GroupId, Guid, Log, Note, Origin, Request, Time,
+};
+
+/// What one command did to one ticket or project.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Event {
+    pub command: GroupId,
+    pub at: Time,
+    pub by: Actor,
+    pub undoes: Option<GroupId>,
+    /// The ticket's id or the project's name.
+    pub subject: String,
+    pub changes: Vec<Delta>,
+}
+
+/// One field's change. Null is absent: an addition is from null, and a removal is to null.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Delta {
+    pub field: DeltaField,
+    /// For a tick, the task; for a link, the relation; for a request or decision, its words.
+    pub item: Option<String>,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+/// A tick goes to "done" or "open". A decision goes from the target to the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum DeltaField {
+    Created,
+    Imported,
+    Id,
+    Project,
+    Title,
+    Description,
+    VerifyCriteria,
+    Type,
+    Priority,
+    Status,
+    Blocked,
+    Request,
+    Decision,
+    Assignee,
+    StartDate,
+    DueDate,
+    Branch,
+    Archived,
+    Trashed,
+    Tag,
+    Task,
+    Tick,
+    Link,
+    Note,
+    Commit,
+    Attachment,
+    Alias,
+    Name,
+    Prefix,
+    Policy,
+    Path,
+}
+
+/// Oldest first. `name_of` gives the id of a ticket or the name of a project.
+pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
+    let subject = name_of(&log.guid);
+    let mut tasks = HashMap::new();
+    let mut events = Vec::new();
+    // An import is one command, but brings many moments and authors.
+    let together = |a: &Change, b: &Change| {
+        a.group == b.group
+            && (a.origin != Origin::Import
+                || (a.at == b.at && (a.actor == b.actor || !has_author(b))))
+    };
+    let mut born = None;
+    for run in log.changes().chunk_by(together) {
+        let first = &run[0];
+        let mut changes = Vec::new();
+        for change in run {
+            if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {
+                tasks.insert(id.as_str(), text);
+            }
+            if change.field == Field::Created {
+                born = Some((change.group, change.at));
+            }
+            if born == Some((change.group, change.at)) && is_starting_value(change) {
+                continue;
+            }
+            if !repeats_another(change, run) {
+                changes.extend(delta(change, log.before(change), &tasks, name_of));
+            }
+        }
+        if !changes.is_empty() {
+            let undoes = if let Origin::Undo(group) = first.origin { Some(group) } else { None };
+            let (command, at, by) = (first.group, first.at, first.actor.clone());
+            events.push(Event { command, at, by, undoes, subject: subject.clone(), changes });
+        }
+    }
+    events
+}
+
+fn has_author(change: &Change) -> bool {
+    change.actor.kind != crate::Role::Import || change.field == Field::Imported
+}
+
+/// "Created" stands for the values that a ticket starts with.
+fn is_starting_value(change: &Change) -> bool {
+    match change.field {
+        Field::Created
+        | Field::Imported
+        | Field::Note(_)
+        | Field::Commit(_)
+        | Field::Attachment(_) => false,
+        Field::Status => change.value == "Thinking" && change.replaces.is_empty(),
+        _ => true,
+    }
+}
+
+/// A request and a decision also leave a note for DoStuff's record, and each clears the other.
+fn repeats_another(change: &Change, run: &[Change]) -> bool {
+    let sets = |field| run.iter().any(|other| other.field == field && !other.value.is_null());
+    match change.field {
+        Field::Note(_) => {
+            change.value.get("lead").is_some() && (sets(Field::Request) || sets(Field::Decision))
+        }
+        Field::Request => change.value.is_null() && sets(Field::Decision),
+        _ => false,
+    }
+}
+
+fn delta(
+    change: &Change,
+    before: Option<&Change>,
+    tasks: &HashMap<&str, &str>,
+    name_of: &dyn Fn(&Guid) -> String,
+) -> Option<Delta> {
+    use DeltaField as D;
+    let shown = |field, item, show: &dyn Fn(&Change) -> Option<String>| {
+        let show = |change: &Change| if change.value.is_null() { None } else { show(change) };
+        let (from, to) = (before.and_then(show), show(change));
+        (from.is_some() || to.is_some()).then_some(Delta { field, item, from, to })
+    };
+    let plain = |field| {
+        shown(field, None, &|change| match &change.value {
+            Value::String(text) => Some(text.clone()),
+            other => Some(other.to_string()),
+        })
+    };
+    let bare = |field| Some(Delta { field, item: None, from: None, to: None });
+    let words = |text: String| Some(text).filter(|text| !text.is_empty());
+    match &change.field {
+        Field::Created => bare(D::Created),
+        Field::Imported => bare(D::Imported),
+        Field::Id => plain(D::Id),
+        Field::Title => plain(D::Title),
+        Field::Description => plain(D::Description),
+        Field::Criteria => plain(D::VerifyCriteria),
+        Field::Type => plain(D::Type),
+        Field::Priority => plain(D::Priority),
+        Field::Status => plain(D::Status),
+        Field::Blocked => plain(D::Blocked),
+        Field::Assignee => plain(D::Assignee),
+        Field::StartDate => plain(D::StartDate),
+        Field::DueDate => plain(D::DueDate),
+        Field::Branch => plain(D::Branch),
+        Field::Archived => plain(D::Archived),
+        Field::Trashed => plain(D::Trashed),
+        Field::Name => plain(D::Name),
+        Field::Prefix => plain(D::Prefix),
+        Field::Policy => plain(D::Policy),
+        Field::Path => plain(D::Path),
+        Field::Tag(_) => plain(D::Tag),
+        Field::Alias(_) => plain(D::Alias),
+        Field::TaskText(_) => plain(D::Task),
+        Field::Project => {
+            shown(D::Project, None, &|change| change.read().map(|guid| name_of(&guid)))
+        }
+        Field::Commit(sha) => shown(D::Commit, None, &|_| Some(sha.clone())),
+        Field::Link(kind, target) => {
+            shown(D::Link, Some(kind.to_string()), &|_| Some(name_of(target)))
+        }
+        Field::Note(_) => shown(D::Note, None, &|change| words(change.read::<Note>()?.text)),
+        Field::Attachment(_) => {
+            shown(D::Attachment, None, &|change| Some(change.read::<Attachment>()?.name))
+        }
+        Field::Request => {
+            let note = change.read::<Request>().and_then(|request| words(request.note));
+            shown(D::Request, note, &|change| Some(change.read::<Request>()?.target.to_string()))
+        }
+        Field::Decision => change.read::<Decision>().map(|decision| Delta {
+            field: D::Decision,
+            item: words(decision.reason),
+            from: Some(decision.target.to_string()),
+            to: Some(decision.verdict.to_string()),
+        }),
+        Field::TaskDone(id) => {
+            let (from, to) =
+                if change.value.is_null() { ("done", "open") } else { ("open", "done") };
+            let item = tasks.get(id.as_str()).map(|text| text.to_string());
+            Some(Delta { field: D::Tick, item, from: Some(from.into()), to: Some(to.into()) })
+        }
+        Field::Order
+        | Field::Resolved
+        | Field::Key
+        | Field::TaskPosition(_)
+        | Field::Extra(_)
+        | Field::Unknown(_) => None,
+    }
+}

@@ -1,0 +1,175 @@
+//! What a reader of another tool's file hands over, and what an import reports.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::ticket::arrival_rank;
+use crate::{
+    Actor, ChangeId, Field, GroupId, Note, Project, Status, Ticket, TicketId, Time, limits,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub projects: Vec<Project>,
+    pub tickets: Vec<Incoming>,
+}
+
+/// A ticket as its source has it. Links name other tickets of the batch or of the board.
+#[derive(Clone, Debug, Default)]
+pub struct Incoming {
+    /// Its `rank` is not read. A note with an empty id gets one from its content.
+    pub ticket: Ticket,
+    /// The place in the lane, when the source has one.
+    pub rank: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ImportMode {
+    #[default]
+    Merge,
+    /// Also moves the tickets that the batch lacks to the trash.
+    Replace,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ImportReport {
+    /// Null when nothing changed.
+    pub command: Option<GroupId>,
+    pub added: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    pub trashed: usize,
+    pub renumbered: Vec<Renumbered>,
+    pub warnings: Vec<String>,
+    /// What it did that a terminal asks about first.
+    #[serde(skip)]
+    pub weighty: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Renumbered {
+    pub from: TicketId,
+    pub to: TicketId,
+}
+
+/// One value that the source gives a field, with its time and author there.
+pub(crate) struct Fact {
+    pub field: Field,
+    pub value: Value,
+    pub at: Time,
+    pub by: Actor,
+}
+
+impl Incoming {
+    /// Everything but the id. Only the status has several facts: its history, oldest first.
+    pub(crate) fn facts(&self) -> Vec<Fact> {
+        let t = &self.ticket;
+        let (born, nobody) = (t.created_at, &Actor::default());
+        let mut facts = Vec::new();
+        let mut add = |field, value: Value, at, by: &Actor| {
+            if !value.is_null() {
+                facts.push(Fact { field, value, at, by: by.clone() });
+            }
+        };
+        let text = |text: &str| if text.is_empty() { Value::Null } else { text.into() };
+
+        add(Field::Created, true.into(), born, &t.created_by);
+        for (field, value) in [
+            (Field::Project, json!(t.project)),
+            (Field::Title, text(&t.title)),
+            (Field::Description, text(&t.description)),
+            (Field::Criteria, text(&t.verify_criteria)),
+            (Field::Type, json!(t.kind)),
+            (Field::Priority, json!(t.priority)),
+            (Field::Blocked, json!(t.blocked)),
+            (Field::Assignee, json!(t.assignee)),
+            (Field::StartDate, json!(t.start_date)),
+            (Field::DueDate, json!(t.due_date)),
+            (Field::Branch, json!(t.branch)),
+            (Field::Archived, json!(t.archived.then_some(true))),
+            (Field::Trashed, json!(t.trashed.then_some(true))),
+        ] {
+            add(field, value, born, nobody);
+        }
+        for tag in &t.tags {
+            let tag = limits::tidy_tag(tag);
+            add(Field::tag(&tag), text(&tag), born, nobody);
+        }
+        for alias in &t.aliases {
+            add(Field::Alias(alias.to_lowercase()), text(alias), born, nobody);
+        }
+        for link in &t.links {
+            add(Field::Link(link.kind, link.target.clone()), true.into(), born, nobody);
+        }
+        for (key, value) in &t.extra {
+            add(Field::Extra(key.clone()), value.clone(), born, nobody);
+        }
+        for (position, task) in t.tasks.iter().enumerate() {
+            let written = if task.done { born.min(task.updated_at) } else { task.updated_at };
+            add(Field::TaskText(task.id.clone()), task.text.as_str().into(), written, nobody);
+            add(Field::TaskPosition(task.id.clone()), (position as f64).into(), born, nobody);
+            add(
+                Field::TaskDone(task.id.clone()),
+                json!(task.done.then_some(true)),
+                task.updated_at,
+                nobody,
+            );
+        }
+
+        let mut moved = born;
+        for entry in &t.moves {
+            add(Field::Status, json!(entry.status), entry.at, &entry.by);
+            moved = entry.at;
+        }
+        if t.moves.last().is_none_or(|last| last.status != t.status) {
+            let first = t.moves.is_empty() && t.status == Status::Thinking;
+            moved = if first { born } else { t.resolved_at.unwrap_or(t.updated_at).max(moved) };
+            add(Field::Status, json!(t.status), moved, nobody);
+        }
+        add(
+            Field::Order,
+            json!(self.rank.filter(|rank| *rank != arrival_rank(t.status, moved))),
+            moved,
+            nobody,
+        );
+        add(Field::Resolved, json!(t.resolved_at.filter(|at| *at != moved)), moved, nobody);
+
+        if let Some(r) = &t.request {
+            add(Field::Request, json!({ "target": r.target, "note": r.note }), r.at, &r.by);
+        }
+        if let Some(d) = &t.decision {
+            add(
+                Field::Decision,
+                json!({ "verdict": d.verdict, "target": d.target, "reason": d.reason }),
+                d.at,
+                &d.by,
+            );
+        }
+        for note in &t.notes {
+            add(
+                Field::Note(note_id(note)),
+                Note::value(note.lead.as_deref(), &note.text),
+                note.at,
+                &note.by,
+            );
+        }
+        for commit in &t.commits {
+            add(Field::Commit(commit.sha.clone()), true.into(), commit.at, nobody);
+        }
+        for a in &t.attachments {
+            let value = json!({ "name": a.name, "mimeType": a.mime_type, "sizeBytes": a.size_bytes, "hash": a.hash });
+            add(Field::Attachment(a.id.clone()), value, a.added_at, nobody);
+        }
+        facts
+    }
+}
+
+/// DoStuff tells record entries apart by time, author and text.
+pub(crate) fn note_id(note: &Note) -> String {
+    if !note.id.is_empty() {
+        return note.id.clone();
+    }
+    let at = note.at.millis().to_be_bytes();
+    let hash = ChangeId::of(&[&at, note.by.kind.as_str().as_bytes(), note.entry().as_bytes()]);
+    format!("{:016x}", hash.0 as u64)
+}

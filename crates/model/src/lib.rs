@@ -1,0 +1,41 @@
+//! Tickets, the changes they are made of, and the rules for making changes.
+//!
+//! Invariant: nothing here reads a file, a clock or a random source. The store hands those in
+//! through [`Ledger`] and [`Context`], so each rule lives once and every face obeys it.
+
+mod actor;
+mod card;
+mod change;
+mod command;
+mod decide;
+mod field;
+mod history;
+mod ids;
+mod incoming;
+mod kinds;
+pub mod limits;
+mod project;
+mod reference;
+mod refusal;
+mod rules;
+mod ticket;
+mod time;
+
+pub use actor::Actor;
+pub use card::{Card, Detail, Linked};
+pub use change::{Change, Log, Origin, Subject};
+pub use command::{
+    Applied, Command, Expect, LinkTo, NewAttachment, NewTask, Patch, Place, TaskEdit,
+};
+pub use decide::{Context, Ledger, Side, apply, import};
+pub use field::Field;
+pub use history::{Delta, DeltaField, Event, history};
+pub use ids::{ChangeId, GroupId, Guid, TicketId};
+pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Renumbered};
+pub use kinds::{LinkKind, Policy, Priority, Relation, Role, Status, Target, TicketType, Verdict};
+pub use project::Project;
+pub use reference::Reference;
+pub use refusal::{Face, Problem, Refusal};
+pub use rules::{check_person, lane_cap};
+pub use ticket::{Attachment, Commit, Decision, Link, Move, Note, Request, Task, Ticket};
+pub use time::Time;

@@ -1,0 +1,72 @@
+//! How much fits, and the tidying that typed text gets. Text is refused, never cut.
+
+use crate::Refusal;
+
+pub const TITLE_CHARS: usize = 240;
+pub const TAG_CHARS: usize = 64;
+/// A task, a reason for blocking, or a name.
+pub const LINE_CHARS: usize = 2_000;
+/// A description, verify criteria or a note.
+pub const TEXT_BYTES: usize = 1_000_000;
+/// Tags, tasks, links or tickets named in one command.
+pub const LIST_ITEMS: usize = 1_000;
+pub const ATTACHMENT_BYTES: u64 = 25 << 20;
+pub const REQUEST_BYTES: usize = 1 << 20;
+pub const IMPORT_BYTES: u64 = 512 << 20;
+
+pub fn check(what: &str, size: u64, limit: u64, unit: &'static str) -> Result<(), Refusal> {
+    if size > limit {
+        Err(Refusal::TooLarge { what: what.into(), size, limit, unit })
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn text<'a>(what: &str, text: &'a str) -> Result<&'a str, Refusal> {
+    check(what, text.len() as u64, TEXT_BYTES as u64, "bytes").map(|()| text)
+}
+
+pub(crate) fn list<'a, T>(what: &str, items: &'a [T]) -> Result<&'a [T], Refusal> {
+    check(what, items.len() as u64, LIST_ITEMS as u64, "items").map(|()| items)
+}
+
+/// Trimmed, and within `limit` characters.
+pub(crate) fn line<'a>(what: &str, text: &'a str, limit: usize) -> Result<&'a str, Refusal> {
+    let text = text.trim();
+    check(what, text.chars().count() as u64, limit as u64, "characters").map(|()| text)
+}
+
+/// On one line.
+pub(crate) fn title(text: &str) -> Result<String, Refusal> {
+    let text = line("the title", text, TITLE_CHARS)?;
+    if text.is_empty() {
+        return Err(Refusal::invalid(
+            "the title is empty",
+            "give the ticket a few words that say what it is",
+        ));
+    }
+    Ok(text.lines().collect::<Vec<_>>().join(" "))
+}
+
+/// Trimmed, with single spaces. It may end up empty.
+pub fn tidy_tag(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// In lower case.
+pub fn sha(text: &str) -> Result<String, Refusal> {
+    let text = text.trim();
+    if (7..=40).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_hexdigit()) {
+        return Ok(text.to_ascii_lowercase());
+    }
+    Err(Refusal::invalid(
+        format!("{text:?} is not a commit"),
+        "give 7 to 40 hex digits, as `git rev-parse HEAD` prints",
+    ))
+}
+
+pub(crate) fn date(text: &str) -> Result<String, Refusal> {
+    let date = text.parse::<jiff::civil::Date>();
+    date.map(|date| date.to_string())
+        .map_err(|_| Refusal::invalid(format!("{text:?} is not a date"), "write it as 2026-03-02"))
+}

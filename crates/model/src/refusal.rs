@@ -1,0 +1,149 @@
+//! Why a command was refused, and what to do next. Every face shows these same words.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Card, Status, Target, TicketId};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{message}")]
+    Invalid { message: String, hint: String },
+    #[error("{what} is too large: {size} {unit}, and the limit is {limit}")]
+    TooLarge { what: String, size: u64, limit: u64, unit: &'static str },
+    #[error("no ticket matches {reference:?}")]
+    NoTicket { reference: String },
+    #[error("no project is called {reference:?}")]
+    NoProject { reference: String, known: Vec<String> },
+    #[error("{reference:?} matches {total} tickets:{}", listing(candidates))]
+    Ambiguous { reference: String, candidates: Vec<Card>, total: usize },
+    #[error("{lane} is full ({held} of {cap})")]
+    LaneFull { lane: Status, held: usize, cap: u32 },
+    #[error("the {field} of {id} changed since you read it")]
+    Stale { id: TicketId, field: &'static str },
+    #[error("{id} is in the trash")]
+    Trashed { id: TicketId },
+    #[error("{id} is {status}, and only a person can change a finished ticket")]
+    Finished { id: TicketId, status: Status },
+    #[error("only a person can set {id} to {}", target.status())]
+    SignOff { id: TicketId, target: Target },
+    #[error("only a person can change the {field} of {id}{}", if *.draft_only { " once it has left Thinking" } else { "" })]
+    Locked { id: TicketId, field: &'static str, draft_only: bool },
+    #[error("only a person can {action}")]
+    NeedsPerson { action: String },
+    #[error("{id} is in {status}, and completion is requested from Verification")]
+    NotInVerification { id: TicketId, status: Status },
+}
+
+fn listing(cards: &[Card]) -> String {
+    let line = |c: &Card| {
+        format!("\n  #{} {} [{}] {} ({})", c.id.number, c.id, c.status, c.title, c.guid.handle())
+    };
+    cards.iter().map(line).collect()
+}
+
+/// Where a refusal is shown. The next step is a command, a tool or a button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Face {
+    Cli,
+    Mcp,
+    Web,
+}
+
+/// A refusal or a failure, ready to show.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Problem {
+    pub code: &'static str,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Refusal {
+    pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::Invalid { message: message.into(), hint: hint.into() }
+    }
+
+    /// A person could have done it.
+    pub fn needs_person(&self) -> bool {
+        matches!(
+            self,
+            Self::Finished { .. }
+                | Self::SignOff { .. }
+                | Self::Locked { .. }
+                | Self::NeedsPerson { .. }
+        )
+    }
+
+    pub fn problem(&self, face: Face) -> Problem {
+        Problem { code: self.code(), message: self.to_string(), hint: Some(self.hint(face)) }
+    }
+
+    /// The cause and the next step on one line.
+    pub fn in_full(&self) -> String {
+        format!("{self}; {}", self.hint(Face::Cli))
+    }
+
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Invalid { .. } | Self::NotInVerification { .. } => "invalid",
+            Self::TooLarge { .. } => "too-large",
+            Self::NoTicket { .. } | Self::NoProject { .. } => "not-found",
+            Self::Ambiguous { .. } => "ambiguous",
+            Self::LaneFull { .. } => "lane-full",
+            Self::Stale { .. } => "stale",
+            Self::Trashed { .. } => "trashed",
+            Self::Finished { .. }
+            | Self::SignOff { .. }
+            | Self::Locked { .. }
+            | Self::NeedsPerson { .. } => "needs-person",
+        }
+    }
+
+    fn hint(&self, face: Face) -> String {
+        use Face::{Cli, Mcp, Web};
+        match (self, face) {
+            (Self::Invalid { hint, .. }, _) => hint.clone(),
+            (Self::TooLarge { unit: "items", .. }, _) => "send fewer at a time".into(),
+            (Self::TooLarge { .. }, _) => {
+                "make it smaller, or keep it in the repository and refer to it".into()
+            }
+            (Self::NoTicket { .. }, Cli) => {
+                "find it with `dostuff search WORDS` or `dostuff list --all`".into()
+            }
+            (Self::NoTicket { .. }, Mcp) => "find it with list_issues".into(),
+            (Self::NoTicket { .. }, Web) => "search for it in the list".into(),
+            (Self::NoProject { known, .. }, _) => format!("use one of {}", known.join(", ")),
+            (Self::Ambiguous { .. }, _) => "name one by its id".into(),
+            (Self::LaneFull { .. }, _) => {
+                "move a ticket out of it first, or have a person raise activeLaneCap".into()
+            }
+            (Self::Stale { .. }, _) => "read it again, then repeat your edit".into(),
+            (Self::Trashed { .. }, Web) => "restore it first".into(),
+            (Self::Trashed { id }, _) => {
+                format!("a person can bring it back with `dostuff restore {id}`")
+            }
+            (Self::NotInVerification { .. }, _) => "move it to Verification first".into(),
+            (_, Web) => "run `dostuff open` in the project's folder to sign in".into(),
+            (Self::Finished { .. }, _) => {
+                "file a new ticket for further work, and link it to this one".into()
+            }
+            (Self::SignOff { id, target: Target::Complete }, Cli) => {
+                format!("move it to Verification, then ask with `dostuff request {id} complete`")
+            }
+            (Self::SignOff { id, .. }, Cli) => format!("ask with `dostuff request {id} close`"),
+            (Self::SignOff { target: Target::Complete, .. }, Mcp) => {
+                "move it to Verification, then ask with request_ticket_complete".into()
+            }
+            (Self::SignOff { .. }, Mcp) => "ask with request_ticket_close".into(),
+            (Self::Locked { id, .. }, Cli) => {
+                format!("ask for the change with `dostuff note {id} TEXT`")
+            }
+            (Self::Locked { .. }, Mcp) => {
+                "ask for the change in a recordEntry of update_ticket_progress".into()
+            }
+            (Self::NeedsPerson { .. }, _) => {
+                "ask a person to do it, on the board or in their own terminal".into()
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Who may do what.
+//!
+//! Invariant: rules judge effects, not commands. Whatever the road (an edit, a creation, an
+//! undo), each field that would change passes through [`check`], so there is no side door.
+//!
+//! Checked through every face by `cli/tests/suite/policy.rs`.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{Actor, Field, Policy, Refusal, Status, Target, Ticket};
+
+/// The circumstances of a write.
+pub(crate) struct Scene<'a> {
+    pub actor: &'a Actor,
+    pub policy: Policy,
+    /// As it was before the command.
+    pub ticket: &'a Ticket,
+    pub creating: bool,
+    /// The command moved the ticket to another lane.
+    pub moved: bool,
+    /// The actor is taking back its own command.
+    pub undoing: bool,
+}
+
+pub fn check_person(actor: &Actor, action: impl Into<String>) -> Result<(), Refusal> {
+    if actor.is_person() { Ok(()) } else { Err(Refusal::NeedsPerson { action: action.into() }) }
+}
+
+/// Whether the ticket takes any write at all from this actor.
+pub(crate) fn check_writable(
+    actor: &Actor,
+    policy: Policy,
+    ticket: &Ticket,
+) -> Result<(), Refusal> {
+    if ticket.trashed {
+        return Err(Refusal::Trashed { id: ticket.id.clone() });
+    }
+    if ticket.status.is_finished() && !actor.is_person() && policy != Policy::Open {
+        return Err(Refusal::Finished { id: ticket.id.clone(), status: ticket.status });
+    }
+    Ok(())
+}
+
+/// Whether the actor may give `field` this new value.
+pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), Refusal> {
+    let Scene { actor, policy, ticket, .. } = *scene;
+    let id = || ticket.id.clone();
+    match field {
+        Field::Trashed if value.is_null() => {
+            return check_person(actor, format!("restore {}", id()));
+        }
+        Field::Trashed => return check_person(actor, format!("move {} to the trash", id())),
+        Field::Decision if !value.is_null() && !scene.undoing => {
+            check_person(actor, format!("decide the request on {}", id()))?;
+        }
+        _ => {}
+    }
+    if actor.is_person() {
+        return Ok(());
+    }
+    check_writable(actor, policy, ticket)?;
+    if policy == Policy::Open {
+        return Ok(());
+    }
+
+    let draft = ticket.status == Status::Thinking;
+    let allow = |allowed: bool, draft_only| {
+        if allowed {
+            Ok(())
+        } else {
+            Err(Refusal::Locked { id: id(), field: field.label(), draft_only })
+        }
+    };
+    match field {
+        Field::Status => check_move(scene, Status::deserialize(value).unwrap_or_default()),
+        Field::Created | Field::Blocked | Field::TaskDone(_) | Field::Request | Field::Decision => {
+            Ok(())
+        }
+        Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
+            allow(!value.is_null() || scene.undoing, false)
+        }
+        Field::Order => allow(scene.moved || scene.undoing, false),
+        Field::Description => allow(draft || policy == Policy::Guarded, true),
+        Field::Tag(_) | Field::Link(..) | Field::TaskText(_) | Field::TaskPosition(_) => {
+            allow(draft, true)
+        }
+        Field::Archived => check_person(actor, format!("archive {} or bring it back", id())),
+        _ => allow(scene.creating, false),
+    }
+}
+
+fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {
+    let id = scene.ticket.id.clone();
+    if scene.creating && to != Status::Thinking {
+        return check_person(
+            scene.actor,
+            format!("file a ticket into {to}; an agent's tickets start in Thinking"),
+        );
+    }
+    match to {
+        Status::Complete => Err(Refusal::SignOff { id, target: Target::Complete }),
+        Status::Closed => Err(Refusal::SignOff { id, target: Target::Closed }),
+        _ if scene.policy == Policy::Strict
+            && scene.ticket.status == Status::Thinking
+            && !scene.creating =>
+        {
+            check_person(scene.actor, format!("promote {id} out of Thinking in a strict project"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// How many tickets each active lane of a project holds, given the `activeLaneCap` setting.
+pub fn lane_cap(policy: Policy, setting: u32) -> Option<u32> {
+    (policy != Policy::Open && setting > 0).then_some(setting)
+}

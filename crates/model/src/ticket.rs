@@ -1,0 +1,278 @@
+//! A ticket, and how its log folds into one.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    Actor, Change, Field, Guid, LinkKind, Log, Priority, Project, Status, Target, TicketId,
+    TicketType, Time, Verdict,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Ticket {
+    pub guid: Guid,
+    pub id: TicketId,
+    pub project: Guid,
+    pub title: String,
+    pub description: String,
+    pub verify_criteria: String,
+    #[serde(rename = "type")]
+    pub kind: TicketType,
+    pub priority: Priority,
+    pub status: Status,
+    /// Lanes sort by this, lowest first.
+    pub rank: f64,
+    /// The reason, which may be empty.
+    pub blocked: Option<String>,
+    pub request: Option<Request>,
+    /// The answer to the last request.
+    pub decision: Option<Decision>,
+    pub tags: Vec<String>,
+    pub tasks: Vec<Task>,
+    pub notes: Vec<Note>,
+    pub commits: Vec<Commit>,
+    pub attachments: Vec<Attachment>,
+    pub aliases: Vec<String>,
+    pub assignee: Option<String>,
+    pub start_date: Option<String>,
+    pub due_date: Option<String>,
+    pub branch: Option<String>,
+    pub archived: bool,
+    pub trashed: bool,
+    pub created_by: Actor,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub resolved_at: Option<Time>,
+    #[serde(skip)]
+    pub links: Vec<Link>,
+    #[serde(skip)]
+    pub moves: Vec<Move>,
+    /// Imported fields that have no other place.
+    #[serde(skip)]
+    pub extra: BTreeMap<String, Value>,
+}
+
+/// An agent's wish to finish a ticket.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Request {
+    pub target: Target,
+    pub note: String,
+    #[serde(default)]
+    pub at: Time,
+    #[serde(default)]
+    pub by: Actor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub target: Target,
+    pub reason: String,
+    #[serde(default)]
+    pub at: Time,
+    #[serde(default)]
+    pub by: Actor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    pub id: String,
+    pub text: String,
+    pub done: bool,
+    pub updated_at: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Note {
+    pub id: String,
+    /// What the note came with, such as "Moved to Working". The text may then be empty.
+    pub lead: Option<String>,
+    pub text: String,
+    pub at: Time,
+    pub by: Actor,
+}
+
+impl Note {
+    /// The lead and the text as one entry of DoStuff's record.
+    pub fn entry(&self) -> String {
+        match &self.lead {
+            None => self.text.clone(),
+            Some(lead) if self.text.is_empty() => lead.clone(),
+            Some(lead) => format!("{lead}: {}", self.text),
+        }
+    }
+
+    pub(crate) fn value(lead: Option<&str>, text: &str) -> Value {
+        match lead {
+            Some(lead) => serde_json::json!({ "lead": lead, "text": text }),
+            None => serde_json::json!({ "text": text }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Commit {
+    pub sha: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment {
+    #[serde(default)]
+    pub id: String,
+    pub name: String,
+    pub mime_type: String,
+    pub size_bytes: u64,
+    /// SHA-256 of the bytes. Null when an import brought only the name.
+    pub hash: Option<String>,
+    #[serde(default)]
+    pub added_at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub kind: LinkKind,
+    pub target: Guid,
+}
+
+/// One entry into a lane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    pub status: Status,
+    pub at: Time,
+    pub by: Actor,
+}
+
+impl Ticket {
+    /// None until the change that names the ticket has arrived.
+    pub fn fold(log: &Log) -> Option<Self> {
+        let current = log.current();
+        let shown: HashMap<&Field, &Change> =
+            current.iter().map(|change| (&change.field, *change)).collect();
+        let mut ticket = Self {
+            guid: log.guid.clone(),
+            id: shown.get(&Field::Id)?.read()?,
+            project: Project::default_guid(),
+            tasks: tasks(&current, &shown, log),
+            ..Self::default()
+        };
+        current.iter().for_each(|change| ticket.take(change));
+        ticket.commits.sort_by(|a, b| (a.at, &a.sha).cmp(&(b.at, &b.sha)));
+        for change in log.changes() {
+            if change.field == Field::Status {
+                let by = change.actor.clone();
+                ticket.moves.extend(change.read().map(|status| Move { status, at: change.at, by }));
+            }
+            if change.field != Field::Order {
+                ticket.updated_at = change.at;
+            }
+        }
+
+        // A place in the lane and an imported time of resolution hold until the next move.
+        let moved = shown
+            .get(&Field::Status)
+            .map_or((ticket.created_at, 0), |change| (change.at, change.step));
+        let since_move =
+            |field| shown.get(&field).filter(|change| (change.at, change.step) >= moved);
+        ticket.rank = since_move(Field::Order)
+            .and_then(|c| c.read())
+            .unwrap_or(arrival_rank(ticket.status, moved.0));
+        if ticket.status == Status::Complete {
+            ticket.resolved_at =
+                Some(since_move(Field::Resolved).and_then(|c| c.read()).unwrap_or(moved.0));
+        }
+        Some(ticket)
+    }
+
+    fn take(&mut self, change: &Change) {
+        let (at, by) = (change.at, || change.actor.clone());
+        match &change.field {
+            Field::Created => (self.created_at, self.created_by) = (at, by()),
+            Field::Project => self.project = change.read().unwrap_or_else(Project::default_guid),
+            Field::Title => self.title = change.read().unwrap_or_default(),
+            Field::Description => self.description = change.read().unwrap_or_default(),
+            Field::Criteria => self.verify_criteria = change.read().unwrap_or_default(),
+            Field::Type => self.kind = change.read().unwrap_or(TicketType::Chore),
+            Field::Priority => self.priority = change.read().unwrap_or_default(),
+            Field::Status => self.status = change.read().unwrap_or_default(),
+            Field::Blocked => self.blocked = change.read(),
+            Field::Request => {
+                self.request = change.read().map(|request| Request { at, by: by(), ..request })
+            }
+            Field::Decision => {
+                self.decision = change.read().map(|decision| Decision { at, by: by(), ..decision })
+            }
+            Field::Assignee => self.assignee = change.read(),
+            Field::StartDate => self.start_date = change.read(),
+            Field::DueDate => self.due_date = change.read(),
+            Field::Branch => self.branch = change.read(),
+            Field::Archived => self.archived = true,
+            Field::Trashed => self.trashed = true,
+            Field::Tag(_) => self.tags.extend(change.read()),
+            Field::Alias(_) => self.aliases.extend(change.read()),
+            Field::Link(kind, target) => {
+                self.links.push(Link { kind: *kind, target: target.clone() })
+            }
+            Field::Commit(sha) => self.commits.push(Commit { sha: sha.clone(), at }),
+            Field::Note(id) => self.notes.extend(change.read().map(|note| Note {
+                id: id.clone(),
+                at,
+                by: by(),
+                ..note
+            })),
+            Field::Attachment(id) => {
+                self.attachments.extend(change.read().map(|file| Attachment {
+                    id: id.clone(),
+                    added_at: at,
+                    ..file
+                }));
+            }
+            Field::Extra(key) => drop(self.extra.insert(key.clone(), change.value.clone())),
+            _ => {}
+        }
+    }
+
+    /// The request, while a person still has to answer it.
+    pub fn awaiting(&self) -> Option<&Request> {
+        self.request.as_ref().filter(|_| !self.status.is_finished() && !self.trashed)
+    }
+
+    pub fn tasks_done(&self) -> usize {
+        self.tasks.iter().filter(|task| task.done).count()
+    }
+}
+
+/// Work joins the bottom of an active lane; the drawers show their newest first.
+pub(crate) fn arrival_rank(status: Status, at: Time) -> f64 {
+    if status.is_active() { at.millis() as f64 } else { -(at.millis() as f64) }
+}
+
+fn tasks(current: &[&Change], shown: &HashMap<&Field, &Change>, log: &Log) -> Vec<Task> {
+    let mut stamps = HashMap::new();
+    for change in log.changes() {
+        if let Field::TaskText(id) | Field::TaskDone(id) = &change.field {
+            stamps.insert(id, change.at);
+        }
+    }
+    let mut tasks: Vec<(f64, Task)> = Vec::new();
+    for change in current {
+        let Field::TaskText(id) = &change.field else { continue };
+        let position = shown.get(&Field::TaskPosition(id.clone())).and_then(|change| change.read());
+        let task = Task {
+            id: id.clone(),
+            text: change.read().unwrap_or_default(),
+            done: shown.contains_key(&Field::TaskDone(id.clone())),
+            updated_at: stamps.get(id).copied().unwrap_or(change.at),
+        };
+        tasks.push((position.unwrap_or(f64::MAX), task));
+    }
+    tasks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    tasks.into_iter().map(|(_, task)| task).collect()
+}
