@@ -7,6 +7,7 @@ export const KEYMAP = {
   newTicket: ["c"],
   search: ["/"],
   undo: ["mod+z"],
+  help: ["?"],
   close: ["Escape"],
   next: ["j", "ArrowDown"],
   previous: ["k", "ArrowUp"],
@@ -28,11 +29,35 @@ export const KEYMAP = {
 
 export type Shortcut = keyof typeof KEYMAP;
 
+/** How the help dialog lays them out. */
+export const GROUPS = {
+  anywhere: ["newTicket", "search", "undo", "help", "close"],
+  ticket: ["status", "priority", "editDescription", "note", "approve", "deny"],
+  board: [
+    "next",
+    "previous",
+    "left",
+    "right",
+    "moveDown",
+    "moveUp",
+    "moveLeft",
+    "moveRight",
+    "toggleThinking",
+    "toggleComplete",
+  ],
+} as const satisfies Record<string, readonly Shortcut[]>;
+
+export const groupNames = messages<Record<keyof typeof GROUPS, string>>(
+  { anywhere: "Anywhere", ticket: "Ticket", board: "Board" },
+  { anywhere: "通用", ticket: "工单", board: "看板" },
+);
+
 export const shortcutNames = messages<Record<Shortcut, string>>(
   {
     newTicket: "New ticket",
     search: "Search",
     undo: "Undo",
+    help: "Keyboard shortcuts",
     close: "Close",
     next: "Next ticket",
     previous: "Previous ticket",
@@ -55,6 +80,7 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     newTicket: "新建工单",
     search: "搜索",
     undo: "撤销",
+    help: "键盘快捷键",
     close: "关闭",
     next: "下一个工单",
     previous: "上一个工单",

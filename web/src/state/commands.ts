@@ -3,7 +3,7 @@
 import { api } from "../api/client";
 import type { Applied, Command, GroupId, Patch } from "../api/types";
 import { messages } from "../i18n";
-import { holdReads } from "./cache";
+import { holdReads, refresh } from "./cache";
 import { checkpoint, preview } from "./preview";
 import { showError, showToast } from "./toasts";
 
@@ -68,7 +68,8 @@ export async function run(command: Command, done?: string): Promise<Applied | nu
 export const edit = (guid: string, patch: Patch, done?: string) =>
   run({ op: "edit", tickets: [guid], patch }, done);
 
-export const upload = (guid: string, file: File) => api.attach(guid, file).then(record, showError);
+export const upload = (guid: string, file: File) =>
+  api.attach(guid, file).then(record, showError).finally(refresh);
 
 async function undo(command: GroupId): Promise<void> {
   undoable = undoable.filter((id) => id !== command);

@@ -17,6 +17,7 @@ export interface ButtonProps {
   disabled?: boolean;
   ref?: Ref<HTMLButtonElement>;
   "aria-expanded"?: boolean;
+  "aria-pressed"?: boolean;
   "aria-haspopup"?: "menu";
   onClick?(event: MouseEvent): void;
   children?: ComponentChildren;

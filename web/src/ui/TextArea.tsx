@@ -25,6 +25,7 @@ export function TextArea({ label, class: name, onText, ...rest }: TextAreaProps)
         aria-label={label}
         {...rest}
         onInput={(event) => onText(event.currentTarget.value, event.isComposing)}
+        onCompositionEnd={(event) => onText(event.currentTarget.value, false)}
       />
     </div>
   );

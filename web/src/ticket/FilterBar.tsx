@@ -1,0 +1,93 @@
+import "./ticket.css";
+import { Clock, ListFilter, Search, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { useShortcuts } from "../shortcuts/bindings";
+import { useCounts, useTags } from "../state/queries";
+import { navigate, params } from "../state/route";
+import { project } from "../state/session";
+import { Button, Keys } from "../ui/Button";
+import { Menu, type MenuItem } from "../ui/Menu";
+import { type Choice, choiceItems, PRIORITY, TYPE } from "./choices";
+import { clearFilters, filter, isFiltered, toggleFilter } from "./filter";
+import { t } from "./messages";
+import { TagDot } from "./Tags";
+import { fieldNames } from "./vocabulary";
+
+const MOST_TAGS = 40;
+
+function itemsOf<T extends string>(name: "type" | "priority", choice: Choice<T>, chosen: T[] = []) {
+  return choiceItems(choice, chosen, (value) => toggleFilter(name, value));
+}
+
+function useFilterItems(): MenuItem[] {
+  const { type, priority, tag: chosen = [] } = filter.value;
+  const common = useTags()
+    .slice(0, MOST_TAGS)
+    .map(({ name }) => name);
+  const tags = [...new Set([...common, ...chosen])].map((tag) => ({
+    label: tag,
+    icon: <TagDot tag={tag} />,
+    group: fieldNames.tags,
+    checked: chosen.includes(tag),
+    select: () => toggleFilter("tag", tag),
+  }));
+  return [...itemsOf("type", TYPE, type), ...itemsOf("priority", PRIORITY, priority), ...tags].map(
+    (item) => ({ ...item, toggle: true }),
+  );
+}
+
+/** Search and filters, kept in the address. A view's own controls go at its end. */
+export function FilterBar({ children }: { children?: ComponentChildren }) {
+  const search = useRef<HTMLInputElement>(null);
+  useShortcuts({ search: () => search.current?.select() });
+  const items = useFilterItems();
+  const awaiting = useCounts({ project: project.value.guid })?.awaiting ?? 0;
+  const onlyAwaiting = Boolean(filter.value.awaiting);
+
+  return (
+    <search class="filter-bar">
+      <label class="search-box">
+        <Search />
+        <input
+          ref={search}
+          class="grow"
+          aria-label={t.search}
+          placeholder={t.search}
+          value={params.value.get("q") ?? ""}
+          onInput={(event) => navigate({ q: event.currentTarget.value }, { replace: true })}
+        />
+        <Keys chord="/" />
+      </label>
+      <Menu icon={ListFilter} items={() => items}>
+        {t.filter}
+      </Menu>
+      {(awaiting > 0 || onlyAwaiting) && (
+        <Button
+          icon={Clock}
+          class="awaiting-toggle"
+          aria-pressed={onlyAwaiting}
+          onClick={() => navigate({ awaiting: onlyAwaiting ? null : "true" })}
+        >
+          {t.awaiting}
+          <span class="count">{awaiting}</span>
+        </Button>
+      )}
+      {items
+        .filter(({ checked }) => checked)
+        .map(({ group, label, icon, select }) => (
+          <Button key={`${group}:${label}`} small variant="outline" label={t.remove(label)} onClick={select}>
+            {icon}
+            <span class="truncate">{label}</span>
+            <X />
+          </Button>
+        ))}
+      {isFiltered.value && (
+        <Button small onClick={clearFilters}>
+          {t.clear}
+        </Button>
+      )}
+      {children}
+    </search>
+  );
+}

@@ -1,0 +1,83 @@
+import "./ticket.css";
+import { useSignal } from "@preact/signals";
+import { useQuery } from "@tanstack/preact-query";
+import { ChevronDown } from "lucide-preact";
+import type { Card, Relation } from "../api/types";
+import { sliceQuery } from "../state/queries";
+import { Combobox } from "../ui/Combobox";
+import { Menu } from "../ui/Menu";
+import { ChoiceMark, STATUS } from "./choices";
+import { t } from "./messages";
+import { RELATIONS, relationNames } from "./vocabulary";
+
+const MOST = 8;
+
+export type Mention = Pick<Card, "guid" | "id" | "title" | "status">;
+
+/** A ticket on one line. */
+export function TicketLine({ ticket }: { ticket: Mention }) {
+  return (
+    <>
+      <ChoiceMark choice={STATUS} value={ticket.status} />
+      <span class="ticket-id">{ticket.id}</span>
+      <span class="truncate">{ticket.title}</span>
+    </>
+  );
+}
+
+/** Picks a relation and a ticket, other than the one whose guid is `self`. */
+export function LinkPicker({
+  self,
+  onPick,
+}: {
+  self?: string;
+  onPick(relation: Relation, card: Card): void;
+}) {
+  const relation = useSignal<Relation>("relates-to");
+  const text = useSignal("");
+  const q = text.value.trim();
+  const { data, isPlaceholderData } = useQuery({
+    ...sliceQuery({ q, sort: "relevance" }, 0, MOST),
+    enabled: q !== "",
+  });
+  // Enter must never take a match for what was typed a moment ago.
+  const found = q && data && !isPlaceholderData ? data.tickets.filter(({ guid }) => guid !== self) : [];
+
+  const relations = () =>
+    RELATIONS.map((value) => ({
+      label: relationNames[value],
+      checked: value === relation.value,
+      select() {
+        relation.value = value;
+      },
+    }));
+  const suggestions = found.map((card) => ({
+    key: card.guid,
+    content: <TicketLine ticket={card} />,
+    select() {
+      text.value = "";
+      onPick(relation.value, card);
+    },
+  }));
+
+  return (
+    <div class="line">
+      <Menu
+        small
+        class="relation"
+        label={`${t.relation}: ${relationNames[relation.value]}`}
+        items={relations}
+      >
+        {relationNames[relation.value]}
+        <ChevronDown />
+      </Menu>
+      <Combobox
+        class="grow"
+        label={t.findTicket}
+        placeholder={t.findTicket}
+        text={text}
+        suggestions={suggestions}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import { formatBytes } from "../i18n/format";
+import { upload } from "../state/commands";
+import { showToast } from "../state/toasts";
+import { t } from "./messages";
+
+/** The server's limit, repeated here only to spare the upload. */
+const MOST_BYTES = 25 * 2 ** 20;
+
+/** Says which files are too large, and returns the others. */
+export function withinLimit(files: File[]): File[] {
+  for (const { name } of files.filter(({ size }) => size > MOST_BYTES)) {
+    showToast({ text: t.tooLarge(name, formatBytes(MOST_BYTES)), hint: t.tooLargeHint, tone: "error" });
+  }
+  return files.filter(({ size }) => size <= MOST_BYTES);
+}
+
+export async function attachAll(guid: string, files: File[]): Promise<void> {
+  for (const file of withinLimit(files)) await upload(guid, file);
+}
+
+/** SVG is left out: it can carry script, so it is only ever downloaded. */
+export const isPicture = (mimeType: string) => /^image\/(png|jpeg|gif|webp|avif|bmp)$/.test(mimeType);

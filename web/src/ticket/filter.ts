@@ -1,0 +1,38 @@
+/** The filters in the address, which every view shares. */
+
+import { computed } from "@preact/signals";
+import type { Filter } from "../api/client";
+import { navigate, params } from "../state/route";
+import { project } from "../state/session";
+import { PRIORITIES, TYPES } from "./vocabulary";
+
+type ListParam = "type" | "priority" | "tag";
+
+const orAbsent = <T>(values: T[]) => (values.length > 0 ? values : undefined);
+
+function among<T extends string>(name: ListParam, values: readonly T[]) {
+  return orAbsent(values.filter((value) => params.value.getAll(name).includes(value)));
+}
+
+const narrowing = computed(
+  (): Filter => ({
+    q: params.value.get("q")?.trim() || undefined,
+    type: among("type", TYPES),
+    priority: among("priority", PRIORITIES),
+    tag: orAbsent(params.value.getAll("tag")),
+    awaiting: params.value.has("awaiting") || undefined,
+  }),
+);
+
+export const filter = computed((): Filter => ({ project: project.value.guid, ...narrowing.value }));
+
+export const isFiltered = computed(() => Object.values(narrowing.value).some(Boolean));
+
+export function toggleFilter(name: ListParam, value: string): void {
+  const values = params.value.getAll(name);
+  const next = values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
+  navigate({ [name]: next }, { replace: true });
+}
+
+export const clearFilters = () =>
+  navigate({ q: null, type: null, priority: null, tag: null, awaiting: null });

@@ -1,0 +1,39 @@
+import { useQuery } from "@tanstack/preact-query";
+import type { RefObject } from "preact";
+import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import type { Filter } from "../api/client";
+import { sliceQuery } from "../state/queries";
+import { useVirtualizer } from "../ui/useVirtualizer";
+
+/** Three pages are held: the one at the top of the screen, and one to each side. */
+const PAGE = 40;
+
+/**
+ * A list of any length, of which only what is near the screen is fetched and drawn.
+ * Lay `rows` out in normal flow inside an element with `style`. Give each `data-index` and `virtualizer.measureElement`.
+ */
+export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | null>, rowHeight: number) {
+  const [offset, setOffset] = useState(0);
+  const { data: slice, error } = useQuery(sliceQuery(filter, offset, 3 * PAGE));
+  const cardAt = useCallback((index: number) => slice?.tickets[index - slice.offset], [slice]);
+
+  const virtualizer = useVirtualizer({
+    count: slice?.count ?? 0,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    getItemKey: useCallback((index: number) => cardAt(index)?.guid ?? index, [cardAt]),
+    overscan: 6,
+  });
+  const items = virtualizer.getVirtualItems();
+  const wanted = Math.max(0, Math.floor((virtualizer.range?.startIndex ?? 0) / PAGE) - 1) * PAGE;
+  useLayoutEffect(() => setOffset(wanted), [wanted]);
+
+  return {
+    slice,
+    error,
+    virtualizer,
+    /** A row has no card while its page is on the way. */
+    rows: items.map(({ index, key }) => ({ index, key, card: cardAt(index) })),
+    style: { height: `${virtualizer.getTotalSize()}px`, paddingTop: `${items[0]?.start ?? 0}px` },
+  };
+}

@@ -1,0 +1,120 @@
+/** The values that a ticket's fields take, in the order they are shown, and their names. */
+
+import type { Actor, Priority, Relation, Sort, Status, TicketType } from "../api/types";
+import { messages } from "../i18n";
+
+export const STATUSES = ["Thinking", "Planned", "Working", "Verification", "Complete", "Closed"] as const;
+export const TYPES = ["Bug", "Feature", "Refactor", "Chore", "Spike"] as const;
+export const PRIORITIES = ["Critical", "High", "Regular", "Low", "None"] as const;
+export const RELATIONS = ["blocks", "blocked-by", "child-of", "parent-of", "relates-to"] as const;
+
+export const isActive = (status: Status) =>
+  status === "Planned" || status === "Working" || status === "Verification";
+export const isFinished = (status: Status) => status === "Complete" || status === "Closed";
+
+export const statusNames = messages<Record<Status, string>>(
+  {
+    Thinking: "Thinking",
+    Planned: "Planned",
+    Working: "Working",
+    Verification: "Verification",
+    Complete: "Complete",
+    Closed: "Closed",
+  },
+  {
+    Thinking: "构思中",
+    Planned: "已计划",
+    Working: "进行中",
+    Verification: "待验证",
+    Complete: "已完成",
+    Closed: "已关闭",
+  },
+);
+
+export const typeNames = messages<Record<TicketType, string>>(
+  { Bug: "Bug", Feature: "Feature", Refactor: "Refactor", Chore: "Chore", Spike: "Spike" },
+  { Bug: "缺陷", Feature: "功能", Refactor: "重构", Chore: "杂务", Spike: "调研" },
+);
+
+export const priorityNames = messages<Record<Priority, string>>(
+  { Critical: "Critical", High: "High", Regular: "Regular", Low: "Low", None: "No priority" },
+  { Critical: "紧急", High: "高", Regular: "普通", Low: "低", None: "无优先级" },
+);
+
+export const relationNames = messages<Record<Relation, string>>(
+  {
+    blocks: "Blocks",
+    "blocked-by": "Blocked by",
+    "child-of": "Child of",
+    "parent-of": "Parent of",
+    "relates-to": "Relates to",
+  },
+  {
+    blocks: "阻塞",
+    "blocked-by": "受阻于",
+    "child-of": "父工单",
+    "parent-of": "子工单",
+    "relates-to": "相关",
+  },
+);
+
+export const sortNames = messages<Record<Sort, string>>(
+  {
+    board: "Manual order",
+    newest: "Newest first",
+    oldest: "Oldest first",
+    updated: "Last updated",
+    title: "Title",
+    type: "Type",
+    priority: "Priority",
+    number: "Number",
+    relevance: "Best match",
+  },
+  {
+    board: "手动排序",
+    newest: "最新在前",
+    oldest: "最早在前",
+    updated: "最近更新",
+    title: "标题",
+    type: "类型",
+    priority: "优先级",
+    number: "编号",
+    relevance: "最佳匹配",
+  },
+);
+
+export const fieldNames = messages(
+  {
+    title: "Title",
+    description: "Description",
+    verifyCriteria: "Verify criteria",
+    status: "Status",
+    type: "Type",
+    priority: "Priority",
+    project: "Project",
+    tags: "Tags",
+    tasks: "Tasks",
+    links: "Links",
+    attachments: "Attachments",
+  },
+  {
+    title: "标题",
+    description: "描述",
+    verifyCriteria: "验收标准",
+    status: "状态",
+    type: "类型",
+    priority: "优先级",
+    project: "项目",
+    tags: "标签",
+    tasks: "任务",
+    links: "关联",
+    attachments: "附件",
+  },
+);
+
+const roleNames = messages<Record<Actor["kind"], string>>(
+  { person: "A person", agent: "An agent", import: "An import" },
+  { person: "用户", agent: "智能体", import: "导入" },
+);
+
+export const actorName = ({ name, kind }: Actor) => name ?? roleNames[kind];
