@@ -1,0 +1,161 @@
+import "./create.css";
+import { useSignal } from "@preact/signals";
+import { CircleAlert, Paperclip, X } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { host } from "../../platform";
+import { onKeys } from "../../shortcuts/keys";
+import { project, session } from "../../state/session";
+import { explain } from "../../state/toasts";
+import { ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { withinLimit } from "../../ticket/files";
+import { TagInput } from "../../ticket/Tags";
+import { fieldNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { Checkbox } from "../../ui/Checkbox";
+import { Dialog } from "../../ui/Dialog";
+import { t as ui } from "../../ui/messages";
+import { Notice, WithCode } from "../../ui/Notice";
+import { TextArea } from "../../ui/TextArea";
+import { useFileDrop } from "../../ui/useFileDrop";
+import { change, creating, discard, files, fileTicket, isBlank, lane, newTicket } from "./draft";
+import { t } from "./messages";
+import { StagedFiles, StagedLinks, StagedTasks } from "./Staged";
+
+function close(): void {
+  creating.value = false;
+}
+
+function stage(more: File[]): void {
+  files.value = [...files.value, ...withinLimit(more)];
+}
+
+export function NewTicketDialog() {
+  const { title, description, verifyCriteria, type, priority, tags } = newTicket().value;
+  const titleInput = useRef<HTMLTextAreaElement>(null);
+  const another = useSignal(false);
+  const sending = useSignal(false);
+  const refusal = useSignal<ReturnType<typeof explain> | null>(null);
+
+  async function submit() {
+    if (sending.value || !newTicket().value.title.trim()) return;
+    sending.value = true;
+    refusal.value = null;
+    try {
+      await fileTicket();
+      if (another.value) titleInput.current?.focus();
+      else close();
+    } catch (error) {
+      refusal.value = explain(error);
+    }
+    sending.value = false;
+  }
+
+  return (
+    <Dialog label={t.heading} onClose={close} onKeyDown={onKeys({ "mod+Enter": submit })}>
+      <div class="new-ticket" {...useFileDrop(stage)}>
+        <header class="dialog-header">
+          <h2>{t.heading}</h2>
+          {session.value.projects.length > 1 && <span class="faint truncate">{project.value.name}</span>}
+          <span class="push" />
+          {!isBlank() && (
+            <Button small onClick={discard}>
+              {t.discard}
+            </Button>
+          )}
+          <Button icon={X} label={ui.close} onClick={close} />
+        </header>
+        <div class="new-ticket-body">
+          <TextArea
+            ref={titleInput}
+            autofocus
+            class="new-title"
+            label={fieldNames.title}
+            placeholder={t.titleHint}
+            value={title}
+            onText={(text) => change({ title: text.replaceAll("\n", " ") })}
+            onKeyDown={onKeys({ Enter: submit })}
+          />
+          <TextArea
+            class="new-description"
+            label={fieldNames.description}
+            placeholder={t.descriptionHint}
+            value={description}
+            onText={(text) => change({ description: text })}
+          />
+          <div class="row wrap">
+            <ChoiceMenu
+              choice={STATUS}
+              value={lane.value}
+              onChange={(status) => {
+                lane.value = status;
+              }}
+            />
+            <ChoiceMenu choice={TYPE} value={type} onChange={(value) => change({ type: value })} />
+            <ChoiceMenu
+              choice={PRIORITY}
+              value={priority}
+              onChange={(value) => change({ priority: value })}
+            />
+          </div>
+          <dl class="new-fields">
+            <dt>{fieldNames.verifyCriteria}</dt>
+            <dd>
+              <TextArea
+                label={fieldNames.verifyCriteria}
+                placeholder={t.criteriaHint}
+                value={verifyCriteria}
+                onText={(text) => change({ verifyCriteria: text })}
+              />
+            </dd>
+            <dt>{fieldNames.tags}</dt>
+            <dd>
+              <TagInput
+                tags={tags}
+                onAdd={(tag) => change({ tags: [...tags, tag] })}
+                onRemove={(tag) => change({ tags: tags.filter((other) => other !== tag) })}
+              />
+            </dd>
+            <dt>{fieldNames.tasks}</dt>
+            <dd>
+              <StagedTasks />
+            </dd>
+            <dt>{fieldNames.links}</dt>
+            <dd>
+              <StagedLinks />
+            </dd>
+            {files.value.length > 0 && (
+              <>
+                <dt>{fieldNames.attachments}</dt>
+                <dd>
+                  <StagedFiles />
+                </dd>
+              </>
+            )}
+          </dl>
+          {refusal.value && (
+            <Notice icon={CircleAlert} tone="danger">
+              <p>
+                <WithCode text={[refusal.value.text, refusal.value.hint].filter(Boolean).join(" · ")} />
+              </p>
+            </Notice>
+          )}
+        </div>
+        <footer class="row">
+          <Button icon={Paperclip} label={t.attach} onClick={() => host.pickFiles().then(stage)} />
+          <span class="push" />
+          <Checkbox
+            checked={another.value}
+            onChange={(checked) => {
+              another.value = checked;
+            }}
+          >
+            {t.another}
+          </Checkbox>
+          <Button variant="primary" keys="mod+Enter" disabled={!title.trim()} onClick={submit}>
+            {t.create}
+          </Button>
+        </footer>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,80 @@
+/** The lists of a ticket that does not exist yet. */
+
+import { Paperclip, Square, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { formatBytes } from "../../i18n/format";
+import { LinkPicker, TicketLine } from "../../ticket/LinkPicker";
+import { t } from "../../ticket/messages";
+import { TaskInput } from "../../ticket/TaskInput";
+import { relationNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { change, files, newTicket } from "./draft";
+
+function Line({ name, onRemove, children }: { name: string; onRemove(): void; children: ComponentChildren }) {
+  return (
+    <div class="line reveals">
+      {children}
+      <Button small class="push revealed" icon={X} label={t.remove(name)} onClick={onRemove} />
+    </div>
+  );
+}
+
+export function StagedTasks() {
+  const { tasks, nextTask } = newTicket().value;
+  const add = () => nextTask.trim() && change({ tasks: [...tasks, nextTask.trim()], nextTask: "" });
+  return (
+    <>
+      {tasks.map((text, index) => (
+        <Line key={index} name={text} onRemove={() => change({ tasks: tasks.toSpliced(index, 1) })}>
+          <Square />
+          <span class="truncate">{text}</span>
+        </Line>
+      ))}
+      <TaskInput text={nextTask} onText={(text) => change({ nextTask: text })} onAdd={add} />
+    </>
+  );
+}
+
+export function StagedLinks() {
+  const { links } = newTicket().value;
+  return (
+    <>
+      {links.map(({ relation, ticket }, index) => (
+        <Line
+          key={`${relation}:${ticket.guid}`}
+          name={ticket.id}
+          onRemove={() => change({ links: links.toSpliced(index, 1) })}
+        >
+          <span class="relation">{relationNames[relation]}</span>
+          <TicketLine ticket={ticket} />
+        </Line>
+      ))}
+      <LinkPicker
+        onPick={(relation, { guid, id, title, status }) => {
+          const others = links.filter((link) => link.relation !== relation || link.ticket.guid !== guid);
+          change({ links: [...others, { relation, ticket: { guid, id, title, status } }] });
+        }}
+      />
+    </>
+  );
+}
+
+export function StagedFiles() {
+  return (
+    <>
+      {files.value.map(({ name, size }, index) => (
+        <Line
+          key={index}
+          name={name}
+          onRemove={() => {
+            files.value = files.value.toSpliced(index, 1);
+          }}
+        >
+          <Paperclip />
+          <span class="truncate">{name}</span>
+          <span class="ticket-id">{formatBytes(size)}</span>
+        </Line>
+      ))}
+    </>
+  );
+}

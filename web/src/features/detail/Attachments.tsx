@@ -1,0 +1,112 @@
+import { useSignal } from "@preact/signals";
+import { ChevronLeft, ChevronRight, Download, FileText, Paperclip, X } from "lucide-preact";
+import { attachmentPath } from "../../api/client";
+import type { Attachment, Ticket } from "../../api/types";
+import { formatBytes } from "../../i18n/format";
+import { host } from "../../platform";
+import { onKeys } from "../../shortcuts/keys";
+import { edit } from "../../state/commands";
+import { useAttachmentUrl } from "../../state/queries";
+import { isPicture } from "../../ticket/files";
+import { t as shared } from "../../ticket/messages";
+import { fieldNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { t as ui } from "../../ui/messages";
+import { Section } from "../../ui/Section";
+import { t } from "./messages";
+
+const canShow = ({ hash, mimeType }: Attachment) => hash !== null && isPicture(mimeType);
+const download = (guid: string, { id, name }: Attachment) =>
+  host.openAttachment(attachmentPath(guid, id), name);
+
+function Picture({ guid, file, alt }: { guid: string; file: Attachment; alt: string }) {
+  return <img src={useAttachmentUrl(guid, file.id)} alt={alt} loading="lazy" />;
+}
+
+interface Props {
+  ticket: Ticket;
+  uploading: boolean;
+  onFiles(files: File[]): void;
+}
+
+export function Attachments({ ticket: { guid, attachments }, uploading, onFiles }: Props) {
+  const shownId = useSignal<string | null>(null);
+  const show = (file?: Attachment) => {
+    shownId.value = file?.id ?? null;
+  };
+  const pictures = attachments.filter(canShow);
+  const shown = pictures.find(({ id }) => id === shownId.value);
+
+  return (
+    <Section title={fieldNames.attachments}>
+      {attachments.length > 0 && (
+        <ul class="attachments">
+          {attachments.map((file) => (
+            <li key={file.id} class="reveals">
+              <button
+                type="button"
+                class="attachment"
+                title={file.name}
+                disabled={file.hash === null}
+                onClick={() => (canShow(file) ? show(file) : download(guid, file))}
+              >
+                <span class="thumbnail">
+                  {canShow(file) ? <Picture guid={guid} file={file} alt="" /> : <FileText />}
+                </span>
+                <span class="truncate">{file.name}</span>
+                <span class="faint truncate">
+                  {file.hash === null ? t.noBytes : formatBytes(file.sizeBytes)}
+                </span>
+              </button>
+              <Button
+                small
+                variant="outline"
+                class="revealed"
+                icon={X}
+                label={shared.remove(file.name)}
+                onClick={() => edit(guid, { removeAttachments: [file.id] })}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <button type="button" class="line prompt" onClick={() => host.pickFiles().then(onFiles)}>
+        <Paperclip />
+        {uploading ? t.uploading : t.attachHint}
+      </button>
+      {shown && <Lightbox guid={guid} pictures={pictures} shown={shown} show={show} />}
+    </Section>
+  );
+}
+
+function Lightbox({
+  guid,
+  pictures,
+  shown,
+  show,
+}: {
+  guid: string;
+  pictures: Attachment[];
+  shown: Attachment;
+  show(file?: Attachment): void;
+}) {
+  const step = (by: number) => () => show(pictures.at((pictures.indexOf(shown) + by) % pictures.length));
+  return (
+    <Dialog
+      label={shown.name}
+      class="lightbox"
+      onClose={() => show()}
+      onKeyDown={onKeys({ ArrowLeft: step(-1), ArrowRight: step(1) })}
+    >
+      <header class="dialog-header">
+        <h2 class="grow truncate">{shown.name}</h2>
+        {pictures.length > 1 && <Button icon={ChevronLeft} label={t.previous} onClick={step(-1)} />}
+        {pictures.length > 1 && <Button icon={ChevronRight} label={t.next} onClick={step(1)} />}
+        <Button icon={Download} label={t.download} onClick={() => download(guid, shown)} />
+        <Button icon={X} label={ui.close} onClick={() => show()} />
+      </header>
+      <Picture guid={guid} file={shown} alt={shown.name} />
+    </Dialog>
+  );
+}

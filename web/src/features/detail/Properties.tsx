@@ -1,0 +1,89 @@
+import { useSignal } from "@preact/signals";
+import { Archive, Ban, Trash2 } from "lucide-preact";
+import type { Ticket } from "../../api/types";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { edit } from "../../state/commands";
+import { restore } from "../../ticket/actions";
+import { ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { t as shared } from "../../ticket/messages";
+import { TagInput } from "../../ticket/Tags";
+import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import { t } from "./messages";
+import { TextField, useTicketText } from "./TextField";
+
+export function Properties({ ticket }: { ticket: Ticket }) {
+  const { guid } = ticket;
+  const [statusOpen, priorityOpen] = [useSignal(false), useSignal(false)];
+  useShortcuts({
+    status() {
+      statusOpen.value = true;
+    },
+    priority() {
+      priorityOpen.value = true;
+    },
+  });
+
+  return (
+    <div class="properties">
+      <div class="row wrap">
+        <ChoiceMenu
+          choice={STATUS}
+          value={ticket.status}
+          open={statusOpen}
+          onChange={(status) => edit(guid, { status })}
+        />
+        <ChoiceMenu choice={TYPE} value={ticket.type} onChange={(type) => edit(guid, { type })} />
+        <ChoiceMenu
+          choice={PRIORITY}
+          value={ticket.priority}
+          open={priorityOpen}
+          onChange={(priority) => edit(guid, { priority })}
+        />
+      </div>
+      <TagInput
+        tags={ticket.tags}
+        onAdd={(tag) => edit(guid, { addTags: [tag] })}
+        onRemove={(tag) => edit(guid, { removeTags: [tag] })}
+      />
+    </div>
+  );
+}
+
+function Blocked({ guid, reason }: { guid: string; reason: string }) {
+  const text = useTicketText(guid, "blocked", reason, (blockedReason) => ({ blockedReason }));
+  return (
+    <Notice icon={Ban} tone="danger">
+      <strong>{t.blocked}</strong>
+      <TextField class="grow" edit={text} label={t.blockedReason} placeholder={t.blockedHint} />
+      <Button small variant="outline" onClick={() => edit(guid, { blocked: false })}>
+        {t.unblock}
+      </Button>
+    </Notice>
+  );
+}
+
+/** The states that set a ticket apart, each with the way out of it. */
+export function StateNotices({ ticket }: { ticket: Ticket }) {
+  return (
+    <>
+      {ticket.trashed && (
+        <Notice icon={Trash2} tone="warning">
+          <span class="grow">{t.inTrash}</span>
+          <Button small variant="outline" onClick={() => restore(ticket)}>
+            {shared.restore}
+          </Button>
+        </Notice>
+      )}
+      {ticket.archived && (
+        <Notice icon={Archive} tone="info">
+          <span class="grow">{t.archived}</span>
+          <Button small variant="outline" onClick={() => edit(ticket.guid, { archived: false })}>
+            {t.unarchive}
+          </Button>
+        </Notice>
+      )}
+      {ticket.blocked !== null && <Blocked guid={ticket.guid} reason={ticket.blocked} />}
+    </>
+  );
+}

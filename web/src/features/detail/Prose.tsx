@@ -1,0 +1,77 @@
+/** A ticket's own texts. Each write names the text it started from, so that the server can refuse a stale one. */
+
+import { Pencil } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Ticket } from "../../api/types";
+import { Markdown } from "../../markdown/Markdown";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { fieldNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { Section } from "../../ui/Section";
+import { t } from "./messages";
+import { TextField, useTicketText } from "./TextField";
+
+export type ProseField = "description" | "verifyCriteria";
+
+function useGuardedText(ticket: Ticket, field: ProseField | "title") {
+  const patch = (text: string, base: string) => ({ [field]: text, expect: { [field]: base } });
+  return useTicketText(ticket.guid, field, ticket[field], patch, field !== "title");
+}
+
+export function Title({ ticket }: { ticket: Ticket }) {
+  return <TextField class="detail-title" edit={useGuardedText(ticket, "title")} label={fieldNames.title} />;
+}
+
+/** Markdown that turns into its source when clicked. */
+export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) {
+  const edit = useGuardedText(ticket, field);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const focused = edit.focused.value;
+  const text = edit.text.value;
+  const pending = edit.clash.value || (edit.dirty.value && edit.phase.value !== "saving");
+  const editing = focused || pending || !text.trim();
+
+  function start() {
+    edit.focused.value = true;
+  }
+  useShortcuts(field === "description" ? { editDescription: start } : {});
+  useLayoutEffect(() => {
+    const area = input.current;
+    if (!focused || !area || area === document.activeElement) return;
+    area.focus();
+    area.setSelectionRange(area.value.length, area.value.length);
+  }, [focused]);
+
+  function onClick({ target }: MouseEvent) {
+    const onControl = target instanceof Element && target.closest("a, button, label");
+    if (!onControl && getSelection()?.isCollapsed) start();
+  }
+
+  function tick(ticked: string) {
+    edit.type(ticked);
+    void edit.save();
+  }
+
+  const name = fieldNames[field];
+  return (
+    <Section
+      title={name}
+      aside={!editing && <Button small class="revealed" icon={Pencil} label={t.edit(name)} onClick={start} />}
+    >
+      {editing ? (
+        <TextField
+          class="prose"
+          edit={edit}
+          inputRef={input}
+          label={name}
+          placeholder={field === "description" ? t.descriptionHint : t.criteriaHint}
+        />
+      ) : (
+        // biome-ignore lint/a11y: the button beside the heading does the same from the keyboard
+        <div class="prose" onClick={onClick}>
+          <Markdown text={text} ticket={ticket} onChange={tick} />
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,108 @@
+import type { Ref } from "preact";
+import type { Patch } from "../../api/types";
+import { onKeys } from "../../shortcuts/keys";
+import { send } from "../../state/commands";
+import { online, session } from "../../state/session";
+import { type TextEdit, useTextEdit } from "../../state/textEdit";
+import { afterPress } from "../../ui/afterPress";
+import { Button } from "../../ui/Button";
+import { classes } from "../../ui/classes";
+import { TextArea } from "../../ui/TextArea";
+import { t } from "./messages";
+
+/** An edit of one of a ticket's texts. `patch` says how to store it. */
+export function useTicketText(
+  guid: string,
+  name: string,
+  value: string,
+  patch: (text: string, base: string) => Patch,
+  multiline = false,
+): TextEdit {
+  return useTextEdit({
+    name: `${guid}:${name}`,
+    value,
+    multiline,
+    write: (text, base) => send({ op: "edit", tickets: [guid], patch: patch(text, base) }),
+  });
+}
+
+interface Props {
+  edit: TextEdit;
+  label: string;
+  placeholder?: string;
+  class?: string;
+  inputRef?: Ref<HTMLTextAreaElement>;
+  /** More chords to handle. */
+  keys?: Parameters<typeof onKeys>[0];
+}
+
+/** The input for a `TextEdit`, and beneath it whatever stands between the text and the server. */
+export function TextField({ edit, label, placeholder, class: name, inputRef, keys }: Props) {
+  function finish() {
+    void edit.save();
+    document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
+  }
+
+  function onBlur({ target }: FocusEvent) {
+    edit.autosave();
+    // The field keeps its place while another window is in front, and until a click elsewhere has landed.
+    afterPress(() => document.activeElement !== target && edit.leave());
+  }
+
+  return (
+    <div class={classes("text-field", name)}>
+      <TextArea
+        ref={inputRef}
+        label={label}
+        placeholder={placeholder}
+        value={edit.text.value}
+        onText={(text, composing) => edit.type(text, composing)}
+        onFocus={() => {
+          edit.focused.value = true;
+        }}
+        onBlur={onBlur}
+        onKeyDown={onKeys({
+          "mod+Enter": finish,
+          "mod+s": () => edit.save(),
+          Enter: edit.source.multiline ? undefined : finish,
+          ...keys,
+        })}
+      />
+      {edit.clash.value ? <Clash edit={edit} /> : <Unsaved edit={edit} />}
+    </div>
+  );
+}
+
+function Clash({ edit }: { edit: TextEdit }) {
+  return (
+    <div class="clash" role="alert">
+      <p>{t.clash}</p>
+      <blockquote>{edit.stored.value || t.blank}</blockquote>
+      <div class="row wrap">
+        <Button small variant="outline" onClick={() => edit.overwrite()}>
+          {t.keepMine}
+        </Button>
+        <Button small variant="outline" onClick={() => edit.discard()}>
+          {t.takeTheirs}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Unsaved({ edit }: { edit: TextEdit }) {
+  const phase = edit.phase.value;
+  const willAutosave = session.value.autoSave && edit.focused.value && phase === "idle";
+  if (!edit.dirty.value || phase === "saving" || willAutosave) return null;
+  return (
+    <div class="unsaved row wrap">
+      <span class="faint grow">{online.value ? t.unsaved : t.waiting}</span>
+      <Button small onClick={() => edit.discard()}>
+        {t.discard}
+      </Button>
+      <Button small variant="primary" onClick={() => edit.save()}>
+        {t.save}
+      </Button>
+    </div>
+  );
+}

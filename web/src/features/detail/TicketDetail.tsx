@@ -1,0 +1,71 @@
+import "./detail.css";
+import { useSignal } from "@preact/signals";
+import { useQuery } from "@tanstack/preact-query";
+import { X } from "lucide-preact";
+import type { Detail } from "../../api/types";
+import { detailQuery } from "../../state/queries";
+import { attachAll } from "../../ticket/files";
+import { Button } from "../../ui/Button";
+import { t as ui } from "../../ui/messages";
+import { LoadFailure } from "../../ui/Notice";
+import { useFileDrop } from "../../ui/useFileDrop";
+import { Attachments } from "./Attachments";
+import { Commits } from "./Commits";
+import { Header } from "./Header";
+import { Links } from "./Links";
+import { Properties, StateNotices } from "./Properties";
+import { Prose, Title } from "./Prose";
+import { RequestBanner } from "./RequestBanner";
+import { Tasks } from "./Tasks";
+import { Timeline } from "./timeline/Timeline";
+
+interface Props {
+  /** A guid, or anything else that names a ticket. */
+  reference: string;
+  onClose(): void;
+}
+
+export function TicketDetail({ reference, onClose }: Props) {
+  const { data, error } = useQuery(detailQuery(reference));
+  if (data) return <Loaded key={data.ticket.guid} detail={data} onClose={onClose} />;
+  return (
+    error && (
+      <div class="detail">
+        <header class="detail-header">
+          <Button class="push" icon={X} label={ui.close} onClick={onClose} />
+        </header>
+        <LoadFailure error={error} />
+      </div>
+    )
+  );
+}
+
+function Loaded({ detail: { ticket, links }, onClose }: { detail: Detail; onClose(): void }) {
+  const uploads = useSignal(0);
+  async function attach(files: File[]) {
+    uploads.value += 1;
+    await attachAll(ticket.guid, files);
+    uploads.value -= 1;
+  }
+
+  return (
+    <article class="detail" aria-label={ticket.id} tabIndex={-1} {...useFileDrop(attach)}>
+      <Header ticket={ticket} onClose={onClose} />
+      <div class="detail-body">
+        <div class="detail-summary">
+          <Title ticket={ticket} />
+          <Properties ticket={ticket} />
+          <StateNotices ticket={ticket} />
+          {ticket.request && !ticket.trashed && <RequestBanner ticket={ticket} request={ticket.request} />}
+        </div>
+        <Prose ticket={ticket} field="description" />
+        <Prose ticket={ticket} field="verifyCriteria" />
+        <Tasks ticket={ticket} />
+        <Links ticket={ticket} links={links} />
+        <Attachments ticket={ticket} uploading={uploads.value > 0} onFiles={attach} />
+        <Commits commits={ticket.commits} />
+        <Timeline ticket={ticket} />
+      </div>
+    </article>
+  );
+}
