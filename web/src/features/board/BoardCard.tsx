@@ -1,0 +1,119 @@
+import { useSignal } from "@preact/signals";
+import { Ellipsis } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { Card } from "../../api/types";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { edit } from "../../state/commands";
+import { href, openTicket, openTicketRef } from "../../state/route";
+import { commonItems, moveTo } from "../../ticket/actions";
+import { Badges } from "../../ticket/Badges";
+import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { t } from "../../ticket/messages";
+import { TagSummary } from "../../ticket/Tags";
+import { classes } from "../../ui/classes";
+import { Menu } from "../../ui/Menu";
+import { cursor, summoned } from "./cursor";
+import { drag, makeDraggable } from "./drag";
+
+const MENUS = {
+  status: (card: Card) => choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
+  priority: (card: Card) =>
+    choiceItems(PRIORITY, [card.priority], (priority) => edit(card.guid, { priority })),
+  all: (card: Card) => [
+    ...choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
+    ...commonItems(card),
+  ],
+};
+
+/** Keeps the focus on the cursor's card, which is drawn anew each time that it changes lanes. */
+function useCursorFocus(card: Card) {
+  const link = useRef<HTMLAnchorElement>(null);
+  const isCursor = cursor.value === card.guid;
+  const isSummoned = isCursor && summoned.value;
+  const isOpen = openTicketRef.value === card.id;
+
+  useLayoutEffect(() => {
+    if (isOpen) cursor.value = card.guid;
+  }, [isOpen, card.guid]);
+  useEffect(() => {
+    if (isSummoned) {
+      link.current?.focus({ preventScroll: true });
+      link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      summoned.value = false;
+    } else if (isCursor && !isOpen && document.activeElement === document.body) {
+      link.current?.focus({ preventScroll: true });
+    }
+  }, [isCursor, isSummoned, isOpen]);
+  return { link, isCursor, isOpen };
+}
+
+export function BoardCard({ card }: { card: Card }) {
+  const { link, isCursor, isOpen } = useCursorFocus(card);
+  const latest = useRef(card);
+  latest.current = card;
+  useEffect(() => (link.current ? makeDraggable(link.current, () => latest.current) : undefined), [link]);
+
+  const menuOpen = useSignal(false);
+  const menu = useSignal<keyof typeof MENUS>("all");
+  const openMenu = (which: keyof typeof MENUS) => {
+    menu.value = which;
+    menuOpen.value = true;
+  };
+  useEffect(
+    () =>
+      menuOpen.subscribe((open) => {
+        if (!open) menu.value = "all";
+      }),
+    [menuOpen, menu],
+  );
+  useShortcuts(
+    isCursor && !openTicketRef.value
+      ? { status: () => openMenu("status"), priority: () => openMenu("priority") }
+      : {},
+  );
+
+  function onClick(event: MouseEvent) {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (event.shiftKey && card.status === "Thinking") void moveTo(card, "Planned");
+    else openTicket(card.id);
+  }
+
+  const lifted = drag.value.kind !== "idle" && drag.value.card.guid === card.guid;
+  return (
+    <div class={classes("card reveals", lifted && "lifted")}>
+      <a
+        ref={link}
+        href={href({ ticket: card.id })}
+        aria-current={isOpen || undefined}
+        onClick={onClick}
+        onFocus={() => {
+          cursor.value = card.guid;
+        }}
+        onContextMenu={(event) => {
+          event.preventDefault();
+          openMenu("all");
+        }}
+      >
+        <span class="card-head">
+          <ChoiceMark choice={TYPE} value={card.type} />
+          <span class="ticket-id grow">{card.id}</span>
+          <ChoiceMark choice={PRIORITY} value={card.priority} />
+        </span>
+        <span class="card-title">{card.title}</span>
+        <span class="card-foot">
+          <Badges card={card} />
+          <TagSummary tags={card.tags} named={card.request || card.blocked !== null ? 1 : 2} />
+        </span>
+      </a>
+      <Menu
+        small
+        class="card-menu revealed"
+        icon={Ellipsis}
+        label={t.actions(card.id)}
+        open={menuOpen}
+        items={() => MENUS[menu.value](card)}
+      />
+    </div>
+  );
+}

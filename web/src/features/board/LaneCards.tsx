@@ -1,0 +1,76 @@
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { filter, isFiltered } from "../../ticket/filter";
+import { useCardWindow } from "../../ticket/useCardWindow";
+import { Button } from "../../ui/Button";
+import { Empty, LoadFailure } from "../../ui/Notice";
+import { startTicket } from "../create";
+import { BoardCard } from "./BoardCard";
+import { cursor, loaded, summoned } from "./cursor";
+import { type Landing, scrollWhileDragging } from "./drag";
+import { type LaneStatus, sortOf } from "./lanes";
+import { lessons, t } from "./messages";
+
+const USUAL_HEIGHT = 92;
+
+interface Props {
+  lane: LaneStatus;
+  /** Where the dragged card would land. */
+  place: Landing["place"];
+  boardIsEmpty: boolean;
+}
+
+function edgeOf(guid: string | undefined, place: Landing["place"]) {
+  return Object.entries(place ?? {}).find(([, anchor]) => anchor === guid)?.[0];
+}
+
+export function LaneCards({ lane, place, boardIsEmpty }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { slice, error, rows, style, virtualizer } = useCardWindow(
+    { ...filter.value, status: [lane], sort: sortOf(lane) },
+    scroller,
+    USUAL_HEIGHT,
+  );
+  useEffect(() => (scroller.current ? scrollWhileDragging(scroller.current) : undefined), []);
+
+  useLayoutEffect(() => {
+    loaded.set(lane, () => slice?.tickets ?? []);
+    return () => void loaded.delete(lane);
+  }, [lane, slice]);
+
+  // A card that is loaded but not drawn cannot answer a summons by itself.
+  const wanted = summoned.value ? cursor.value : null;
+  useLayoutEffect(() => {
+    const index = slice?.tickets.findIndex(({ guid }) => guid === wanted) ?? -1;
+    if (slice && index >= 0) virtualizer.scrollToIndex(slice.offset + index);
+  }, [wanted, slice, virtualizer]);
+
+  return (
+    <div ref={scroller} class="lane-cards">
+      {error && !slice && <LoadFailure error={error} />}
+      {slice?.count === 0 && (
+        <Empty text={isFiltered.value ? t.noMatch : lessons[lane]}>
+          {boardIsEmpty && lane === "Thinking" && (
+            <Button variant="outline" keys="c" onClick={() => startTicket()}>
+              {t.firstTicket}
+            </Button>
+          )}
+        </Empty>
+      )}
+      <ul style={style}>
+        {rows.map(({ key, index, card }) => (
+          <li
+            key={key}
+            ref={virtualizer.measureElement}
+            data-index={index}
+            data-guid={card?.guid}
+            data-edge={edgeOf(card?.guid, place)}
+            aria-posinset={index + 1}
+            aria-setsize={slice?.count}
+          >
+            {card ? <BoardCard card={card} /> : <div class="card-blank" />}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

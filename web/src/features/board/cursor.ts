@@ -1,0 +1,72 @@
+/** The card that the keyboard acts on. It is held by guid, so it follows its card from lane to lane. */
+
+import { signal } from "@preact/signals";
+import type { Card } from "../../api/types";
+import { edit } from "../../state/commands";
+import { openTicket, openTicketRef } from "../../state/route";
+import { moveTo } from "../../ticket/actions";
+import { isDrawer, isOpen, LANES, type LaneStatus, sortOf, toggleDrawer } from "./lanes";
+
+export const cursor = signal<string | null>(null);
+/** The cursor's card should scroll into view and take the focus. It clears this when it has. */
+export const summoned = signal(false);
+
+/** How to read the cards that each open lane has loaded. */
+export const loaded = new Map<LaneStatus, () => Card[]>();
+
+const cardsIn = (lane: LaneStatus) => loaded.get(lane)?.() ?? [];
+
+function locate() {
+  for (const lane of LANES) {
+    const cards = cardsIn(lane);
+    const index = cards.findIndex(({ guid }) => guid === cursor.value);
+    const card = cards[index];
+    if (card) return { lane, cards, index, card };
+  }
+  return null;
+}
+
+function goTo(card: Card | undefined): void {
+  if (!card) return;
+  cursor.value = card.guid;
+  summoned.value = true;
+  if (openTicketRef.value) openTicket(card.id);
+}
+
+const firstCard = () => LANES.flatMap(cardsIn)[0];
+
+export function stepWithinLane(by: 1 | -1): void {
+  const at = locate();
+  goTo(at ? at.cards[at.index + by] : firstCard());
+}
+
+export function stepAcrossLanes(by: 1 | -1): void {
+  const at = locate();
+  if (!at) {
+    goTo(firstCard());
+    return;
+  }
+  const order = by > 0 ? LANES : LANES.toReversed();
+  const cards = order
+    .slice(order.indexOf(at.lane) + 1)
+    .map(cardsIn)
+    .find(({ length }) => length > 0);
+  goTo(cards?.[at.index] ?? cards?.at(-1));
+}
+
+export function moveWithinLane(by: 1 | -1): void {
+  const at = locate();
+  const neighbour = at?.cards[at.index + by];
+  if (!at || !neighbour || sortOf(at.lane) !== "board") return;
+  void edit(at.card.guid, { place: by > 0 ? { after: neighbour.guid } : { before: neighbour.guid } });
+  summoned.value = true;
+}
+
+export function moveAcrossLanes(by: 1 | -1): void {
+  const at = locate();
+  const lane = at && LANES[LANES.indexOf(at.lane) + by];
+  if (!at || !lane) return;
+  if (isDrawer(lane) && !isOpen(lane)) toggleDrawer(lane);
+  void moveTo(at.card, lane);
+  summoned.value = true;
+}

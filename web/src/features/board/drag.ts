@@ -1,0 +1,84 @@
+/** Dragging a card. The drag holds its own copy of the card, so it outlives the card leaving the screen. */
+
+import {
+  draggable,
+  dropTargetForElements,
+  monitorForElements,
+} from "@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter";
+import { autoScrollForElements } from "@atlaskit/pragmatic-drag-and-drop-auto-scroll/element";
+import { signal } from "@preact/signals";
+import type { Card, Place } from "../../api/types";
+import { edit } from "../../state/commands";
+import { type LaneStatus, sortOf } from "./lanes";
+
+/** Where a drop would land. A closed, empty or sorted lane has no places. */
+export type Landing = { lane: LaneStatus; place?: Exclude<Place, string> };
+
+export type Drag =
+  { kind: "idle" } | { kind: "lifted"; card: Card } | { kind: "over"; card: Card; landing: Landing };
+
+export const drag = signal<Drag>({ kind: "idle" });
+
+export const makeDraggable = (element: HTMLElement, card: () => Card) =>
+  draggable({ element, getInitialData: () => ({ card: card() }) });
+
+const isCardDrag = ({ source }: { source: { data: object } }) => "card" in source.data;
+
+export const scrollWhileDragging = (element: HTMLElement) =>
+  autoScrollForElements({ element, canScroll: isCardDrag });
+
+function placeAt(lane: HTMLElement, y: number): Landing["place"] {
+  let place: Landing["place"];
+  for (const row of lane.querySelectorAll<HTMLElement>("[data-guid]")) {
+    const { top, height } = row.getBoundingClientRect();
+    const guid = row.dataset.guid ?? "";
+    if (y < top + height / 2) return { before: guid };
+    place = { after: guid };
+  }
+  return place;
+}
+
+export function makeDropTarget(element: HTMLElement, lane: LaneStatus) {
+  return dropTargetForElements({
+    element,
+    canDrop: isCardDrag,
+    getData: ({ input }): Landing => ({
+      lane,
+      place: sortOf(lane) === "board" ? placeAt(element, input.clientY) : undefined,
+    }),
+  });
+}
+
+function land(card: Card, { lane, place }: Landing): void {
+  if (lane !== card.status) void edit(card.guid, { status: lane, place });
+  else if (place && !Object.values(place).includes(card.guid)) void edit(card.guid, { place });
+}
+
+type Report = {
+  source: { data: Record<string, unknown> };
+  location: { current: { dropTargets: { data: object }[] } };
+};
+
+function read({ source, location }: Report): Drag {
+  const card = source.data.card as Card;
+  const landing = location.current.dropTargets[0]?.data as Landing | undefined;
+  return landing ? { kind: "over", card, landing } : { kind: "lifted", card };
+}
+
+export function watchDrags(): () => void {
+  const follow = (report: Report) => {
+    const next = read(report);
+    if (JSON.stringify(next) !== JSON.stringify(drag.value)) drag.value = next;
+  };
+  return monitorForElements({
+    canMonitor: isCardDrag,
+    onDragStart: follow,
+    onDrag: follow,
+    onDropTargetChange: follow,
+    onDrop(report) {
+      const last = read(report);
+      drag.value = { kind: "idle" };
+      if (last.kind === "over") land(last.card, last.landing);
+    },
+  });
+}

@@ -1,0 +1,47 @@
+import { messages } from "../../i18n";
+import type { LaneStatus } from "./lanes";
+
+export const t = messages(
+  {
+    board: "Board",
+    show: (lane: string) => `Show ${lane}`,
+    hide: (lane: string) => `Hide ${lane}`,
+    sort: (lane: string) => `Sort ${lane}`,
+    addTo: (lane: string) => `New ticket in ${lane}`,
+    held: (count: number, cap: number) => `${count} of at most ${cap} tickets`,
+    full: (lane: string, count: number, cap: number) => `${lane} is full (${count} of ${cap})`,
+    fullHint: "Move a ticket out of it first.",
+    noMatch: "No matches",
+    firstTicket: "File your first ticket",
+  },
+  {
+    board: "看板",
+    show: (lane) => `展开“${lane}”`,
+    hide: (lane) => `收起“${lane}”`,
+    sort: (lane) => `“${lane}”的排序方式`,
+    addTo: (lane) => `在“${lane}”中新建工单`,
+    held: (count, cap) => `${count} 个工单，上限 ${cap} 个`,
+    full: (lane, count, cap) => `“${lane}”已满（${count}/${cap}）`,
+    fullHint: "请先移出一个工单。",
+    noMatch: "没有匹配的工单",
+    firstTicket: "新建第一个工单",
+  },
+);
+
+/** What an empty lane is for, and how a ticket gets there. */
+export const lessons = messages<Record<LaneStatus, string>>(
+  {
+    Thinking: "Ideas start here, yours and your agents'.",
+    Planned: "Drag a draft here when it is ready, or Shift+Click it.",
+    Working: "Ask your agent to take a planned ticket. It connects through `dostuff mcp`.",
+    Verification: "Finished work waits here for your approval.",
+    Complete: "Work you have approved collects here.",
+  },
+  {
+    Thinking: "你和智能体的想法都从这里开始。",
+    Planned: "草稿就绪后拖到这里，或按住 Shift 点击它。",
+    Working: "让智能体领取已计划的工单。它通过 `dostuff mcp` 连接。",
+    Verification: "做完的工作在这里等你批准。",
+    Complete: "你批准的工作会汇集在这里。",
+  },
+);

@@ -1,0 +1,76 @@
+import "./shell.css";
+import { KeyRound, WifiOff } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { undoLast } from "../../state/commands";
+import { useCounts } from "../../state/queries";
+import { closeTicket, openTicketRef } from "../../state/route";
+import { loadedSession, online, session, sessionError } from "../../state/session";
+import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
+import { Toasts } from "../../ui/Toasts";
+import { NewTicket, startTicket } from "../create";
+import { Help, showHelp } from "./Help";
+import { t } from "./messages";
+import { currentView } from "./registry";
+import { TicketPanel } from "./TicketPanel";
+import { TopBar } from "./TopBar";
+
+export function App() {
+  return (
+    <>
+      {loadedSession.value ? <Shell /> : sessionError.value && <LoadFailure error={sessionError.value} />}
+      <Toasts />
+    </>
+  );
+}
+
+function Shell() {
+  const { id, Screen, showsTicket } = currentView.value;
+  const reference = openTicketRef.value;
+  useShortcuts({
+    newTicket: () => startTicket(),
+    help: showHelp,
+    undo: undoLast,
+    close: reference ? closeTicket : undefined,
+  });
+
+  return (
+    <div class="shell">
+      <TabTitle />
+      <header>
+        <TopBar />
+        <Standing />
+      </header>
+      <main>
+        <Screen key={id} />
+        {reference && !showsTicket && <TicketPanel reference={reference} />}
+      </main>
+      <NewTicket />
+      <Help />
+    </div>
+  );
+}
+
+function TabTitle() {
+  const awaiting = useCounts({})?.awaiting;
+  const place = [openTicketRef.value, session.value.workspace, "dostuff"].filter(Boolean).join(" · ");
+  useEffect(() => {
+    document.title = awaiting ? `(${awaiting}) ${place}` : place;
+  }, [awaiting, place]);
+  return null;
+}
+
+/** Says what keeps this page from doing everything, if anything does. */
+function Standing() {
+  if (online.value && session.value.person) return null;
+  const [icon, tone, text] = online.value
+    ? ([KeyRound, "info", t.signedOut] as const)
+    : ([WifiOff, "warning", t.offline] as const);
+  return (
+    <Notice icon={icon} tone={tone} class="standing">
+      <p>
+        <WithCode text={text} />
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,30 @@
+import { effect } from "@preact/signals";
+import { QueryClientProvider } from "@tanstack/preact-query";
+import { render } from "preact";
+import { install, type Platform } from "../../platform";
+import { dispatchShortcut } from "../../shortcuts/bindings";
+import { cache } from "../../state/cache";
+import { language, theme } from "../../state/preferences";
+import { connect } from "../../state/session";
+import { App } from "./App";
+
+/** Starts the UI. Every host's entry point ends in this call. */
+export function mount(platform: Platform, container: HTMLElement): void {
+  install(platform);
+  connect();
+  effect(() => {
+    document.documentElement.dataset.theme = theme.value;
+    document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
+  });
+  addEventListener("keydown", dispatchShortcut);
+  // A file that misses its target would otherwise replace the page.
+  for (const type of ["dragover", "drop"] as const) {
+    addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  }
+  render(
+    <QueryClientProvider client={cache}>
+      <App />
+    </QueryClientProvider>,
+    container,
+  );
+}
