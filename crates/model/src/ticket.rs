@@ -7,8 +7,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Change, Field, Guid, LinkKind, Log, Priority, Project, Status, Target, TicketId,
-    TicketType, Time, Verdict,
+    Actor, Change, Field, Guid, LinkKind, Log, Priority, Project, Refusal, Status, Target,
+    TicketId, TicketType, Time, Verdict,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -242,6 +242,17 @@ impl Ticket {
     /// The request, while a person still has to answer it.
     pub fn awaiting(&self) -> Option<&Request> {
         self.request.as_ref().filter(|_| !self.status.is_finished() && !self.trashed)
+    }
+
+    /// By id, or else the latest with that file name.
+    pub fn attachment(&self, wanted: &str) -> Result<&Attachment, Refusal> {
+        let by_name = || self.attachments.iter().rfind(|file| file.name == wanted);
+        self.attachments.iter().find(|file| file.id == wanted).or_else(by_name).ok_or_else(|| {
+            Refusal::invalid(
+                format!("{} has no attachment {wanted:?}", self.id),
+                "name it by its id or file name",
+            )
+        })
     }
 
     pub fn tasks_done(&self) -> usize {

@@ -1,0 +1,34 @@
+//! A board in one SQLite file: the log, the tables derived from it, queries and attachments.
+//!
+//! Invariant: every write goes through [`Board::write`], in one immediate transaction that is on
+//! disk before it returns. Any number of processes may do so at once.
+
+mod blobs;
+mod board;
+mod database;
+mod derive;
+mod error;
+mod key;
+mod log;
+mod query;
+mod reader;
+mod search;
+mod settings;
+mod workspace;
+mod writer;
+
+pub use blobs::NewFile;
+pub use board::Board;
+pub use error::{Error, Result};
+pub use key::{Key, random_hex};
+pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
+pub use reader::Reader;
+pub use settings::{Setting, Settings, Source};
+pub use workspace::Workspace;
+pub use writer::Writer;
+
+use dostuff_model::Time;
+
+pub fn now() -> Time {
+    jiff::Timestamp::now().into()
+}

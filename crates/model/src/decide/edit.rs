@@ -121,18 +121,7 @@ impl<L: Ledger> Run<'_, L> {
             "the list of attachments",
             patch.remove_attachments.as_deref().unwrap_or_default(),
         )? {
-            let files = &draft.before.attachments;
-            let file = files
-                .iter()
-                .find(|file| file.id == *wanted)
-                .or(files.iter().rfind(|file| file.name == *wanted));
-            let file = file.ok_or_else(|| {
-                Refusal::invalid(
-                    format!("{} has no attachment {wanted:?}", draft.before.id),
-                    "name it by its id or file name",
-                )
-            })?;
-            draft.set(Field::Attachment(file.id.clone()), ())?;
+            draft.set(Field::Attachment(draft.before.attachment(wanted)?.id.clone()), ())?;
         }
         for NewAttachment { name, mime_type, size_bytes, hash } in &patch.add_attachments {
             limits::check(name, *size_bytes, limits::ATTACHMENT_BYTES, "bytes")?;

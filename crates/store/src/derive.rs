@@ -1,0 +1,145 @@
+//! The tables that follow from the log.
+//!
+//! Invariant: keeping them up change by change gives what a rebuild from the log gives.
+//!
+//! Checked by `tests/convergence.rs`.
+
+use dostuff_model::{Card, Change, Field, Log, Project, Status, Subject, Ticket, TicketId};
+use rusqlite::{Connection, OptionalExtension, params};
+
+use crate::{Result, Shelf, log, search};
+
+/// The statuses in the order that lists show: what is nearest to done comes first.
+pub(crate) const STAGES: [Status; 6] = [
+    Status::Verification,
+    Status::Working,
+    Status::Planned,
+    Status::Thinking,
+    Status::Complete,
+    Status::Closed,
+];
+
+pub(crate) fn stage(status: Status) -> i64 {
+    STAGES.iter().take_while(|other| **other != status).count() as i64
+}
+
+/// Brings one subject's rows up to date. Gives its words for the search index, if they changed.
+pub(crate) fn update(
+    db: &Connection,
+    key: i64,
+    log: &Log,
+    fresh: &[Change],
+) -> Result<Option<String>> {
+    if log.subject == Subject::Project {
+        let json = serde_json::to_string(&Project::fold(log))?;
+        db.prepare_cached("INSERT OR REPLACE INTO projects VALUES (?, ?)")?
+            .execute(params![key, json])?;
+    }
+    let Some(ticket) = Ticket::fold(log).filter(|_| log.subject == Subject::Ticket) else {
+        return Ok(None);
+    };
+    let is_new = update_row(db, key, &ticket)?;
+    // The changes that came before a ticket's name were not indexed when they came.
+    let fresh = if is_new { log.changes() } else { fresh };
+    if is_new {
+        db.prepare_cached("INSERT OR IGNORE INTO names VALUES (?, ?)")?
+            .execute(params![ticket.guid.handle(), key])?;
+    }
+    for change in fresh {
+        update_part(db, key, &ticket, change)?;
+    }
+    Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| search::words(&ticket)))
+}
+
+/// True when the ticket had no row.
+fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<bool> {
+    let shelf = match (ticket.trashed, ticket.archived) {
+        (true, _) => Shelf::Trash,
+        (_, true) => Shelf::Archive,
+        _ => Shelf::Board,
+    };
+    let seat = (
+        log::ensure_subject(db, &Subject::Project, &ticket.project)?,
+        shelf as i64,
+        stage(ticket.status),
+    );
+    let mut select =
+        db.prepare_cached("SELECT project, shelf, stage FROM tickets WHERE key = ?")?;
+    let was: Option<(i64, i64, i64)> = select.query_row([key], |row| row.try_into()).optional()?;
+    if was != Some(seat) {
+        let mut count = db.prepare_cached(
+            "INSERT INTO counts VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET n = n + ?4",
+        )?;
+        count.execute((seat.0, seat.1, seat.2, 1))?;
+        was.map(|was| count.execute((was.0, was.1, was.2, -1))).transpose()?;
+    }
+    db.prepare_cached(
+        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?
+    .execute(params![
+        key,
+        seat.0,
+        ticket.id.prefix,
+        ticket.id.number,
+        seat.1,
+        seat.2,
+        ticket.kind as i64,
+        ticket.priority as i64,
+        ticket.rank,
+        ticket.awaiting().map(|request| request.at.millis()),
+        ticket.created_at.millis(),
+        ticket.updated_at.millis(),
+        ticket.title.to_lowercase(),
+    ])?;
+    let card = serde_json::to_string(&Card::from(ticket))?;
+    db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;
+    Ok(was.is_none())
+}
+
+fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> Result<()> {
+    let run = |sql, values: &[&dyn rusqlite::ToSql]| db.prepare_cached(sql)?.execute(values);
+    match &change.field {
+        Field::Id => match change.read::<TicketId>() {
+            Some(id) => run(
+                "INSERT INTO counters VALUES (?, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)",
+                params![id.prefix, id.number],
+            ),
+            None => Ok(0),
+        },
+        Field::Tag(tag) => match ticket.tags.iter().find(|name| name.to_lowercase() == *tag) {
+            Some(name) => {
+                run("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)", params![tag, key, name])
+            }
+            None => run("DELETE FROM tags WHERE tag = ? AND ticket = ?", params![tag, key]),
+        },
+        Field::Alias(alias) if ticket.aliases.iter().any(|name| name.to_lowercase() == *alias) => {
+            run("INSERT OR IGNORE INTO names VALUES (?, ?)", params![alias, key])
+        }
+        Field::Alias(alias) => {
+            run("DELETE FROM names WHERE name = ? AND ticket = ?", params![alias, key])
+        }
+        Field::Link(kind, target) => {
+            let values = params![key, kind.as_str(), target.as_str()];
+            if ticket.links.iter().any(|link| link.kind == *kind && link.target == *target) {
+                run("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", values)
+            } else {
+                run("DELETE FROM links WHERE source = ? AND kind = ? AND target = ?", values)
+            }
+        }
+        _ => Ok(0),
+    }?;
+    Ok(())
+}
+
+/// Empties every derived table, and refills the one that needs no model.
+pub(crate) fn clear(db: &Connection) -> Result<()> {
+    db.execute_batch(
+        "DELETE FROM projects; DELETE FROM tickets; DELETE FROM cards; DELETE FROM counts; DELETE FROM counters;
+         DELETE FROM tags; DELETE FROM links; DELETE FROM names; DELETE FROM commands;
+         INSERT INTO search (search) VALUES ('delete-all');
+         INSERT INTO commands (id, role, name, undoes)
+         SELECT command, iif(imported, 'import', role), iif(imported, NULL, name), undoes FROM changes
+         WHERE seq IN (SELECT min(seq) FROM changes GROUP BY command) ORDER BY seq",
+    )?;
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Changes as rows.
+
+use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Subject, Time};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use crate::Result;
+
+pub(crate) fn subject_key(db: &Connection, guid: &Guid) -> Result<Option<i64>> {
+    let mut select = db.prepare_cached("SELECT key FROM subjects WHERE guid = ?")?;
+    Ok(select.query_row([guid.as_str()], |row| row.get(0)).optional()?)
+}
+
+pub(crate) fn ensure_subject(db: &Connection, subject: &Subject, guid: &Guid) -> Result<i64> {
+    if let Some(key) = subject_key(db, guid)? {
+        return Ok(key);
+    }
+    Ok(db
+        .prepare_cached("INSERT INTO subjects (guid, kind) VALUES (?, ?)")?
+        .insert([guid.as_str(), subject.as_str()])?)
+}
+
+pub(crate) fn changes(db: &Connection, key: i64) -> Result<Vec<Change>> {
+    let mut select = db.prepare_cached(
+        "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces FROM changes WHERE subject = ?",
+    )?;
+    select.query_and_then([key], change)?.collect()
+}
+
+pub(crate) fn load(db: &Connection, key: i64) -> Result<Log> {
+    let mut select = db.prepare_cached("SELECT kind, guid FROM subjects WHERE key = ?")?;
+    let (kind, guid): (String, String) = select.query_row([key], |row| row.try_into())?;
+    Ok(Log::new(kind.as_str().into(), Guid::new(guid), changes(db, key)?))
+}
+
+fn change(row: &Row) -> Result<Change> {
+    let text = |column| row.get_ref(column)?.as_str().map_err(rusqlite::Error::from);
+    let group = |bits: i64| GroupId(bits.cast_unsigned());
+    let replaces: Vec<u8> = row.get(10)?;
+    Ok(Change {
+        id: ChangeId(u128::from_be_bytes(row.get(0)?)),
+        field: text(1)?.into(),
+        value: serde_json::from_str(text(2)?)?,
+        at: Time::from_millis(row.get(3)?),
+        step: row.get(4)?,
+        actor: Actor { kind: text(5)?.parse().unwrap_or_default(), name: row.get(6)? },
+        group: group(row.get(7)?),
+        origin: match (row.get(8)?, row.get(9)?) {
+            (true, _) => Origin::Import,
+            (false, Some(undone)) => Origin::Undo(group(undone)),
+            (false, None) => Origin::Local,
+        },
+        replaces: replaces
+            .as_chunks()
+            .0
+            .iter()
+            .map(|id| ChangeId(u128::from_be_bytes(*id)))
+            .collect(),
+    })
+}
+
+fn undone(change: &Change) -> Option<i64> {
+    if let Origin::Undo(group) = change.origin { Some(group.0.cast_signed()) } else { None }
+}
+
+/// A change that is already there keeps its row, and takes the time and author given.
+pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()> {
+    let mut insert = db.prepare_cached(
+        "INSERT INTO changes (subject, id, field, value, at, step, role, name, command, imported, undoes, replaces)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+         ON CONFLICT DO UPDATE SET at = ?5, step = ?6, role = ?7, name = ?8, command = ?9, imported = ?10, undoes = ?11",
+    )?;
+    for change in changes {
+        let replaces: Vec<u8> = change.replaces.iter().flat_map(|id| id.0.to_be_bytes()).collect();
+        insert.execute(params![
+            key,
+            change.id.0.to_be_bytes(),
+            change.field.to_string(),
+            change.value.to_string(),
+            change.at.millis(),
+            change.step,
+            change.actor.kind.as_str(),
+            change.actor.name,
+            change.group.0.cast_signed(),
+            change.origin == Origin::Import,
+            undone(change),
+            replaces,
+        ])?;
+    }
+
+    let mut note = db.prepare_cached(
+        "INSERT OR IGNORE INTO commands (id, role, name, undoes) VALUES (?, ?, ?, ?)",
+    )?;
+    for first in changes.chunk_by(|a, b| a.group == b.group).map(|run| &run[0]) {
+        let imported = first.origin == Origin::Import;
+        let (role, name) = if imported {
+            (Role::Import, None)
+        } else {
+            (first.actor.kind, first.actor.name.as_ref())
+        };
+        note.execute(params![first.group.0.cast_signed(), role.as_str(), name, undone(first)])?;
+    }
+    Ok(())
+}

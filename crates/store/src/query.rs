@@ -1,0 +1,249 @@
+//! Lists and counts of tickets. Each costs a page, not the board.
+
+use std::collections::BTreeMap;
+
+use dostuff_model::{Card, Guid, Priority, Project, Reference, Status, TicketType, limits};
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::derive::{STAGES, stage};
+use crate::{Reader, Result, log, search};
+
+/// An empty list does not filter. A ticket must have every tag.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// A reference; none for all projects.
+    pub project: Option<String>,
+    pub statuses: Vec<Status>,
+    pub kinds: Vec<TicketType>,
+    pub priorities: Vec<Priority>,
+    pub tags: Vec<String>,
+    /// Words to find in the id, title, description, tags and notes.
+    pub text: String,
+    /// A word may also be the ticket's type, priority or status.
+    pub facets: bool,
+    pub awaiting: bool,
+    pub shelf: Shelf,
+    pub sort: Sort,
+    pub offset: usize,
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shelf {
+    #[default]
+    Board,
+    Archive,
+    Trash,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    /// By lane, nearest to done first, then as the cards lie.
+    #[default]
+    Board,
+    Newest,
+    Oldest,
+    Updated,
+    Title,
+    Type,
+    Priority,
+    Number,
+    /// The ticket with that number, then hits in the title, then unfinished work, latest first.
+    Relevance,
+    /// The longest-waiting request first.
+    Waiting,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Page {
+    /// All matches, not just this page.
+    pub count: usize,
+    pub tickets: Vec<Card>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Counts {
+    #[ts(type = "{ [key in Status]: number }")]
+    pub statuses: BTreeMap<Status, usize>,
+    pub awaiting: usize,
+    pub trashed: usize,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct TagUse {
+    pub name: String,
+    pub count: usize,
+}
+
+/// The FROM and WHERE of a query, over `tickets t`.
+struct Filter {
+    /// The table to walk, when there is a shorter one than `tickets`.
+    driver: Option<&'static str>,
+    conditions: String,
+    values: Vec<Value>,
+    /// The conditions also hold for the table `counts`.
+    tallied: bool,
+}
+
+impl Filter {
+    /// With no statistics, SQLite may sort 100,000 rows to show 50; so the index is named.
+    fn sql(&self, index: &str) -> String {
+        let from = self
+            .driver
+            .map_or_else(|| format!("tickets t INDEXED BY tickets_by_{index}"), String::from);
+        format!("FROM {from} WHERE {}", self.conditions)
+    }
+}
+
+impl Reader<'_> {
+    pub fn list(&self, query: &Query) -> Result<Page> {
+        let keys = self.keys(query)?;
+        let is_last = query.limit.is_none_or(|limit| keys.len() < limit)
+            && (query.offset == 0 || !keys.is_empty());
+        let count = if is_last { query.offset + keys.len() } else { self.count(query)? };
+        Ok(Page {
+            count,
+            tickets: keys.into_iter().map(|key| self.card_at(key)).collect::<Result<_>>()?,
+        })
+    }
+
+    pub(crate) fn keys(&self, query: &Query) -> Result<Vec<i64>> {
+        let filter = self.filter(query)?;
+        let mut values = filter.values.clone();
+        let (index, order) = match query.sort {
+            Sort::Board => ("place", "t.stage, t.rank, t.key"),
+            Sort::Newest => ("creation", "t.created DESC, t.key DESC"),
+            Sort::Oldest => ("creation", "t.created, t.key"),
+            Sort::Updated => ("update", "t.updated DESC, t.key DESC"),
+            Sort::Title => ("creation", "t.title, t.key"),
+            Sort::Type => ("creation", "t.type, t.created DESC, t.key DESC"),
+            Sort::Priority => ("creation", "t.priority, t.created DESC, t.key DESC"),
+            Sort::Number => ("number", "t.number, t.prefix"),
+            Sort::Waiting => ("place", "t.awaiting, t.key"),
+            Sort::Relevance if query.text.trim().is_empty() => {
+                ("update", "t.updated DESC, t.key DESC")
+            }
+            Sort::Relevance => {
+                let number = match Reference::parse(&query.text) {
+                    Ok(Reference::Number(number)) => i64::from(number),
+                    Ok(Reference::Id(id)) => i64::from(id.number),
+                    _ => -1,
+                };
+                values.extend([number.into(), query.text.trim().to_lowercase().into()]);
+                (
+                    "update",
+                    "t.number != ?, instr(t.title, ?) = 0, t.stage > 3, t.updated DESC, t.key DESC",
+                )
+            }
+        };
+        let whole = |n: usize| Value::from(i64::try_from(n).unwrap_or(i64::MAX));
+        values.extend([whole(query.limit.unwrap_or(usize::MAX)), whole(query.offset)]);
+        self.column(
+            &format!("SELECT t.key {} ORDER BY {order} LIMIT ? OFFSET ?", filter.sql(index)),
+            params_from_iter(values),
+        )
+    }
+
+    pub fn count(&self, query: &Query) -> Result<usize> {
+        Ok(self.count_by_status(query)?.values().sum())
+    }
+
+    /// What each chip would show: the query's statuses, shelf and `awaiting` are set aside.
+    pub fn counts(&self, query: &Query) -> Result<Counts> {
+        let base =
+            Query { statuses: Vec::new(), awaiting: false, shelf: Shelf::Board, ..query.clone() };
+        Ok(Counts {
+            statuses: self.count_by_status(&base)?,
+            awaiting: self.count(&Query { awaiting: true, ..base.clone() })?,
+            trashed: self.count(&Query { shelf: Shelf::Trash, ..base })?,
+        })
+    }
+
+    fn count_by_status(&self, query: &Query) -> Result<BTreeMap<Status, usize>> {
+        let filter = self.filter(query)?;
+        let (from, n) = if filter.tallied {
+            (format!("FROM counts t WHERE {}", filter.conditions), "t.n")
+        } else {
+            (filter.sql("place"), "1")
+        };
+        let sums: Vec<_> = (0..STAGES.len())
+            .map(|stage| format!("coalesce(sum({n}) FILTER (WHERE t.stage = {stage}), 0)"))
+            .collect();
+        let mut select = self.db.prepare_cached(&format!("SELECT {} {from}", sums.join(", ")))?;
+        let read = |row: &rusqlite::Row| {
+            STAGES
+                .iter()
+                .enumerate()
+                .map(|(i, status)| Ok((*status, row.get::<_, i64>(i)? as usize)))
+                .collect()
+        };
+        Ok(select.query_row(params_from_iter(filter.values), read)?)
+    }
+
+    /// Those of tickets outside the trash, most used first.
+    pub fn tags(&self) -> Result<Vec<TagUse>> {
+        let mut select = self.db.prepare_cached(
+            "SELECT min(name), count(*) FROM tags WHERE ticket NOT IN (SELECT key FROM tickets WHERE shelf = 2)
+             GROUP BY tag ORDER BY 2 DESC, tag",
+        )?;
+        let rows = select.query_map([], |row| {
+            Ok(TagUse { name: row.get(0)?, count: row.get::<_, i64>(1)? as usize })
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn project_key(&self, guid: &Guid) -> Result<i64> {
+        Ok(log::subject_key(self.db, guid)?.unwrap_or(-1))
+    }
+
+    fn filter(&self, query: &Query) -> Result<Filter> {
+        limits::check(
+            "the search",
+            query.text.chars().count() as u64,
+            search::QUERY_CHARS,
+            "characters",
+        )?;
+        limits::check("the list of tags", query.tags.len() as u64, 100, "items")?;
+        let mut conditions = vec![format!("t.shelf = {}", query.shelf as i64)];
+        let mut values: Vec<Value> = Vec::new();
+        let mut driver = None;
+        if let Some(reference) = &query.project {
+            conditions.push("t.project = ?".into());
+            values
+                .push(self.project_key(&Project::find(&self.projects()?, reference)?.guid)?.into());
+        }
+        let mut among = |column: &str, codes: Vec<i64>| {
+            if !codes.is_empty() {
+                let codes: Vec<_> = codes.iter().map(i64::to_string).collect();
+                conditions.push(format!("t.{column} IN ({})", codes.join(", ")));
+            }
+        };
+        among("stage", query.statuses.iter().map(|status| stage(*status)).collect());
+        among("type", query.kinds.iter().map(|kind| *kind as i64).collect());
+        among("priority", query.priorities.iter().map(|priority| *priority as i64).collect());
+
+        if let Some(expression) = search::expression(&query.text, query.facets) {
+            driver = Some("search CROSS JOIN tickets t ON t.key = search.rowid");
+            conditions.push("search MATCH ?".into());
+            values.push(expression.into());
+        }
+        if query.awaiting {
+            driver.get_or_insert("tickets t INDEXED BY tickets_awaiting");
+            conditions.push("t.awaiting IS NOT NULL".into());
+        }
+        for tag in &query.tags {
+            conditions.push(match driver {
+                None => "tags.tag = ?".into(),
+                Some(_) => "EXISTS (SELECT 1 FROM tags WHERE tag = ? AND ticket = t.key)".into(),
+            });
+            driver.get_or_insert("tags CROSS JOIN tickets t ON t.key = tags.ticket");
+            values.push(limits::tidy_tag(tag).to_lowercase().into());
+        }
+        let tallied = driver.is_none() && query.kinds.is_empty() && query.priorities.is_empty();
+        Ok(Filter { driver, conditions: conditions.join(" AND "), values, tallied })
+    }
+}

@@ -1,0 +1,265 @@
+//! Reading single tickets, their history and the board's own facts.
+
+use std::collections::HashMap;
+
+use dostuff_model::{
+    Card, DeltaField, Detail, Event, GroupId, Guid, LinkKind, Linked, Log, Project, Reference,
+    Refusal, Subject, Ticket, history,
+};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, OptionalExtension, Params, params};
+
+use crate::{Query, Result, Settings, Workspace, log, search};
+
+/// How many candidates an ambiguous reference lists.
+const CANDIDATES: usize = 20;
+/// Past this many changes, a watcher is told that anything may have changed.
+const NEWS_CHANGES: i64 = 500;
+
+/// A board at one moment.
+pub struct Reader<'a> {
+    pub(crate) db: &'a Connection,
+    pub workspace: &'a Workspace,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(db: &'a Connection, workspace: &'a Workspace) -> Self {
+        Self { db, workspace }
+    }
+
+    pub(crate) fn column<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
+        Ok(self
+            .db
+            .prepare_cached(sql)?
+            .query_map(values, |row| row.get(0))?
+            .collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn first<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_row(values, |row| row.get(0)).optional()?)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let mut select = self.db.prepare_cached("SELECT key, value FROM config")?;
+        let stored = select.query_and_then([], |row| {
+            Ok((row.get(0)?, serde_json::from_str(&row.get::<_, String>(1)?)?))
+        })?;
+        Ok(Settings::read(self.workspace, stored.collect::<Result<_>>()?))
+    }
+
+    /// The default project first, then by age.
+    pub fn projects(&self) -> Result<Vec<Project>> {
+        let rows: Vec<String> = self.column("SELECT json FROM projects ORDER BY key", [])?;
+        let mut projects = rows
+            .iter()
+            .map(|json| serde_json::from_str(json))
+            .collect::<Result<Vec<Project>, _>>()?;
+        if !projects.first().is_some_and(Project::is_default) {
+            projects.insert(0, Project::default());
+        }
+        Ok(projects)
+    }
+
+    pub(crate) fn card_at(&self, key: i64) -> Result<Card> {
+        let json: Option<String> = self.first("SELECT json FROM cards WHERE key = ?", [key])?;
+        Ok(serde_json::from_str(&json.unwrap_or_default())?)
+    }
+
+    pub fn card(&self, guid: &Guid) -> Result<Option<Card>> {
+        let sql = "SELECT json FROM subjects JOIN cards USING (key) WHERE guid = ?";
+        Ok(self
+            .first::<String>(sql, [guid.as_str()])?
+            .map(|json| serde_json::from_str(&json))
+            .transpose()?)
+    }
+
+    /// The ticket with that number, id, guid, handle or alias. Writes name tickets this way.
+    pub fn resolve(&self, reference: &str) -> Result<Card> {
+        let named =
+            |name: &str| self.column::<i64>("SELECT ticket FROM names WHERE name = ?", [name]);
+        let keys = match Reference::parse(reference)? {
+            Reference::Number(number) => {
+                self.column("SELECT key FROM tickets WHERE number = ? ORDER BY key", [number])?
+            }
+            Reference::Id(id) => {
+                let mut keys = self.column(
+                    "SELECT key FROM tickets WHERE number = ? AND prefix = ?",
+                    params![id.number, id.prefix],
+                )?;
+                for alias in [reference.trim().to_lowercase(), id.to_string().to_lowercase()] {
+                    if keys.is_empty() {
+                        keys = named(&alias)?;
+                    }
+                }
+                keys
+            }
+            Reference::Name(name) => {
+                let by_guid =
+                    "SELECT key FROM subjects JOIN tickets USING (key) WHERE guid IN (?, ?)";
+                let keys = self.column(by_guid, [reference.trim(), &name])?;
+                if keys.is_empty() { named(&name)? } else { keys }
+            }
+        };
+        self.only(reference, &keys)
+    }
+
+    /// Like `resolve`, and else by a part of the title. Of several, the one unfinished ticket wins.
+    pub fn find(&self, reference: &str) -> Result<Card> {
+        let missing = match self.resolve(reference) {
+            Err(missing @ crate::Error::Refused(Refusal::NoTicket { .. })) => missing,
+            found => return found,
+        };
+        let is_name = !matches!(Reference::parse(reference)?, Reference::Number(_))
+            && reference.len() <= search::QUERY_CHARS as usize;
+        let Some(expression) = search::expression(reference, false).filter(|_| is_name) else {
+            return Err(missing);
+        };
+        let mut select = self.db.prepare_cached(
+            "SELECT t.key, t.stage <= 3 FROM search CROSS JOIN tickets t ON t.key = search.rowid
+             WHERE search MATCH ? AND t.shelf < 2 AND instr(t.title, ?) ORDER BY t.stage > 3, t.number",
+        )?;
+        let hits = select
+            .query_map([expression, reference.trim().to_lowercase()], |row| row.try_into())?;
+        let (mut keys, unfinished): (Vec<i64>, Vec<bool>) =
+            hits.collect::<Result<Vec<(i64, bool)>, _>>()?.into_iter().unzip();
+        if unfinished.starts_with(&[true, false]) {
+            keys.truncate(1);
+        }
+        self.only(reference, &keys)
+    }
+
+    fn only(&self, reference: &str, keys: &[i64]) -> Result<Card> {
+        let cards =
+            keys.iter().take(CANDIDATES).map(|key| self.card_at(*key)).collect::<Result<_>>()?;
+        Ok(Reference::only(reference, cards, keys.len())?)
+    }
+
+    /// Every change to a ticket or project.
+    pub fn log(&self, guid: &Guid) -> Result<Log> {
+        log::load(self.db, self.key_of(guid)?)
+    }
+
+    fn key_of(&self, guid: &Guid) -> Result<i64> {
+        Ok(log::subject_key(self.db, guid)?
+            .ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?)
+    }
+
+    fn ticket_at(&self, key: i64) -> Result<Ticket> {
+        let log = log::load(self.db, key)?;
+        Ok(Ticket::fold(&log)
+            .ok_or_else(|| Refusal::NoTicket { reference: log.guid.to_string() })?)
+    }
+
+    pub fn ticket(&self, guid: &Guid) -> Result<Ticket> {
+        self.ticket_at(self.key_of(guid)?)
+    }
+
+    /// The ticket, with the cards at the other end of its links. Trashed ones are left out.
+    pub fn detail(&self, guid: &Guid) -> Result<Detail> {
+        let ticket = self.ticket(guid)?;
+        let mut links = self.outbound(&ticket)?;
+        let mut select = self.db.prepare_cached(
+            "SELECT source, kind FROM links WHERE target = ? ORDER BY source, kind",
+        )?;
+        for row in select.query_map([guid.as_str()], |row| row.try_into())? {
+            let (source, kind): (i64, String) = row?;
+            links.push(Linked {
+                relation: kind.parse::<LinkKind>()?.relation(true),
+                inbound: true,
+                card: self.card_at(source)?,
+            });
+        }
+        links.retain(|link| !link.card.trashed);
+        Ok(Detail { ticket, links })
+    }
+
+    fn outbound(&self, ticket: &Ticket) -> Result<Vec<Linked>> {
+        let mut links = Vec::new();
+        for link in &ticket.links {
+            let linked =
+                |card| Linked { relation: link.kind.relation(false), inbound: false, card };
+            links.extend(self.card(&link.target)?.map(linked));
+        }
+        Ok(links)
+    }
+
+    /// Each match in full, loaded as it is needed. These have their outbound links only.
+    pub fn details(&self, query: &Query) -> Result<impl ExactSizeIterator<Item = Result<Detail>>> {
+        Ok(self.keys(query)?.into_iter().map(|key| {
+            let ticket = self.ticket_at(key)?;
+            Ok(Detail { links: self.outbound(&ticket)?, ticket })
+        }))
+    }
+
+    /// Oldest first.
+    pub fn history(&self, guid: &Guid) -> Result<Vec<Event>> {
+        self.events(&self.log(guid)?)
+    }
+
+    fn events(&self, log: &Log) -> Result<Vec<Event>> {
+        let projects = self.projects()?;
+        Ok(history(log, &|guid| match projects.iter().find(|project| project.guid == *guid) {
+            Some(project) => project.name.clone(),
+            None => self
+                .card(guid)
+                .ok()
+                .flatten()
+                .map_or_else(|| guid.handle(), |card| card.id.to_string()),
+        }))
+    }
+
+    /// The latest `limit` events of the whole board, newest first. An import shows once per ticket.
+    pub fn activity(&self, limit: usize) -> Result<Vec<Event>> {
+        let mut histories: HashMap<i64, Vec<Event>> = HashMap::new();
+        let mut found = Vec::new();
+        let mut select =
+            self.db.prepare_cached("SELECT id, role = 'import' FROM commands ORDER BY seq DESC")?;
+        for row in select.query_map([], |row| row.try_into())? {
+            let (command, imported): (i64, bool) = row?;
+            let room = i64::try_from(limit - found.len()).unwrap_or(-1);
+            let sql = "SELECT DISTINCT subject FROM (SELECT subject FROM changes WHERE command = ? ORDER BY seq DESC) LIMIT ?";
+            for key in self.column::<i64>(sql, [command, room])? {
+                let events = match histories.remove(&key) {
+                    Some(events) => events,
+                    None => self.events(&log::load(self.db, key)?)?,
+                };
+                let event =
+                    events.iter().rfind(|event| event.command == GroupId(command.cast_unsigned()));
+                found.extend(
+                    event.cloned().map(|event| if imported { as_import(event) } else { event }),
+                );
+                histories.insert(key, events);
+            }
+            if found.len() >= limit {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Marks how far the log reaches, for `changed_since`.
+    pub fn mark(&self) -> Result<i64> {
+        Ok(self.first("SELECT seq FROM changes ORDER BY seq DESC LIMIT 1", [])?.unwrap_or(0))
+    }
+
+    /// The tickets changed since a mark; none when there are too many, or a project changed.
+    pub fn changed_since(&self, mark: i64) -> Result<Option<Vec<Guid>>> {
+        if !(1..=NEWS_CHANGES).contains(&(self.mark()? - mark)) {
+            return Ok(None);
+        }
+        let sql = "SELECT iif(kind = ?, guid, NULL) FROM subjects WHERE key IN (SELECT subject FROM changes WHERE seq > ?)";
+        let guids: Vec<Option<String>> =
+            self.column(sql, params![Subject::Ticket.as_str(), mark])?;
+        Ok(guids.into_iter().map(|guid| guid.map(Guid::new)).collect())
+    }
+}
+
+fn as_import(event: Event) -> Event {
+    let changes = vec![dostuff_model::Delta {
+        field: DeltaField::Imported,
+        item: None,
+        from: None,
+        to: None,
+    }];
+    Event { changes, by: Default::default(), ..event }
+}
