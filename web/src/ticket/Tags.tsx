@@ -72,7 +72,7 @@ export function TagInput({
 
   const known = useTags()
     .map(({ name }) => name)
-    .filter((tag) => !has(tag) && tag.toLowerCase().includes(typed.toLowerCase()))
+    .filter((tag) => !has(tag) && tag.toLowerCase().startsWith(typed.toLowerCase()))
     .sort((a, b) => Number(same(b, typed)) - Number(same(a, typed)));
   const suggestions = known.slice(0, MOST_SUGGESTIONS).map(
     (tag): Suggestion => ({

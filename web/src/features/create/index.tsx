@@ -1,9 +1,7 @@
-import { lazy } from "../../ui/lazy";
 import { creating } from "./draft";
+import { NewTicketDialog } from "./NewTicketDialog";
 
 export { startTicket } from "./draft";
 
-const NewTicketDialog = lazy(async () => (await import("./NewTicketDialog")).NewTicketDialog);
-
-/** The new-ticket dialog, once `startTicket` has asked for it. */
+/** The dialog, once `startTicket` has asked for it. It is never lazy: keys typed after `c` must find it. */
 export const NewTicket = () => (creating.value ? <NewTicketDialog /> : null);
