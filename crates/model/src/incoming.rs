@@ -5,13 +5,21 @@ use serde_json::{Value, json};
 
 use crate::ticket::arrival_rank;
 use crate::{
-    Actor, ChangeId, Field, GroupId, Note, Project, Status, Ticket, TicketId, Time, limits,
+    Actor, ChangeId, Field, GroupId, Note, Policy, Project, Status, Ticket, TicketId, Time, limits,
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub projects: Vec<Project>,
     pub tickets: Vec<Incoming>,
+}
+
+impl Batch {
+    /// Whether importing it could trash a ticket or open a project. A rehearsal tells for sure.
+    pub fn may_weigh(&self, mode: ImportMode) -> bool {
+        mode == ImportMode::Replace
+            || self.projects.iter().any(|project| project.policy == Policy::Open)
+    }
 }
 
 /// A ticket as its source has it. Links name other tickets of the batch or of the board.

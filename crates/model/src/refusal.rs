@@ -58,6 +58,17 @@ pub struct Problem {
     pub hint: Option<String>,
 }
 
+impl std::fmt::Display for Problem {
+    /// The cause and the next step on one line, unless the cause is a list.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let gap = if self.message.contains('\n') { "\n" } else { "; " };
+        match &self.hint {
+            Some(hint) => write!(f, "{}{gap}{hint}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
 impl Refusal {
     pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::Invalid { message: message.into(), hint: hint.into() }
@@ -80,7 +91,7 @@ impl Refusal {
 
     /// The cause and the next step on one line.
     pub fn in_full(&self) -> String {
-        format!("{self}; {}", self.hint(Face::Cli))
+        self.problem(Face::Cli).to_string()
     }
 
     fn code(&self) -> &'static str {

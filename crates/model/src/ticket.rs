@@ -255,6 +255,18 @@ impl Ticket {
         })
     }
 
+    /// By id, or else by its place in the list, counted from 1.
+    pub fn task(&self, wanted: &str) -> Result<&Task, Refusal> {
+        let by_place = || self.tasks.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+        self.tasks.iter().find(|task| task.id == wanted).or_else(by_place).ok_or_else(|| {
+            let hint = match self.tasks.len() {
+                0 => "it has no tasks".into(),
+                count => format!("give a task's id, or its place from 1 to {count}"),
+            };
+            Refusal::invalid(format!("{} has no task {wanted:?}", self.id), hint)
+        })
+    }
+
     pub fn tasks_done(&self) -> usize {
         self.tasks.iter().filter(|task| task.done).count()
     }

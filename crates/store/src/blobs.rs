@@ -19,6 +19,17 @@ pub struct NewFile {
     pub bytes: Vec<u8>,
 }
 
+impl NewFile {
+    /// Takes the type from the name.
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        Self {
+            name: name.into(),
+            mime_type: mime_guess::from_path(name).first_or_octet_stream().to_string(),
+            bytes,
+        }
+    }
+}
+
 /// None unless `hash` is one, so that an imported value cannot name another file.
 fn path(workspace: &Workspace, hash: &str) -> Option<PathBuf> {
     let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());

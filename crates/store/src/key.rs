@@ -2,12 +2,16 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
 use crate::{Result, Workspace};
 
 const NONCE_DIGITS: usize = 32;
+const CODES: &str = "sign-in";
+const CODE_LIFE: Duration = Duration::from_secs(15 * 60);
 
 pub(crate) fn random() -> Result<u128> {
     let mut bytes = [0; 16];
@@ -16,7 +20,7 @@ pub(crate) fn random() -> Result<u128> {
 }
 
 /// 128 unguessable bits.
-pub fn random_hex() -> Result<String> {
+fn random_hex() -> Result<String> {
     Ok(format!("{:032x}", random()?))
 }
 
@@ -51,15 +55,6 @@ impl Key {
             .map_err(|error: crate::Error| error.within(&workspace.storage))
     }
 
-    pub fn secret(&self) -> &str {
-        &self.0
-    }
-
-    /// A lasting token for one browser, which does not give the key away.
-    pub fn token(&self) -> Result<String> {
-        Ok(self.sign(&random_hex()?))
-    }
-
     /// True for the key itself and for its tokens.
     pub fn admits(&self, shown: &str) -> bool {
         // Comparing hashes takes a time that says nothing about the secret.
@@ -67,7 +62,41 @@ impl Key {
         is(&self.0) || shown.get(..NONCE_DIGITS).is_some_and(|nonce| is(&self.sign(nonce)))
     }
 
+    /// A code that `redeem` trades for a token once, in any process that serves this board.
+    pub fn issue_code(workspace: &Workspace) -> Result<String> {
+        Self::ensure(workspace)?;
+        let issue = || {
+            let (code, folder) = (random_hex()?, workspace.storage.join(CODES));
+            fs::create_dir_all(&folder)?;
+            for old in fs::read_dir(&folder)?.flatten().filter(|old| !is_fresh(&old.path())) {
+                let _ = fs::remove_file(old.path());
+            }
+            fs::write(code_path(workspace, &code), "")?;
+            Ok(code)
+        };
+        issue().map_err(|error: crate::Error| error.within(&workspace.storage))
+    }
+
+    /// None for a code that is unknown, used or old.
+    pub fn redeem(workspace: &Workspace, code: &str) -> Result<Option<String>> {
+        let path = code_path(workspace, code);
+        let key =
+            Self::read(workspace).filter(|_| is_fresh(&path) && fs::remove_file(&path).is_ok());
+        key.map(|key| Ok(key.sign(&random_hex()?))).transpose()
+    }
+
     fn sign(&self, nonce: &str) -> String {
         format!("{nonce}{}", hex::encode(Sha256::digest(format!("{}{nonce}", self.0))))
     }
+}
+
+/// Named by its hash, so that listing the folder gives no code away.
+fn code_path(workspace: &Workspace, code: &str) -> PathBuf {
+    workspace.storage.join(CODES).join(hex::encode(Sha256::digest(code)))
+}
+
+fn is_fresh(code: &Path) -> bool {
+    code.metadata()
+        .and_then(|file| file.modified())
+        .is_ok_and(|made| made.elapsed().unwrap_or_default() < CODE_LIFE)
 }

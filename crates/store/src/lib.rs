@@ -20,7 +20,7 @@ mod writer;
 pub use blobs::NewFile;
 pub use board::Board;
 pub use error::{Error, Result};
-pub use key::{Key, random_hex};
+pub use key::Key;
 pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
 pub use reader::Reader;
 pub use settings::{Setting, Settings, Source};

@@ -184,7 +184,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Each match in full, loaded as it is needed. These have their outbound links only.
-    pub fn details(&self, query: &Query) -> Result<impl ExactSizeIterator<Item = Result<Detail>>> {
+    pub fn details(
+        &self,
+        query: &Query,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Detail>> + use<'_, 'a>> {
         Ok(self.keys(query)?.into_iter().map(|key| {
             let ticket = self.ticket_at(key)?;
             Ok(Detail { links: self.outbound(&ticket)?, ticket })

@@ -76,6 +76,13 @@ impl Workspace {
         self.root.file_name().unwrap_or(self.root.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// As a server names it to agents and in the registry.
+    pub fn as_reported(&self, settings: &Settings) -> Self {
+        let root =
+            self.root.join(settings.text(Setting::McpWorkspaceOverride)).components().collect();
+        Self { root, ..self.clone() }
+    }
+
     pub fn database(&self) -> PathBuf {
         self.storage.join(DATABASE)
     }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use dostuff_model::{
     Actor, Applied, Batch, Card, Change, Command, Context, GroupId, Guid, ImportMode, ImportReport,
-    Ledger, LinkKind, Log, Project, Refusal, Side, Status, Subject, TicketId, check_person,
+    Ledger, LinkKind, Log, Project, Refusal, Side, Status, Subject, TicketId, Time, check_person,
 };
 use rusqlite::{OptionalExtension, params};
 use serde_json::Value;
@@ -55,7 +55,12 @@ impl<'a> Writer<'a> {
 
     /// After an error, the caller must let the transaction end with it.
     pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<Applied> {
-        let context = self.context(actor)?;
+        self.apply_at(actor, command, now())
+    }
+
+    /// Like `apply`, as if the clock said `at`. For sample boards.
+    pub fn apply_at(&mut self, actor: &Actor, command: &Command, at: Time) -> Result<Applied> {
+        let context = Context { now: at, ..self.context(actor)? };
         dostuff_model::apply(&mut Rows(self), &context, command)
     }
 

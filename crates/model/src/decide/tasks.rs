@@ -1,7 +1,7 @@
 //! A ticket's checklist.
 
 use super::{Draft, Ledger, Run};
-use crate::{Field, NewTask, Patch, Refusal, Ticket, limits};
+use crate::{Field, NewTask, Patch, Refusal, limits};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn set_tasks(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
@@ -9,7 +9,7 @@ impl<L: Ledger> Run<'_, L> {
             draft.before.tasks.iter().map(|task| task.id.clone()).collect();
         let mut unwanted = if patch.tasks.is_some() { order.clone() } else { Vec::new() };
         for reference in listed(&patch.remove_tasks)? {
-            unwanted.push(find(&draft.before, reference)?);
+            unwanted.push(draft.before.task(reference)?.id.clone());
         }
         for id in unwanted {
             order.retain(|kept| *kept != id);
@@ -17,7 +17,7 @@ impl<L: Ledger> Run<'_, L> {
         }
 
         for edit in listed(&patch.edit_tasks)? {
-            let id = find(&draft.before, &edit.id)?;
+            let id = draft.before.task(&edit.id)?.id.clone();
             let Some(from) = order.iter().position(|kept| *kept == id) else { continue };
             if let Some(text) = &edit.text {
                 draft.set(Field::TaskText(id.clone()), task_text(text)?)?;
@@ -59,17 +59,4 @@ fn task_text(text: &str) -> Result<&str, Refusal> {
         "" => Err(Refusal::invalid("a task is empty", "give it some text, or remove it")),
         text => Ok(text),
     }
-}
-
-/// The id of the task with that id or place in the list.
-fn find(ticket: &Ticket, reference: &str) -> Result<String, Refusal> {
-    let by_place = || ticket.tasks.get(reference.parse::<usize>().ok()?.checked_sub(1)?);
-    let task = ticket.tasks.iter().find(|task| task.id == reference).or_else(by_place);
-    task.map(|task| task.id.clone()).ok_or_else(|| {
-        let hint = match ticket.tasks.len() {
-            0 => "it has no tasks".into(),
-            count => format!("give a task's id, or its place from 1 to {count}"),
-        };
-        Refusal::invalid(format!("{} has no task {reference:?}", ticket.id), hint)
-    })
 }

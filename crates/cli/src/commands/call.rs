@@ -1,0 +1,36 @@
+use dostuff_server::mcp::{self, Caller};
+
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::output::Out;
+use crate::{input, terminal};
+
+/// Call an MCP tool, with no server and an agent's rights
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dostuff call get_ticket '{\"query\": \"DS-042\"}'")]
+pub struct Args {
+    /// The tool's name
+    tool: String,
+    /// Its arguments; - reads stdin
+    #[arg(value_name = "JSON", default_value = "{}")]
+    arguments: String,
+    /// A second call with this key within ten minutes repeats the first one's reply
+    #[arg(long, value_name = "KEY")]
+    idempotency_key: Option<String>,
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    let text = if args.arguments == "-" { input::text_file("-".as_ref())? } else { args.arguments };
+    let arguments = serde_json::from_str(&text).map_err(|error| {
+        Error::new(
+            "invalid",
+            format!("the arguments are not JSON: {error}"),
+            "give an object, such as '{\"query\": \"42\"}'",
+        )
+    })?;
+    let caller = Caller {
+        agent: app.globals.agent.clone().or_else(terminal::agent_name),
+        idempotency_key: args.idempotency_key,
+    };
+    Out::new().verbatim(&mcp::call(&mut app.board()?, &caller, &args.tool, &arguments)?)
+}

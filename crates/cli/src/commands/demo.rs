@@ -1,0 +1,69 @@
+use dostuff_model::{Actor, Command};
+use dostuff_store::{Board, Workspace, now};
+use serde::Deserialize;
+
+use crate::app::App;
+use crate::error::Result;
+use crate::output::{self, Out};
+use crate::{serving, terminal};
+
+const SCRIPT: &str = include_str!("../../demo/script.json");
+
+/// Try a sample board, which is thrown away when you stop
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dostuff demo")]
+pub struct Args {
+    /// The port to serve on; a busy one gives way to a free one
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    port: u16,
+    /// Only print the sign-in link
+    #[arg(long)]
+    no_browser: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Step {
+    hours_ago: f64,
+    /// None for the person.
+    agent: Option<String>,
+    run: Command,
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    let scratch = tempfile::Builder::new().prefix("dostuff-demo-").tempdir()?;
+    let root = scratch.path().join("pantry");
+    std::fs::create_dir(&root)?;
+    let workspace = Workspace::find(&root, Some(&root.join(".vscode/dostuff")))?;
+    let mut board = Board::open(workspace.clone())?;
+    let steps: Vec<Step> = serde_json::from_str(SCRIPT)?;
+    board.write(|writer| {
+        steps.iter().try_for_each(|step| {
+            let actor = step
+                .agent
+                .as_deref()
+                .map_or_else(terminal::person, |name| Actor::agent(Some(name)));
+            writer
+                .apply_at(
+                    &actor,
+                    &step.run,
+                    now().plus_millis((step.hours_ago * -3_600_000.0) as i64),
+                )
+                .map(drop)
+        })
+    })?;
+
+    let server = serving::bind(board, args.port)?;
+    let port = server.port()?;
+    server.run(|| {
+        let (url, mut out) = (serving::sign_in_link(&workspace, port)?, Out::new());
+        if app.globals.json {
+            out.json(&serde_json::json!({ "url": url, "port": port, "workspace": root.to_string_lossy() }))?;
+        } else {
+            out.line(url)?;
+            out.finish()?;
+        }
+        output::aside(&format!("A sample board. Try `dostuff -C {} list`. Ctrl+C throws it away.", root.display()));
+        if args.no_browser { Ok(()) } else { serving::open_browser(&workspace, port) }
+    })
+}

@@ -1,0 +1,59 @@
+//! One file to a command, in the order that `--help` lists them.
+
+use crate::app::App;
+use crate::error::Result;
+
+macro_rules! commands {
+    ($($variant:ident: $module:ident),+ $(,)?) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant(Box<$module::Args>),)+
+        }
+
+        impl Command {
+            pub fn run(self, app: &App) -> Result {
+                match self {
+                    $(Self::$variant(args) => $module::run(app, *args),)+
+                }
+            }
+        }
+    };
+}
+
+mod approve;
+mod attach;
+mod call;
+mod config;
+mod demo;
+mod deny;
+mod edit;
+mod export;
+mod import;
+mod inbox;
+mod link;
+mod list;
+mod log;
+mod mcp;
+mod r#move;
+mod new;
+mod note;
+mod open;
+mod project;
+mod request;
+mod restore;
+mod search;
+mod serve;
+mod show;
+mod status;
+mod trash;
+mod undo;
+mod unlink;
+
+commands! {
+    Open: open, Demo: demo, Serve: serve, Status: status, Mcp: mcp,
+    New: new, Show: show, List: list, Search: search, Edit: edit, Move: r#move, Note: note,
+    Link: link, Unlink: unlink, Attach: attach, Trash: trash, Restore: restore, Log: log,
+    Request: request, Call: call,
+    Inbox: inbox, Approve: approve, Deny: deny, Undo: undo,
+    Import: import, Export: export, Project: project, Config: config,
+}

@@ -1,0 +1,47 @@
+use dostuff_model::{Command, LinkTo, Patch, Relation};
+
+use crate::app::App;
+use crate::error::Result;
+use crate::fields::{Fields, some};
+use crate::input;
+
+/// File a ticket
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dostuff new \"Fix login\" --type bug --tag auth --task \"Add a test\"
+  dostuff new \"Plan the release\" --description - < plan.md")]
+pub struct Args {
+    /// A few words that say what it is
+    #[arg(required_unless_present = "title_flag")]
+    title: Option<String>,
+    #[arg(long = "title", hide = true, conflicts_with = "title")]
+    title_flag: Option<String>,
+    #[command(flatten)]
+    fields: Fields,
+    /// Make it a sub-ticket of this one
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
+    /// Write the description in $EDITOR
+    #[arg(long, short)]
+    editor: bool,
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    let parent = args.parent.map(|target| LinkTo { relation: Relation::ChildOf, target });
+    let patch = Patch {
+        title: args.title.or(args.title_flag),
+        add_links: some(parent.into_iter().collect()),
+        ..args.fields.patch(&None)?
+    };
+    let file = |patch| {
+        app.apply(&Command::Create { patch }, |card| {
+            format!("Filed {} in {}", card.id, card.status)
+        })
+    };
+    if !args.editor {
+        return file(patch);
+    }
+    input::edit(&patch.description.clone().unwrap_or_default(), |text| {
+        file(Patch { description: Some(text), ..patch })
+    })
+}

@@ -1,0 +1,73 @@
+use dostuff_store::{Board, Setting, Source};
+use serde_json::json;
+
+use crate::app::App;
+use crate::error::Result;
+use crate::output::{self, Out};
+use crate::serving;
+
+/// Serve the board and MCP over HTTP on 127.0.0.1
+///
+/// When it is ready, it prints one line of JSON with the port. It exits with 3 if another server
+/// has this workspace.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dostuff serve --workspace ~/shop --port 4711")]
+pub struct Args {
+    /// The port to serve on; a busy one gives way to a free one [env: DOSTUFF_MCP_PORT]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Serve even if another server has this workspace
+    #[arg(long)]
+    takeover: bool,
+    /// Do not sync, whatever the settings say
+    #[arg(long)]
+    no_sync: bool,
+    /// Print the settings in effect and where each is from, then exit
+    #[arg(long)]
+    print_config: bool,
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    // The workspace is the folder named, even when the board is that of a repository above it.
+    let mut workspace = app.workspace()?;
+    workspace.root = std::path::absolute(app.folder())?.components().collect();
+    let root = workspace.root.to_string_lossy().into_owned();
+    let mut board = Board::open(workspace)?;
+    if args.print_config {
+        return print_config(&mut board, &args);
+    }
+    serving::serve(board, args.port, args.takeover, |port| {
+        Out::new().json(&json!({ "port": port, "workspace": root }))
+    })
+}
+
+fn print_config(board: &mut Board, args: &Args) -> Result {
+    let (settings, workspace) = (board.settings()?, board.workspace());
+    settings.warnings.iter().for_each(|warning| output::warn(warning));
+    let source = |setting, flagged: bool| {
+        if flagged { Source::Flag } else { settings.source(setting) }.to_string()
+    };
+    let mut config = json!({
+        "workspace": workspace.root.to_string_lossy(),
+        "storageDir": workspace.storage.to_string_lossy(),
+        "mcp": {
+            "enabled": settings.flag(Setting::McpEnabled),
+            "preferredPort": serving::preferred_port(args.port, &settings),
+            "activeLaneCap": settings.number(Setting::ActiveLaneCap),
+            "recordLimit": settings.number(Setting::McpRecordLimit),
+        },
+        "syncEnabled": settings.flag(Setting::SyncEnabled) && !args.no_sync,
+        "provenance": {
+            "port": source(Setting::McpPort, args.port.is_some()),
+            "storageDir": workspace.storage_source.to_string(),
+            "activeLaneCap": source(Setting::ActiveLaneCap, false),
+            "recordLimit": source(Setting::McpRecordLimit, false),
+            "instructions": source(Setting::McpInstructions, false),
+            "syncEnabled": source(Setting::SyncEnabled, args.no_sync),
+        },
+    });
+    if settings.source(Setting::McpInstructions) != Source::Default {
+        config["mcp"]["instructions"] = settings.value(Setting::McpInstructions).clone();
+    }
+    Out::new().verbatim(&serde_json::to_string_pretty(&config)?)
+}

@@ -1,0 +1,92 @@
+//! How a command fails: the cause, the next step and an exit code.
+
+use std::io;
+use std::process::ExitCode;
+
+use dostuff_model::{Face, Problem, Refusal};
+
+use crate::output::{self, style};
+
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub struct Error {
+    problem: Problem,
+    exit: u8,
+    /// Why the caller did not count as a person, when that is what went wrong.
+    note: Option<String>,
+}
+
+impl Error {
+    pub fn new(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Problem { code, message: message.into(), hint: Some(hint.into()) }.into()
+    }
+
+    pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new("usage", message, hint).exiting(2)
+    }
+
+    pub fn file(verb: &str, path: &std::path::Path, error: &io::Error) -> Self {
+        Self::new(
+            "file",
+            format!("cannot {verb} {}: {error}", path.display()),
+            "check the path, and try again",
+        )
+    }
+
+    pub fn exiting(self, exit: u8) -> Self {
+        Self { exit, ..self }
+    }
+
+    pub fn explaining(self, why_an_agent: Option<&str>) -> Self {
+        let note = why_an_agent.filter(|_| self.problem.code == "needs-person");
+        Self { note: note.map(|why| format!("you count as an agent, because {why}")), ..self }
+    }
+
+    pub fn report(self, json: bool) -> ExitCode {
+        if self.exit != 0 && json {
+            let mut error = serde_json::json!(self.problem);
+            if let Some(note) = self.note {
+                error["note"] = note.into();
+            }
+            output::tell(&output::escape_json(&serde_json::json!({ "error": error }).to_string()));
+        } else if self.exit != 0 {
+            output::label(style::BAD, "error", &self.problem.message);
+            self.problem.hint.inspect(|hint| output::label(style::ACCENT, "hint", hint));
+            self.note.inspect(|note| output::label(style::DIM, "note", note));
+        }
+        self.exit.into()
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self { problem, exit: 1, note: None }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        refusal.problem(Face::Cli).into()
+    }
+}
+
+impl From<dostuff_store::Error> for Error {
+    fn from(error: dostuff_store::Error) -> Self {
+        error.problem(Face::Cli).into()
+    }
+}
+
+impl From<io::Error> for Error {
+    /// A reader that has seen enough, such as `head`, is no failure.
+    fn from(error: io::Error) -> Self {
+        let exit = u8::from(error.kind() != io::ErrorKind::BrokenPipe);
+        Self::from(Problem { code: "io", message: error.to_string(), hint: None }).exiting(exit)
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        io::Error::from(error).into()
+    }
+}

@@ -1,0 +1,113 @@
+//! The flags that set a ticket's fields, shared by `new` and `edit`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use dostuff_model::{NewTask, Patch, Priority, Refusal, Status, TicketType};
+
+use crate::error::{Error, Result};
+use crate::input;
+
+/// Reads a flag's value as the model does, with the model's next step in the error.
+pub fn named<T: FromStr<Err = Refusal>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|refusal: Refusal| refusal.in_full())
+}
+
+pub fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
+    Some(items).filter(|items| !items.is_empty())
+}
+
+#[derive(clap::Args)]
+pub struct Fields {
+    /// Markdown; - reads stdin
+    #[arg(long, short, value_name = "TEXT", allow_hyphen_values = true)]
+    description: Option<String>,
+    /// Read the description from a file
+    #[arg(long, value_name = "PATH", conflicts_with = "description")]
+    description_file: Option<PathBuf>,
+    /// How to tell that it is done; - reads stdin
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    criteria: Option<String>,
+    /// Read the criteria from a file
+    #[arg(long, value_name = "PATH", conflicts_with = "criteria")]
+    criteria_file: Option<PathBuf>,
+    /// bug, feature, refactor, chore or spike
+    #[arg(long = "type", short = 't', value_name = "TYPE", value_parser = named::<TicketType>)]
+    kind: Option<TicketType>,
+    /// critical, high, regular, low or none
+    #[arg(long, short, value_parser = named::<Priority>)]
+    priority: Option<Priority>,
+    /// thinking, planned, working, verification, complete or closed
+    #[arg(long, short, value_parser = named::<Status>)]
+    status: Option<Status>,
+    /// Add a tag; repeat for more
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Add a task; repeat for more
+    #[arg(long = "task", value_name = "TEXT")]
+    tasks: Vec<String>,
+    /// Its key, prefix or name
+    #[arg(long)]
+    project: Option<String>,
+    /// Who has it; "" clears
+    #[arg(long, value_name = "NAME")]
+    assignee: Option<String>,
+    /// As 2026-03-02; "" clears
+    #[arg(long, value_name = "DATE")]
+    start: Option<String>,
+    /// As 2026-03-02; "" clears
+    #[arg(long, value_name = "DATE")]
+    due: Option<String>,
+    /// The git branch for the work; "" clears
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+}
+
+impl Fields {
+    /// `note` is the one other text that could ask for standard input.
+    pub fn patch(self, note: &Option<String>) -> Result<Patch> {
+        if [&self.description, &self.criteria, note]
+            .iter()
+            .filter(|text| text.as_deref() == Some("-"))
+            .count()
+            > 1
+        {
+            return Err(Error::usage(
+                "only one field can come from stdin",
+                "name a file for the other",
+            ));
+        }
+        Ok(Patch {
+            description: input::text(self.description, self.description_file)?,
+            verify_criteria: input::text(self.criteria, self.criteria_file)?,
+            kind: self.kind,
+            priority: self.priority,
+            status: self.status,
+            add_tags: some(self.tags),
+            add_tasks: some(self.tasks.into_iter().map(NewTask::from).collect()),
+            project: self.project,
+            assignee: self.assignee,
+            start_date: self.start,
+            due_date: self.due,
+            branch: self.branch,
+            ..Patch::default()
+        })
+    }
+}
+
+/// A note that goes with another change.
+#[derive(clap::Args)]
+pub struct NoteFlags {
+    /// Add a note; - reads stdin
+    #[arg(long, short = 'm', value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Read the note from a file
+    #[arg(long, value_name = "PATH", conflicts_with = "note")]
+    note_file: Option<PathBuf>,
+}
+
+impl NoteFlags {
+    pub fn text(self) -> Result<Option<String>> {
+        input::text(self.note, self.note_file)
+    }
+}

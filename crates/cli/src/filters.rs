@@ -1,0 +1,124 @@
+//! The flags that choose tickets, shared by `list` and `search`, and the printing of the result.
+
+use dostuff_formats::dostuff::Issue;
+use dostuff_model::{Priority, Status, TicketType};
+use dostuff_store::{Board, Query, Shelf, Sort};
+use serde_json::value::to_raw_value;
+
+use crate::app::App;
+use crate::error::Result;
+use crate::fields::named;
+use crate::output::{self, Out};
+
+#[derive(clap::Args)]
+pub struct Filters {
+    /// Only these statuses
+    #[arg(long = "status", short, value_name = "STATUS", value_delimiter = ',', value_parser = named::<Status>)]
+    statuses: Vec<Status>,
+    /// Only these types
+    #[arg(long = "type", short = 't', value_name = "TYPE", value_delimiter = ',', value_parser = named::<TicketType>)]
+    kinds: Vec<TicketType>,
+    /// Only these priorities
+    #[arg(long = "priority", short, value_name = "PRIORITY", value_delimiter = ',', value_parser = named::<Priority>)]
+    priorities: Vec<Priority>,
+    /// Only with this tag; repeat to need several
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Only this project
+    #[arg(long)]
+    project: Option<String>,
+    /// Finished tickets too
+    #[arg(long, short)]
+    all: bool,
+    /// The trash instead of the board
+    #[arg(long, conflicts_with = "archived")]
+    trash: bool,
+    /// The archive instead of the board
+    #[arg(long)]
+    archived: bool,
+    /// board, newest, oldest, updated, title, type, priority, number or relevance
+    #[arg(long, value_name = "ORDER", value_parser = |text: &str| serde_json::from_value::<Sort>(text.to_lowercase().into()))]
+    sort: Option<Sort>,
+    /// How many to show; 0 for all
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 50)]
+    limit: u32,
+    /// How many to skip
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    offset: u32,
+}
+
+impl Filters {
+    pub fn query(self, sort: Sort) -> Query {
+        let unfinished = self.statuses.is_empty() && !(self.all || self.trash || self.archived);
+        Query {
+            statuses: if unfinished { Status::UNFINISHED.into() } else { self.statuses },
+            kinds: self.kinds,
+            priorities: self.priorities,
+            tags: self.tags,
+            project: self.project,
+            shelf: match (self.trash, self.archived) {
+                (true, _) => Shelf::Trash,
+                (_, true) => Shelf::Archive,
+                _ => Shelf::Board,
+            },
+            sort: self.sort.unwrap_or(sort),
+            offset: self.offset as usize,
+            limit: Some(self.limit as usize).filter(|limit| *limit > 0),
+            ..Query::default()
+        }
+    }
+}
+
+pub fn print_json(board: &mut Board, query: &Query) -> Result {
+    #[derive(serde::Serialize)]
+    struct List<T> {
+        count: usize,
+        tickets: T,
+    }
+    let list = board.read(|reader| {
+        let projects = reader.projects()?;
+        let issues = reader
+            .details(query)?
+            .map(|detail| Ok(to_raw_value(&Issue::new(&detail?, &projects))?));
+        Ok(List {
+            count: reader.count(query)?,
+            tickets: issues.collect::<dostuff_store::Result<Vec<_>>>()?,
+        })
+    })?;
+    Out::new().json(&list)
+}
+
+pub fn print(app: &App, query: &Query) -> Result {
+    let mut board = app.board()?;
+    if app.globals.json {
+        return print_json(&mut board, query);
+    }
+    let page = board.read(|reader| reader.list(query))?;
+    let mut out = Out::new();
+    output::cards(&mut out, &page.tickets)?;
+    out.finish()?;
+
+    let (shown, end) = (page.tickets.len(), query.offset + page.tickets.len());
+    if shown > 0 && shown < page.count {
+        let more = if end < page.count {
+            format!(" --offset {end} shows the next, and --limit 0 all.")
+        } else {
+            String::new()
+        };
+        output::aside(&format!("{} to {end} of {}.{more}", query.offset + 1, page.count));
+    } else if shown == 0 {
+        let count = |board: &mut Board, query: Query| board.read(|reader| reader.count(&query));
+        let finished = count(&mut board, Query { statuses: Vec::new(), ..query.clone() })?;
+        output::aside(&match page.count {
+            0 if query.statuses == Status::UNFINISHED && finished > 0 => {
+                format!("No unfinished tickets. --all shows {finished} more.")
+            }
+            0 if query.shelf == Shelf::Board && count(&mut board, Query::default())? == 0 => {
+                "No tickets yet. File one with `dostuff new \"Title\"`.".into()
+            }
+            0 => "No tickets match.".into(),
+            count => format!("Nothing at that offset: there are {count}."),
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! History: who changed which field, from what to what.
+
+use std::time::Duration;
+
+use dostuff_model::{Delta, DeltaField, Event};
+use similar::{ChangeTag, TextDiff};
+
+use super::style::{BAD, DIM, GOOD, STRONG, paint};
+use super::{Out, lines, one_line};
+use crate::error::Result;
+
+pub fn event(out: &mut Out, event: &Event) -> Result {
+    let at = jiff::tz::TimeZone::system().to_datetime(event.at.timestamp());
+    let undoes = event.undoes.map(|undone| format!(", undoes {undone}")).unwrap_or_default();
+    let (subject, by) = (paint(STRONG, one_line(&event.subject)), one_line(&event.by.to_string()));
+    out.line(format_args!(
+        "{}  {subject}  {by}  {}",
+        at.strftime("%Y-%m-%d %H:%M"),
+        paint(DIM, format_args!("{}{undoes}", event.command))
+    ))?;
+    event
+        .changes
+        .iter()
+        .flat_map(describe)
+        .try_for_each(|line| out.line(format!("    {line}").trim_end()))
+}
+
+fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
+    use DeltaField as D;
+    let name = match field {
+        D::VerifyCriteria => "verify criteria".into(),
+        D::StartDate => "start date".into(),
+        D::DueDate => "due date".into(),
+        other => format!("{other:?}").to_lowercase(),
+    };
+    let item = item.as_deref().unwrap_or_default();
+    let words = if item.is_empty() { String::new() } else { format!(": {item}") };
+    let sentence = match (field, from.as_deref(), to.as_deref()) {
+        (D::Description | D::VerifyCriteria, from, to) => {
+            return [format!("{name}:")]
+                .into_iter()
+                .chain(difference(from.unwrap_or_default(), to.unwrap_or_default()))
+                .collect();
+        }
+        (D::Note, _, Some(text)) => {
+            return lines(&format!("note: {}", text.replace('\n', "\n      "))).collect();
+        }
+        (D::Tick, _, Some("done")) => format!("ticked{words}"),
+        (D::Tick, ..) => format!("unticked{words}"),
+        (D::Request, _, Some(target)) => format!("asked for {target}{words}"),
+        (D::Request, Some(target), None) => format!("withdrew the request for {target}"),
+        (D::Decision, Some(target), Some(verdict)) => {
+            format!("{verdict} the request for {target}{words}")
+        }
+        (D::Link, _, Some(other)) => format!("linked: {item} {other}"),
+        (D::Link, Some(other), None) => format!("unlinked: {item} {other}"),
+        (D::Trashed | D::Archived, _, Some(_)) => name,
+        (D::Trashed, _, None) => "restored".into(),
+        (D::Archived | D::Blocked, _, None) => format!("un{name}"),
+        (D::Blocked, _, Some("")) | (_, None, None) => name,
+        (D::Tag | D::Task | D::Commit | D::Attachment | D::Alias, None, Some(to)) => {
+            format!("added {name}: {to}")
+        }
+        (_, None, Some(to)) => format!("{name}: {to}"),
+        (_, Some(from), None) => format!("removed {name}: {from}"),
+        (_, Some(from), Some(to)) => format!("{name}: {from} → {to}"),
+    };
+    vec![one_line(&sentence)]
+}
+
+/// The lines that went and came.
+fn difference(from: &str, to: &str) -> Vec<String> {
+    let (from, to): (Vec<_>, Vec<_>) = (from.lines().collect(), to.lines().collect());
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&from, &to);
+    let shown = diff.iter_all_changes().filter_map(|change| match change.tag() {
+        ChangeTag::Equal => None,
+        ChangeTag::Delete => Some(paint(BAD, format_args!("  - {}", one_line(change.value())))),
+        ChangeTag::Insert => Some(paint(GOOD, format_args!("  + {}", one_line(change.value())))),
+    });
+    shown.collect()
+}

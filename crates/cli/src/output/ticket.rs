@@ -1,0 +1,119 @@
+//! One ticket in full.
+
+use dostuff_model::{Detail, Project, Ticket};
+
+use super::style::{self, ACCENT, BAD, DIM, GOOD, STRONG, paint};
+use super::{Out, ago, counted, lines, one_line};
+use crate::error::Result;
+
+pub fn ticket(out: &mut Out, Detail { ticket, links }: &Detail, projects: &[Project]) -> Result {
+    out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
+    let (status, priority) = (
+        paint(style::of_status(ticket.status), ticket.status),
+        paint(style::of_priority(ticket.priority), ticket.priority),
+    );
+    out.line(format_args!("{status} · {} · {priority}", ticket.kind))?;
+    let (filed, by) = (ago(ticket.created_at), one_line(&ticket.created_by.to_string()));
+    out.line(paint(
+        DIM,
+        format_args!(
+            "Filed {filed} by {by} · updated {} · {}",
+            ago(ticket.updated_at),
+            one_line(&ticket.guid.handle())
+        ),
+    ))?;
+
+    let project =
+        projects.iter().find(|project| project.guid == ticket.project && projects.len() > 1);
+    for (name, value) in [
+        ("Project", project.map(|project| project.name.clone())),
+        ("Tags", Some(ticket.tags.join(", "))),
+        ("Assignee", ticket.assignee.clone()),
+        ("Start", ticket.start_date.clone()),
+        ("Due", ticket.due_date.clone()),
+        ("Branch", ticket.branch.clone()),
+        ("Also known as", Some(ticket.aliases.join(", "))),
+    ] {
+        if let Some(value) = value.filter(|value| !value.is_empty()) {
+            out.line(format_args!("{} {}", paint(DIM, format_args!("{name}:")), one_line(&value)))?;
+        }
+    }
+    standing(out, ticket)?;
+
+    section(out, "Description", lines(&ticket.description))?;
+    section(out, "Verify criteria", lines(&ticket.verify_criteria))?;
+    let tasks = (1..).zip(&ticket.tasks).map(|(place, task)| {
+        format!(
+            "{} {} {}",
+            paint(DIM, format_args!("{place}.")),
+            if task.done { paint(GOOD, "[x]") } else { "[ ]".into() },
+            one_line(&task.text)
+        )
+    });
+    section(out, &format!("Tasks {}/{}", ticket.tasks_done(), ticket.tasks.len()), tasks)?;
+    let links = links.iter().map(|link| {
+        let status = paint(style::of_status(link.card.status), link.card.status);
+        format!("{:10}  {}  {} ({status})", link.relation, link.card.id, one_line(&link.card.title))
+    });
+    section(out, "Links", links)?;
+    let files = ticket.attachments.iter().map(|file| {
+        format!(
+            "{} {}",
+            one_line(&file.name),
+            paint(DIM, counted(file.size_bytes as usize, "byte"))
+        )
+    });
+    section(out, "Attachments", files)?;
+    section(
+        out,
+        "Commits",
+        ticket
+            .commits
+            .iter()
+            .map(|commit| format!("{} {}", one_line(&commit.sha), paint(DIM, ago(commit.at)))),
+    )?;
+    let notes = ticket.notes.iter().filter(|note| !note.text.is_empty()).flat_map(|note| {
+        let head = paint(DIM, one_line(&format!("{}, {}", note.by, ago(note.at))));
+        [head]
+            .into_iter()
+            .chain(lines(&note.entry()).map(|line| format!("  {line}")))
+            .collect::<Vec<_>>()
+    });
+    section(out, "Notes", notes)
+}
+
+/// What holds the ticket up, or has settled it.
+fn standing(out: &mut Out, ticket: &Ticket) -> Result {
+    let mut say = |style, head: String, words: &str| {
+        let gap = if words.is_empty() { "" } else { ": " };
+        out.line(format_args!("{}{gap}{}", paint(style, one_line(&head)), one_line(words)))
+    };
+    if ticket.trashed || ticket.archived {
+        say(BAD, if ticket.trashed { "In the trash" } else { "Archived" }.into(), "")?;
+    }
+    if let Some(reason) = &ticket.blocked {
+        say(BAD, "Blocked".into(), reason)?;
+    }
+    if let Some(request) = ticket.awaiting() {
+        say(ACCENT, format!("{} asks to set it to {}", request.by, request.target), &request.note)?;
+    }
+    if let Some(decision) = &ticket.decision {
+        say(
+            ACCENT,
+            format!("{} {} the request for {}", decision.by, decision.verdict, decision.target),
+            &decision.reason,
+        )?;
+    }
+    Ok(())
+}
+
+/// Prints nothing for a section with no lines.
+fn section(out: &mut Out, title: &str, lines: impl Iterator<Item = String>) -> Result {
+    for (place, line) in lines.enumerate() {
+        if place == 0 {
+            out.line(format_args!("\n{}", paint(STRONG, title)))?;
+        }
+        out.line(format!("  {line}").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! Reading one ticket of an export. A bad value gets DoStuff's default, and a remark.
+
+use dostuff_model::{
+    Actor, Attachment, Commit, Guid, Incoming, LinkKind, Move, Note, Priority, Project, Request,
+    Role, Status, Target, Task, Ticket, TicketId, TicketType, Time, limits,
+};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use sha1::{Digest, Sha1};
+
+/// Keys that an export derives from the others.
+const DERIVED: [&str; 3] = ["number", "handle", "inboundLinks"];
+
+pub(super) struct Entry {
+    pub incoming: Incoming,
+    pub links: Vec<(LinkKind, TicketId)>,
+    pub repairs: Vec<String>,
+}
+
+/// DoStuff uses guids and the ids of tasks and attachments as file names.
+pub(super) fn is_safe(segment: &str) -> bool {
+    !["", ".", ".."].contains(&segment)
+        && segment.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
+}
+
+/// The guid that DoStuff gives a ticket that has none.
+fn derived_guid(id: &str, created_at: &str) -> Guid {
+    let mut bytes = [0; 16];
+    bytes.copy_from_slice(&Sha1::digest(format!("dostuff-guid:{id}|{created_at}"))[..16]);
+    Guid::new(uuid::Builder::from_sha1_bytes(bytes).into_uuid().to_string())
+}
+
+/// An object whose keys are taken out as they are read, in any letter case.
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn take(&mut self, key: &str) -> Option<Value> {
+        let value = self.0.swap_remove(key).or_else(|| {
+            let spelling = self.0.keys().find(|other| other.eq_ignore_ascii_case(key))?.clone();
+            self.0.swap_remove(&spelling)
+        });
+        value.filter(|value| !value.is_null())
+    }
+
+    fn get<T: DeserializeOwned>(&mut self, key: &str) -> Option<T> {
+        serde_json::from_value(self.take(key)?).ok()
+    }
+
+    fn author(&mut self, key: &str) -> Actor {
+        let kind = self.get(key).filter(|kind| *kind == Role::Agent).unwrap_or(Role::Person);
+        Actor::new(kind, self.get::<String>("source").as_deref())
+    }
+}
+
+struct Reader {
+    fields: Fields,
+    repairs: Vec<String>,
+}
+
+impl Reader {
+    /// An unreadable value is remarked on, and kept under `extra`.
+    fn optional<T: DeserializeOwned>(&mut self, key: &str) -> Option<T> {
+        let value = self.fields.take(key)?;
+        let read = T::deserialize(&value).ok();
+        if read.is_none() && value != "" {
+            self.repairs.push(format!(
+                "its {key} cannot be {:.60}, and has the default",
+                value.to_string()
+            ));
+            self.fields.0.insert(format!("unread {key}"), value);
+        }
+        read
+    }
+
+    fn list<T>(&mut self, key: &str, mut read: impl FnMut(Value) -> Option<T>) -> Vec<T> {
+        let mut items = Vec::new();
+        for (place, value) in (1..).zip(self.optional::<Vec<Value>>(key).unwrap_or_default()) {
+            match read(value) {
+                Some(item) => items.push(item),
+                None => self
+                    .repairs
+                    .push(format!("dropped entry {place} of its {key}, which is malformed")),
+            }
+        }
+        items
+    }
+
+    fn objects<T>(&mut self, key: &str, mut read: impl FnMut(&mut Fields) -> Option<T>) -> Vec<T> {
+        self.list(key, |value| {
+            if let Value::Object(fields) = value { read(&mut Fields(fields)) } else { None }
+        })
+    }
+}
+
+impl Entry {
+    /// Fails with the entry's id, if it has one, and the reason.
+    pub fn read(json: &str, projects: &[Project]) -> Result<Self, (Option<String>, String)> {
+        let mut fields = Fields(
+            serde_json::from_str(json).map_err(|_| (None, "it is not a ticket".to_owned()))?,
+        );
+        let written_id: String = fields.get("id").ok_or((None, "it has no id".into()))?;
+        let skip = |reason: &str| (Some(written_id.clone()), reason.to_owned());
+        let id: TicketId =
+            written_id.parse().map_err(|_| skip("its id is not of the form DS-042"))?;
+        let project = match projects.iter().find(|project| project.prefix == id.prefix) {
+            Some(project) => project.guid.clone(),
+            None if id.prefix == Project::default().prefix => Project::default_guid(),
+            None => return Err(skip("its id is not of the form DS-042")),
+        };
+        let title = fields
+            .get::<String>("title")
+            .filter(|title| !title.trim().is_empty())
+            .ok_or_else(|| skip("it has no title"))?;
+        let written_time: String =
+            fields.get("createdAt").ok_or_else(|| skip("it has no createdAt"))?;
+        let created_at: Time = written_time
+            .parse()
+            .map_err(|_| skip("its createdAt is not a time such as 2026-03-02T09:00:00Z"))?;
+        let guid = fields
+            .get::<String>("guid")
+            .filter(|guid| is_safe(guid))
+            .map_or_else(|| derived_guid(&written_id, &written_time), Guid::new);
+        fields.take("project");
+
+        let mut reader = Reader { fields, repairs: Vec::new() };
+        let mut ticket = Ticket { guid, id, project, title, created_at, ..Ticket::default() };
+        read_scalars(&mut reader, &mut ticket);
+        read_lists(&mut reader, &mut ticket);
+        let links =
+            reader.objects("links", |link| Some((link.get("kind")?, link.get("targetId")?)));
+        let rank = reader.optional("rank");
+        ticket.extra = reader.optional("extra").unwrap_or_default();
+        ticket.extra.extend(
+            reader.fields.0.into_iter().filter(|(key, _)| !DERIVED.contains(&key.as_str())),
+        );
+        Ok(Self { incoming: Incoming { ticket, rank }, links, repairs: reader.repairs })
+    }
+}
+
+fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
+    ticket.description = reader.optional("description").unwrap_or_default();
+    ticket.verify_criteria = reader.optional("verifyCriteria").unwrap_or_default();
+    ticket.kind = reader.optional("type").unwrap_or(TicketType::Chore);
+    ticket.priority = reader.optional("priority").unwrap_or_default();
+    if reader.optional("noPriority") == Some(true) && ticket.priority == Priority::Regular {
+        ticket.priority = Priority::None;
+    }
+    ticket.status = reader.optional("status").unwrap_or_default();
+    ticket.updated_at = reader.optional("updatedAt").unwrap_or(ticket.created_at);
+    ticket.resolved_at =
+        reader.optional("resolvedAt").filter(|_| ticket.status == Status::Complete);
+    ticket.blocked =
+        reader.optional("blocked").map(|blocked| Fields(blocked).get("reason").unwrap_or_default());
+    ticket.decision = reader.optional("decision");
+    ticket.assignee = reader.optional("assignee");
+    ticket.start_date = reader.optional("startDate");
+    ticket.due_date = reader.optional("dueDate");
+    ticket.branch = reader.optional("branch");
+    ticket.archived = reader.optional("archived").unwrap_or_default();
+    ticket.trashed = reader.optional("trashed").unwrap_or_default();
+
+    let by = reader.optional("requestedBy").unwrap_or(Actor::agent(None));
+    ticket.request = reader.optional("pendingClose").map(Fields).and_then(|mut request| {
+        request.get::<Role>("by").filter(|by| *by == Role::Agent)?;
+        let (target, note) = (
+            request.get("target").unwrap_or(Target::Closed),
+            request.get("note").unwrap_or_default(),
+        );
+        Some(Request { target, note, at: request.get("at").unwrap_or(ticket.updated_at), by })
+    });
+}
+
+fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
+    let born = ticket.created_at;
+    let safe_id = |fields: &mut Fields| fields.get::<String>("id").filter(|id| is_safe(id));
+    ticket.tags = reader.list("tags", |tag| serde_json::from_value(tag).ok());
+    ticket.aliases = reader.list("aliases", |alias| serde_json::from_value(alias).ok());
+    ticket.tasks = reader.objects("tasks", |task| {
+        let (text, done) =
+            (task.get("text").unwrap_or_default(), task.get("done").unwrap_or_default());
+        Some(Task {
+            id: safe_id(task)?,
+            text,
+            done,
+            updated_at: task.get("updatedAt").unwrap_or(born),
+        })
+    });
+    ticket.attachments = reader.objects("attachments", |file| {
+        Some(Attachment {
+            id: safe_id(file)?,
+            name: file.get("name")?,
+            mime_type: file.get("mimeType")?,
+            size_bytes: file.get("sizeBytes")?,
+            hash: file.get("hash"),
+            added_at: file.get("addedAt")?,
+        })
+    });
+    ticket.commits = reader.objects("commits", |commit| {
+        Some(Commit {
+            sha: limits::sha(&commit.get::<String>("sha")?).ok()?,
+            at: commit.get("at").unwrap_or(born),
+        })
+    });
+    ticket.commits.sort_by_key(|commit| commit.at);
+    ticket.notes = reader.objects("record", |entry| {
+        let text: String = entry.get("text")?;
+        let split = entry.get::<String>("lead").and_then(|lead| {
+            let rest = text.strip_prefix(&lead)?;
+            Some((
+                Some(lead),
+                if rest.is_empty() { rest } else { rest.strip_prefix(": ")? }.to_owned(),
+            ))
+        });
+        let (lead, text) = split.unwrap_or((None, text));
+        Some(Note {
+            id: safe_id(entry).unwrap_or_default(),
+            lead,
+            text,
+            at: entry.get("at").unwrap_or(born),
+            by: entry.author("author"),
+        })
+    });
+    ticket.moves = reader.objects("statusHistory", |step| {
+        Some(Move { status: step.get("status")?, at: step.get("at")?, by: step.author("by") })
+    });
+    if ticket.moves.is_empty() {
+        ticket.moves.push(Move { status: ticket.status, at: born, by: Actor::person(None) });
+    }
+    ticket.created_by = reader.optional("createdBy").unwrap_or_else(|| ticket.moves[0].by.clone());
+}

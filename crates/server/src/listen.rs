@@ -1,0 +1,103 @@
+//! The HTTP server's life: bind, serve until a signal, close.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use dostuff_model::Actor;
+use dostuff_store::Board;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+
+use crate::pool::Pool;
+use crate::web::{self, Assets};
+use crate::{guard, mcp};
+
+const HEADER_PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Options {
+    /// 0 for any free one. A busy port also gives way to a free one.
+    pub port: u16,
+    pub assets: Assets,
+    /// Who a request with the board's key is from.
+    pub person: Actor,
+}
+
+pub struct Server {
+    listener: TcpListener,
+    router: Router,
+    pool: Arc<Pool>,
+}
+
+impl Server {
+    /// Binds loopback only.
+    pub fn bind(board: Board, options: Options) -> io::Result<Self> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = bind(options.port).or_else(|_| bind(0))?;
+        listener.set_nonblocking(true)?;
+        let pool = Arc::new(Pool::new(board));
+        let router = web::routes(pool.clone(), options.assets, options.person)
+            .merge(mcp::http::routes(pool.clone()))
+            .layer(axum::middleware::from_fn(guard::local_only));
+        Ok(Self { listener, router, pool })
+    }
+
+    pub fn port(&self) -> io::Result<u16> {
+        Ok(self.listener.local_addr()?.port())
+    }
+
+    /// Serves until told to stop. `ready` runs once a signal can no longer kill the process.
+    pub fn run<E: From<io::Error>>(self, ready: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let outcome = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let stop = stop_signal()?;
+            ready()?;
+            tokio::select! {
+                () = accept(listener, self.router) => {}
+                () = stop => {}
+            }
+            self.pool.close().await;
+            Ok(())
+        });
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        outcome
+    }
+}
+
+async fn accept(listener: tokio::net::TcpListener, router: Router) {
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Most likely out of file descriptors, until some connection ends.
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        let _ = stream.set_nodelay(true);
+        let mut http = hyper::server::conn::http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
+        tokio::spawn(
+            http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())),
+        );
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}

@@ -1,0 +1,112 @@
+//! MCP over HTTP, without sessions: each POST stands alone and gets plain JSON back.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use dostuff_model::{Face, Refusal, limits};
+use dostuff_store::Board;
+use futures_util::stream;
+use serde_json::Value;
+
+use super::{
+    Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, failure, parse, respond, writes,
+};
+use crate::guard::{header_text, read_body};
+use crate::pool::{Crowded, Pool};
+
+const KEY_CHARS: usize = 200;
+
+pub(crate) fn routes(pool: Arc<Pool>) -> Router {
+    // Some clients open a stream for messages from the server. There are none, but it stays open.
+    let idle = || async {
+        Sse::new(stream::pending::<Result<Event, Infallible>>()).keep_alive(KeepAlive::default())
+    };
+    let methods = post(exchange).get(idle).delete(|| async { StatusCode::OK });
+    Router::new()
+        .route("/mcp", methods.clone())
+        .route("/mcp/", methods.clone())
+        .route("/mcp/{*rest}", methods)
+        .with_state(pool)
+}
+
+fn json(status: StatusCode, reply: &Value) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json")], reply.to_string()).into_response()
+}
+
+fn refuse(status: StatusCode, message: String) -> Response {
+    json(status, &failure(&Value::Null, RpcError(SERVER_ERROR, message)))
+}
+
+/// A page can POST other types without asking first. Curl's default is let through, as it has no origin.
+fn is_json(headers: &HeaderMap) -> bool {
+    let kind = header_text(headers, "content-type")
+        .and_then(|kind| kind.split(';').next())
+        .map(|kind| kind.trim().to_lowercase());
+    match kind.as_deref() {
+        Some("application/json") => true,
+        None | Some("application/x-www-form-urlencoded") => !headers.contains_key(header::ORIGIN),
+        Some(_) => false,
+    }
+}
+
+async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body) -> Response {
+    let bytes = match read_body(body, "the request", limits::REQUEST_BYTES as u64).await {
+        Ok(bytes) => bytes,
+        Err(refusal @ Refusal::TooLarge { .. }) => {
+            return (StatusCode::PAYLOAD_TOO_LARGE, refusal.in_full()).into_response();
+        }
+        Err(refusal) => return (StatusCode::REQUEST_TIMEOUT, refusal.in_full()).into_response(),
+    };
+    let body = match parse(&bytes) {
+        Ok(body) => body,
+        Err(reply) => return json(StatusCode::BAD_REQUEST, &reply),
+    };
+    if !is_json(&headers) {
+        return refuse(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "the Content-Type must be application/json".into(),
+        );
+    }
+    if let Some(version) =
+        header_text(&headers, "mcp-protocol-version").filter(|version| !VERSIONS.contains(version))
+        && body["method"] != "initialize"
+    {
+        let message = format!(
+            "protocol version {version:?} is not supported; use one of {}",
+            VERSIONS.join(", ")
+        );
+        return refuse(StatusCode::BAD_REQUEST, message);
+    }
+
+    let key = header_text(&headers, "idempotency-key").map(str::trim).filter(|key| !key.is_empty());
+    let caller = Caller {
+        agent: header_text(&headers, "x-dostuff-agent").map(String::from),
+        idempotency_key: key.map(|key| key.chars().take(KEY_CHARS).collect()),
+    };
+    let is_write = writes(&body);
+    let work = move |board: &mut Board| Ok(respond(&mut Ok(board), &caller, &body));
+    match if is_write { pool.write(work).await } else { Ok(pool.read(work).await) } {
+        Ok(Ok(Some(reply))) if reply["error"]["code"] == INVALID_REQUEST => {
+            json(StatusCode::BAD_REQUEST, &reply)
+        }
+        Ok(Ok(Some(reply))) => json(StatusCode::OK, &reply),
+        Ok(Ok(None)) => StatusCode::ACCEPTED.into_response(),
+        Ok(Err(error)) => {
+            refuse(StatusCode::INTERNAL_SERVER_ERROR, error.problem(Face::Mcp).to_string())
+        }
+        Err(Crowded) => {
+            let reply = refuse(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "too many writes are waiting; try again in a second".into(),
+            );
+            ([(header::RETRY_AFTER, "1")], reply).into_response()
+        }
+    }
+}

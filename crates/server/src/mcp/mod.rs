@@ -1,0 +1,148 @@
+//! The Model Context Protocol: DoStuff's tools, resources and prompt. The caller is never a person.
+//!
+//! The protocol is spoken directly, not through an SDK, because DoStuff's clients skip the
+//! handshake, send any `Accept` and expect refusals as tool results.
+
+mod args;
+pub(crate) mod http;
+mod instructions;
+mod read;
+mod resources;
+mod shapes;
+pub mod stdio;
+mod tools;
+mod write;
+
+use dostuff_model::Problem;
+use dostuff_store::Board;
+use serde_json::{Value, json};
+
+pub use self::tools::call;
+
+/// The first is the answer to a version that is not here.
+const VERSIONS: [&str; 5] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"];
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const NO_METHOD: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const INTERNAL_ERROR: i32 = -32603;
+const SERVER_ERROR: i32 = -32000;
+
+/// What the transport knows of the agent.
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    pub agent: Option<String>,
+    pub idempotency_key: Option<String>,
+}
+
+/// The board, or why there is none. The handshake works either way.
+type Desk<'a> = Result<&'a mut Board, Problem>;
+
+struct RpcError(i32, String);
+
+fn failure(id: &Value, RpcError(code, message): RpcError) -> Value {
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+}
+
+fn parse(bytes: &[u8]) -> Result<Value, Value> {
+    let unreadable = |error| {
+        failure(&Value::Null, RpcError(PARSE_ERROR, format!("the message is not JSON: {error}")))
+    };
+    serde_json::from_slice(bytes).map_err(unreadable)
+}
+
+/// The messages of a batch, or the one message.
+fn messages(body: &Value) -> &[Value] {
+    body.as_array()
+        .filter(|batch| !batch.is_empty())
+        .map_or(std::slice::from_ref(body), Vec::as_slice)
+}
+
+fn writes(body: &Value) -> bool {
+    let writes = |message: &Value| {
+        tools::named(message["params"]["name"].as_str()?).map(|tool| tool.writes())
+    };
+    messages(body)
+        .iter()
+        .any(|message| message["method"] == "tools/call" && writes(message) == Some(true))
+}
+
+/// None when nothing in `body` asks for a reply.
+fn respond(desk: &mut Desk, caller: &Caller, body: &Value) -> Option<Value> {
+    let mut replies = Vec::new();
+    for (place, message) in messages(body).iter().enumerate() {
+        // The calls of one batch share a header, but are not retries of each other.
+        let own_key =
+            |key: &String| if place == 0 { key.clone() } else { format!("{key}\n{place}") };
+        let caller = Caller {
+            idempotency_key: caller.idempotency_key.as_ref().map(own_key),
+            ..caller.clone()
+        };
+        replies.extend(respond_to_one(desk, &caller, message));
+    }
+    if body.get(0).is_some() && !replies.is_empty() { Some(replies.into()) } else { replies.pop() }
+}
+
+fn respond_to_one(desk: &mut Desk, caller: &Caller, message: &Value) -> Option<Value> {
+    let Some(method) = message["method"].as_str() else {
+        let is_reply = message.get("result").or(message.get("error")).is_some();
+        let error =
+            RpcError(INVALID_REQUEST, "a JSON-RPC request is an object with a method".into());
+        return (!is_reply).then(|| failure(&message["id"], error));
+    };
+    let id = message.get("id")?;
+    Some(match answer(desk, caller, method, &message["params"]) {
+        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Err(error) => failure(id, error),
+    })
+}
+
+fn answer(
+    desk: &mut Desk,
+    caller: &Caller,
+    method: &str,
+    params: &Value,
+) -> Result<Value, RpcError> {
+    let param = |name| {
+        params[name]
+            .as_str()
+            .ok_or_else(|| RpcError(INVALID_PARAMS, format!("{method} needs params.{name}")))
+    };
+    Ok(match method {
+        "initialize" => json!({
+            "protocolVersion": VERSIONS.iter().find(|known| params["protocolVersion"] == **known).unwrap_or(&VERSIONS[0]),
+            "capabilities": { "tools": {}, "resources": {}, "prompts": {} },
+            "serverInfo": { "name": "dostuff", "version": env!("CARGO_PKG_VERSION") },
+            "instructions": instructions::current(desk),
+        }),
+        "ping" => json!({}),
+        "tools/list" => json!({ "tools": tools::listing() }),
+        "tools/call" => {
+            let (name, arguments) = (param("name")?, &params["arguments"]);
+            let board = desk.as_mut().map_err(|problem| problem.to_string());
+            match board.and_then(|board| {
+                call(board, caller, name, arguments).map_err(|problem| problem.to_string())
+            }) {
+                Ok(text) => json!({ "content": [{ "type": "text", "text": text }] }),
+                Err(text) => {
+                    json!({ "content": [{ "type": "text", "text": text }], "isError": true })
+                }
+            }
+        }
+        "resources/list" => resources::listing(),
+        "resources/templates/list" => resources::templates(),
+        "resources/read" => json!({ "contents": [resources::read(desk, param("uri")?)?] }),
+        "prompts/list" => {
+            json!({ "prompts": [{ "name": "workflow", "title": "Workflow", "description": instructions::ABOUT }] })
+        }
+        "prompts/get" if param("name")? == "workflow" => json!({
+            "description": instructions::ABOUT,
+            "messages": [{ "role": "user", "content": { "type": "text", "text": instructions::current(desk) } }],
+        }),
+        "prompts/get" => {
+            return Err(RpcError(INVALID_PARAMS, "the only prompt is \"workflow\"".into()));
+        }
+        _ => return Err(RpcError(NO_METHOD, format!("there is no method {method:?}"))),
+    })
+}

@@ -1,0 +1,146 @@
+//! Tickets as DoStuff's clients expect them. Keys may be added, never changed.
+
+use dostuff_formats::dostuff::{PendingClose, RecordEntry};
+use dostuff_model::{Card, Detail, Ticket};
+use dostuff_store::{Reader, Result, Setting};
+use serde_json::{Value, json};
+
+/// Longer verify criteria are cut here unless asked for.
+const CRITERIA_UNITS: usize = 2_000;
+const EXCERPT_CHARS: usize = 140;
+
+/// Compact JSON that starts with the workspace. Prose stays prose.
+pub(super) fn reply(reader: &Reader, payload: Value) -> Result<String> {
+    let Value::Object(fields) = payload else {
+        return Ok(payload.as_str().unwrap_or_default().into());
+    };
+    let workspace = reader.workspace.as_reported(&reader.settings()?);
+    let head = (
+        "workspace".to_owned(),
+        json!({ "name": workspace.name(), "rootPath": workspace.root.to_string_lossy() }),
+    );
+    Ok([head].into_iter().chain(fields).collect::<Value>().to_string())
+}
+
+pub(super) fn row(card: &Card) -> Value {
+    json!({
+        "id": card.id, "number": card.id.number, "title": card.title,
+        "type": card.kind, "priority": card.priority.or_regular(), "status": card.status,
+    })
+}
+
+pub(super) fn task_count(ticket: &Ticket) -> Value {
+    json!({ "total": ticket.tasks.len(), "done": ticket.tasks_done() })
+}
+
+pub(super) fn tasks(ticket: &Ticket) -> Value {
+    ticket
+        .tasks
+        .iter()
+        .map(|task| json!({ "id": task.id, "text": task.text, "done": task.done }))
+        .collect()
+}
+
+pub(super) fn links(detail: &Detail) -> Value {
+    let outbound = detail.links.iter().filter(|link| !link.inbound);
+    outbound.map(|link| json!({ "targetId": link.card.id, "kind": link.relation })).collect()
+}
+
+/// Adds what says where the ticket stands with the person.
+fn with_standing(mut shape: Value, ticket: &Ticket) -> Value {
+    shape["pendingClose"] = json!(ticket.awaiting().map(PendingClose::from));
+    if let Some(decision) = &ticket.decision {
+        shape["decision"] = json!({ "verdict": decision.verdict, "target": decision.target, "reason": decision.reason, "at": decision.at });
+    }
+    if let Some(reason) = &ticket.blocked {
+        shape["blocked"] = json!({ "reason": reason });
+    }
+    shape
+}
+
+pub(super) fn brief(ticket: &Ticket) -> Value {
+    let shape = json!({
+        "id": ticket.id, "number": ticket.id.number, "title": ticket.title, "status": ticket.status,
+        "updatedAt": ticket.updated_at, "tasks": task_count(ticket),
+    });
+    with_standing(shape, ticket)
+}
+
+#[derive(Default)]
+pub(super) struct Window {
+    /// The latest record entries; 0 for all. None for the setting.
+    pub records: Option<usize>,
+    pub commits: bool,
+    pub criteria: bool,
+}
+
+pub(super) fn full(reader: &Reader, detail: &Detail, window: &Window) -> Result<Value> {
+    let ticket = &detail.ticket;
+    let mut shape = row(&Card::from(ticket));
+    let mut omitted = Vec::new();
+    shape["updatedAt"] = json!(ticket.updated_at);
+    shape["description"] = json!(ticket.description);
+    shape["verifyCriteria"] = json!(ticket.verify_criteria);
+    let mut units = 0;
+    let overflow = ticket.verify_criteria.char_indices().find(|(_, c)| {
+        units += c.len_utf16();
+        units > CRITERIA_UNITS
+    });
+    if let Some((end, _)) = overflow.filter(|_| !window.criteria) {
+        shape["verifyCriteria"] = json!(format!("{}…", &ticket.verify_criteria[..end]));
+        shape["verifyCriteriaTruncated"] = json!(true);
+        omitted.push("verifyCriteria");
+    }
+    shape["tags"] = json!(ticket.tags);
+    shape["tasks"] = tasks(ticket);
+
+    let records = window.records.map_or_else(
+        || reader.settings().map(|s| s.number(Setting::McpRecordLimit) as usize),
+        Ok,
+    )?;
+    let cut = if records == 0 { 0 } else { ticket.notes.len().saturating_sub(records) };
+    shape["record"] = json!(ticket.notes[cut..].iter().map(RecordEntry::from).collect::<Vec<_>>());
+    if cut > 0 {
+        shape["recordCount"] = json!(ticket.notes.len());
+        shape["recordOmitted"] = json!(cut);
+    }
+    let attachment = |file: &dostuff_model::Attachment| {
+        json!({
+            "id": file.id, "name": file.name, "mimeType": file.mime_type, "sizeBytes": file.size_bytes,
+            "addedAt": file.added_at, "uri": format!("dostuff://attachments/{}/{}", ticket.id, file.id),
+        })
+    };
+    shape["attachments"] = ticket.attachments.iter().map(attachment).collect();
+    shape["links"] = links(detail);
+    let inbound = detail.links.iter().filter(|link| link.inbound);
+    shape["inboundLinks"] =
+        inbound.map(|link| json!({ "sourceId": link.card.id, "sourceTitle": link.card.title, "kind": link.relation })).collect();
+    shape["commitCount"] = json!(ticket.commits.len());
+    if window.commits {
+        shape["commits"] = json!(ticket.commits);
+    } else if !ticket.commits.is_empty() {
+        omitted.insert(0, "commits");
+    }
+    shape["createdAt"] = json!(ticket.created_at);
+    if !omitted.is_empty() {
+        shape["omitted"] = json!(omitted);
+    }
+    Ok(with_standing(shape, ticket))
+}
+
+/// The first paragraph that is no heading, on one short line.
+pub(super) fn excerpt(description: &str) -> Option<String> {
+    let is_heading = |line: &str| {
+        line.starts_with('#')
+            && line.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace)
+    };
+    let lines =
+        description.lines().map(str::trim).skip_while(|line| line.is_empty() || is_heading(line));
+    let words = lines.take_while(|line| !line.is_empty()).flat_map(str::split_whitespace);
+    let text = words.take(EXCERPT_CHARS).collect::<Vec<_>>().join(" ");
+    let Some((end, _)) = text.char_indices().nth(EXCERPT_CHARS) else {
+        return Some(text).filter(|text| !text.is_empty());
+    };
+    let kept = text[..end].rsplit_once(' ').map_or(&text[..end], |(kept, _)| kept);
+    Some(format!("{}…", kept.trim_end_matches([' ', '-', '–', '—', ',', ';', ':', '.'])))
+}

@@ -1,0 +1,169 @@
+//! MCP over standard input and output, one message to a line. It ends when its client does.
+//!
+//! Invariant: nothing but protocol goes to stdout.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use dostuff_model::{Face, Problem, Refusal, limits};
+use dostuff_store::{Board, Workspace};
+use serde_json::{Value, json};
+
+use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond};
+
+const ROOTS_REQUEST: &str = "dostuff-roots";
+const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
+
+/// A message, or the reply that says why a line is not one.
+type Line = Result<Value, Value>;
+
+struct Session {
+    workspace: Workspace,
+    /// The user named the workspace, so it needs no repository to count as a project.
+    named: bool,
+    board: Option<Board>,
+    client_has_roots: bool,
+    input: Receiver<Line>,
+    /// What arrived while the client was being asked for its roots.
+    held: VecDeque<Line>,
+}
+
+pub fn serve(workspace: Workspace, named: bool, caller: &Caller) -> io::Result<()> {
+    let mut session = Session {
+        workspace,
+        named,
+        board: None,
+        client_has_roots: false,
+        input: read_lines(),
+        held: VecDeque::new(),
+    };
+    while let Some(line) = session.held.pop_front().or_else(|| session.input.recv().ok()) {
+        let reply = match line {
+            Ok(body) => session.answer(caller, &body)?,
+            Err(reply) => Some(reply),
+        };
+        reply.as_ref().map(send).transpose()?;
+    }
+    Ok(())
+}
+
+fn send(message: &Value) -> io::Result<()> {
+    io::stdout().lock().write_all(format!("{message}\n").as_bytes())
+}
+
+fn read_lines() -> Receiver<Line> {
+    let (sender, receiver) = mpsc::sync_channel(16);
+    std::thread::spawn(move || -> Option<()> {
+        let (mut input, limit) = (io::stdin().lock(), limits::REQUEST_BYTES as u64);
+        loop {
+            let mut bytes = Vec::new();
+            let mut size = input
+                .by_ref()
+                .take(limit + 1)
+                .read_until(b'\n', &mut bytes)
+                .ok()
+                .filter(|size| *size > 0)?;
+            if !bytes.ends_with(b"\n") {
+                size += input.skip_until(b'\n').ok()?;
+            }
+            match limits::check("the message", size as u64 - 1, limit, "bytes") {
+                Err(refusal) => sender
+                    .send(Err(failure(&Value::Null, RpcError(INVALID_REQUEST, refusal.in_full()))))
+                    .ok()?,
+                Ok(()) if bytes.trim_ascii().is_empty() => {}
+                Ok(()) => sender.send(parse(&bytes)).ok()?,
+            }
+        }
+    });
+    receiver
+}
+
+impl Session {
+    fn answer(&mut self, caller: &Caller, body: &Value) -> io::Result<Option<Value>> {
+        if body["method"] == "initialize" {
+            self.client_has_roots = body["params"]["capabilities"]["roots"].is_object();
+        }
+        let needs_board = messages(body).iter().any(|message| {
+            message["method"] == "tools/call" || message["method"] == "resources/read"
+        });
+        if needs_board && self.client_has_roots && !self.has_project() {
+            self.ask_for_roots()?;
+        }
+        Ok(respond(&mut self.board(), caller, body))
+    }
+
+    /// Looks again each time, since the user may run `git init` while the client waits.
+    fn has_project(&mut self) -> bool {
+        if !self.named && !self.workspace.is_project() {
+            self.workspace = Workspace::find(&self.workspace.root, None)
+                .unwrap_or_else(|_| self.workspace.clone());
+        }
+        self.named || self.workspace.is_project()
+    }
+
+    fn board(&mut self) -> Result<&mut Board, Problem> {
+        if !self.has_project() {
+            let message = format!(
+                "there is no git repository or board in {} or above it",
+                self.workspace.root.display()
+            );
+            let hint = "start the server in the project's folder, or name it: `dostuff mcp --workspace PATH`";
+            return Err(Refusal::invalid(message, hint).problem(Face::Mcp));
+        }
+        let board = self.board.take().map_or_else(|| Board::open(self.workspace.clone()), Ok);
+        Ok(self.board.insert(board.map_err(|error| error.problem(Face::Mcp))?))
+    }
+
+    /// Some clients start their servers in the home folder, and name the project only as a root.
+    fn ask_for_roots(&mut self) -> io::Result<()> {
+        send(&json!({ "jsonrpc": "2.0", "id": ROOTS_REQUEST, "method": "roots/list" }))?;
+        let deadline = Instant::now() + ROOTS_PATIENCE;
+        while let Ok(line) =
+            self.input.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
+            let Some(reply) = line.as_ref().ok().filter(|reply| reply["id"] == ROOTS_REQUEST)
+            else {
+                self.held.push_back(line);
+                continue;
+            };
+            let roots = reply["result"]["roots"].as_array().into_iter().flatten();
+            let folders = roots.filter_map(|root| folder_of(root["uri"].as_str()?));
+            let found = folders
+                .filter_map(|folder| Workspace::find(&folder, None).ok())
+                .find(Workspace::is_project);
+            self.workspace = found.unwrap_or_else(|| self.workspace.clone());
+            return Ok(());
+        }
+        self.client_has_roots = false;
+        Ok(())
+    }
+}
+
+fn folder_of(uri: &str) -> Option<PathBuf> {
+    let path = uri
+        .strip_prefix("file://")
+        .map_or(uri, |rest| rest.strip_prefix("localhost").unwrap_or(rest));
+    let path = percent_encoding::percent_decode_str(path).decode_utf8().ok()?;
+    Some(match path.trim_start_matches('/').split_once(':') {
+        Some((drive, rest)) if drive.len() == 1 => {
+            format!("{}:{}", drive.to_uppercase(), rest.replace('/', "\\")).into()
+        }
+        _ => path.into_owned().into(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_encoded_root_names_the_same_folder() {
+        for uri in ["file:///c%3A/my%20app", "c%3A/my%20app", "file:///C:/my app"] {
+            assert_eq!(folder_of(uri), Some(PathBuf::from(r"C:\my app")));
+        }
+        assert_eq!(folder_of("file://localhost/srv/my%20app"), Some(PathBuf::from("/srv/my app")));
+    }
+}

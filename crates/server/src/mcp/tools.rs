@@ -1,0 +1,300 @@
+//! The tools: what each takes, and the one way that a call reaches the board.
+
+use dostuff_model::{
+    Actor, Command, Face, LinkKind, Patch, Priority, Problem, Refusal, Status, TicketType,
+};
+use dostuff_store::{Board, Error, Reader, Result, Writer};
+use serde_json::{Value, json};
+
+use super::args::Shape::{Choice, Flag, List, Object, Text, Whole, Word};
+use super::args::{Args, Param, optional, required};
+use super::{Caller, read, shapes, write};
+
+pub(super) struct Tool {
+    name: &'static str,
+    title: &'static str,
+    about: &'static str,
+    params: &'static [Param],
+    action: Action,
+}
+
+enum Action {
+    Read(fn(&Reader, &Args) -> Result<Value>),
+    Write(fn(&mut Writer, &Actor, &Args) -> Result<Value>),
+}
+
+const ID: Param = required("id", Word, "");
+const AGENT: Param = optional("agent", Word, "Your name");
+const TYPE: Param = optional("type", Choice(TicketType::NAMES), "");
+const PRIORITY: Param = optional("priority", Choice(Priority::NAMES.split_at(4).0), "");
+const PROJECT: Param = optional("project", Word, "");
+const CRITERIA: Param = optional("verifyCriteria", Text(10_000), "How to tell that it is done");
+const TAGS: Param = optional("tags", List(&Text(64)), "");
+const LINKS: Param = optional(
+    "links",
+    List(&Object(&[required("targetId", Word, ""), required("kind", Choice(LinkKind::NAMES), "")])),
+    "",
+);
+const EXPECTED: Param = optional("expectedUpdatedAt", Word, "Refuse if updatedAt differs");
+const NOTE: Param = optional("note", Text(500), "");
+
+const TOOLS: &[Tool] = &[
+    Tool {
+        name: "get_ticket",
+        title: "Get ticket",
+        about: "Read one ticket. The status view is short, and refuses a finished ticket, naming the outcome.",
+        params: &[
+            required("query", Text(1_000), "An id (DS-042), a number or part of the title"),
+            optional("view", Choice(&["full", "status"]), ""),
+            optional("recordLimit", Whole(0, 500), "Latest record entries; 0 for all"),
+            optional(
+                "include",
+                List(&Choice(&["commits", "verifyCriteria"])),
+                "What `omitted` named",
+            ),
+        ],
+        action: Action::Read(read::get_ticket),
+    },
+    Tool {
+        name: "list_issues",
+        title: "List issues",
+        about: "List tickets as short rows, by number. Pass nextOffset as offset for more.",
+        params: &[
+            TYPE,
+            PRIORITY,
+            optional("status", Choice(Status::NAMES), ""),
+            optional("tag", Word, ""),
+            optional("query", Word, "Words in the title, description, tags or notes"),
+            PROJECT,
+            optional("limit", Whole(1, 250), ""),
+            optional("offset", Whole(0, u32::MAX as u64), ""),
+        ],
+        action: Action::Read(read::list_issues),
+    },
+    Tool {
+        name: "create_ticket",
+        title: "Create ticket",
+        about: "File a ticket. It starts in Thinking.",
+        params: &[
+            required("title", Text(200), ""),
+            optional("description", Text(10_000), "Markdown"),
+            TYPE,
+            PRIORITY,
+            CRITERIA,
+            optional("tasks", List(&Text(500)), ""),
+            TAGS,
+            LINKS,
+            PROJECT,
+            AGENT,
+        ],
+        action: Action::Write(write::create_ticket),
+    },
+    Tool {
+        name: "update_ticket_status",
+        title: "Move ticket",
+        about: "Move a ticket to another lane. For Complete or Closed, use the request tools.",
+        params: &[
+            ID,
+            required("status", Choice(Status::NAMES), ""),
+            optional("note", Text(2_000), ""),
+            AGENT,
+        ],
+        action: Action::Write(write::update_status),
+    },
+    Tool {
+        name: "update_ticket_progress",
+        title: "Report progress",
+        about: "Tick tasks, add a note, record a commit, or flag the ticket as blocked.",
+        params: &[
+            ID,
+            optional("taskUpdates", List(&Object(&[ID, required("done", Flag, "")])), ""),
+            optional("recordEntry", Text(500), "A short note"),
+            optional("commit", Word, "A commit's sha"),
+            optional("blocked", Flag, "recordEntry gives the reason"),
+            AGENT,
+        ],
+        action: Action::Write(write::update_progress),
+    },
+    Tool {
+        name: "update_ticket_draft",
+        title: "Edit draft",
+        about: "Replace the tags, links or tasks of a ticket in Thinking. [] clears a list.",
+        params: &[
+            ID,
+            TAGS,
+            LINKS,
+            optional(
+                "tasks",
+                List(&Object(&[required("text", Text(500), ""), optional("done", Flag, "")])),
+                "",
+            ),
+            EXPECTED,
+            AGENT,
+        ],
+        action: Action::Write(write::update_draft),
+    },
+    Tool {
+        name: "update_ticket_description",
+        title: "Edit description",
+        about: "Replace the description. The person sees the difference at review.",
+        params: &[ID, required("description", Text(10_000), ""), NOTE, EXPECTED, AGENT],
+        action: Action::Write(write::update_description),
+    },
+    Tool {
+        name: "request_ticket_close",
+        title: "Request closing",
+        about: "Ask the person to drop a ticket. Say why in the note.",
+        params: &[ID, NOTE, AGENT],
+        action: Action::Write(write::request_close),
+    },
+    Tool {
+        name: "request_ticket_complete",
+        title: "Request completion",
+        about: "Ask the person to accept a ticket in Verification. Say how you checked it in the note.",
+        params: &[ID, NOTE, AGENT],
+        action: Action::Write(write::request_complete),
+    },
+];
+
+/// A ticket's fields, which a write tool never ignores even when it does not list them.
+const FIELDS: &[Param] = &[
+    optional("title", Word, ""),
+    TYPE,
+    PRIORITY,
+    optional("verifyCriteria", Word, ""),
+    optional("status", Word, ""),
+    optional("description", Word, ""),
+    TAGS,
+    LINKS,
+    optional("tasks", List(&Object(&[required("text", Word, "")])), ""),
+];
+
+pub(super) fn named(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}
+
+pub(super) fn listing() -> Vec<Value> {
+    let describe = |tool: &Tool| {
+        let schema = Object(tool.params).schema();
+        let mut entry = json!({ "name": tool.name, "title": tool.title, "description": tool.about, "inputSchema": schema });
+        if !tool.writes() {
+            entry["annotations"] = json!({ "readOnlyHint": true });
+        }
+        if tool.name == "get_ticket" {
+            entry["_meta"] = json!({ "anthropic/maxResultSizeChars": 200_000 });
+        }
+        entry
+    };
+    TOOLS.iter().map(describe).collect()
+}
+
+/// The text of the tool's result, or its refusal.
+pub fn call(
+    board: &mut Board,
+    caller: &Caller,
+    name: &str,
+    arguments: &Value,
+) -> Result<String, Problem> {
+    let Some(tool) = named(name) else {
+        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+        return Err(Refusal::invalid(
+            format!("there is no tool {name:?}"),
+            format!("use one of {}", names.join(", ")),
+        )
+        .problem(Face::Mcp));
+    };
+    let args = Args::read(tool.params, arguments).map_err(|refusal| refusal.problem(Face::Mcp))?;
+    tool.run(board, caller, &args, arguments).map_err(|error| match error {
+        Error::Refused(Refusal::Stale { .. }) => {
+            write::stale(board, &args, error.problem(Face::Mcp))
+        }
+        _ => error.problem(Face::Mcp),
+    })
+}
+
+impl Tool {
+    pub fn writes(&self) -> bool {
+        matches!(self.action, Action::Write(_))
+    }
+
+    fn takes(&self, name: &str) -> bool {
+        self.params.iter().any(|param| param.name == name)
+    }
+
+    fn run(
+        &self,
+        board: &mut Board,
+        caller: &Caller,
+        args: &Args,
+        given: &Value,
+    ) -> Result<String> {
+        let act = match self.action {
+            Action::Read(look) => {
+                return board.read(|reader| shapes::reply(reader, look(reader, args)?));
+            }
+            Action::Write(act) => act,
+        };
+        let unlisted: Vec<_> =
+            FIELDS.iter().copied().filter(|field| !self.takes(field.name)).collect();
+        let unlisted = Args::read(&unlisted, given)?;
+        let actor = Actor::agent(
+            Some(args.text("agent")).filter(|name| !name.is_empty()).or(caller.agent.as_deref()),
+        );
+        let work = |writer: &mut Writer| {
+            let payload = if self.takes("id") {
+                let payload = act(writer, &actor, args)?;
+                self.judge_unlisted(writer, &actor, args.text("id"), &unlisted)?;
+                payload
+            } else if unlisted.text("status").is_empty() {
+                act(writer, &actor, args)?
+            } else {
+                write::create_in(writer, &actor, args, unlisted.get("status")?)?
+            };
+            shapes::reply(writer, payload)
+        };
+        board.write(|writer| match &caller.idempotency_key {
+            Some(key) => writer.once(&format!("{} {key}", self.name), work),
+            None => work(writer),
+        })
+    }
+
+    /// The rules judge an unlisted field first, so that a locked one is refused as locked.
+    fn judge_unlisted(
+        &self,
+        writer: &mut Writer,
+        actor: &Actor,
+        ticket: &str,
+        unlisted: &Args,
+    ) -> Result<()> {
+        let scope = Patch {
+            title: unlisted.get("title")?,
+            kind: unlisted.get("type")?,
+            priority: unlisted.get("priority")?,
+            verify_criteria: unlisted.get("verifyCriteria")?,
+            ..Patch::default()
+        };
+        let rest = Patch {
+            status: unlisted.get("status")?,
+            description: unlisted.get("description")?,
+            tags: unlisted.get("tags")?,
+            tasks: unlisted.get("tasks")?,
+            links: write::links(unlisted)?,
+            ..Patch::default()
+        };
+        let mut changes = |patch: Patch| -> Result<bool> {
+            Ok(patch != Patch::default()
+                && writer.apply(actor, &Command::edit(ticket, patch))?.command.is_some())
+        };
+        // An open project lets these through, and no tool lists them.
+        changes(scope)?;
+        if changes(rest)? {
+            let hint = "use update_ticket_status, update_ticket_description or update_ticket_draft";
+            return Err(Refusal::invalid(
+                format!("{} was given a field that it does not change", self.name),
+                hint,
+            )
+            .into());
+        }
+        Ok(())
+    }
+}

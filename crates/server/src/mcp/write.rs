@@ -1,0 +1,181 @@
+//! The tools that write. Each makes one command.
+
+use dostuff_model::{
+    Actor, Applied, Command, Detail, Expect, LinkTo, NewTask, Patch, Problem, Refusal, Relation,
+    Status, Target, TaskEdit,
+};
+use dostuff_store::{Board, Result, Writer};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::args::Args;
+use super::shapes;
+
+pub(super) fn links(args: &Args) -> Result<Option<Vec<LinkTo>>, Refusal> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Link {
+        target_id: String,
+        kind: Relation,
+    }
+    let links: Option<Vec<Link>> = args.get("links")?;
+    Ok(links.map(|links| {
+        links
+            .into_iter()
+            .map(|link| LinkTo { relation: link.kind, target: link.target_id })
+            .collect()
+    }))
+}
+
+fn expectation(args: &Args) -> Result<Option<Expect>, Refusal> {
+    Ok(Some(Expect { updated_at: args.get("expectedUpdatedAt")?, ..Expect::default() }))
+}
+
+/// Patches the ticket that `id` names, and reads it back.
+fn edit(board: &mut Writer, actor: &Actor, args: &Args, patch: Patch) -> Result<(Applied, Detail)> {
+    let guid = board.resolve(args.text("id"))?.guid;
+    let applied = board.apply(actor, &Command::edit(guid.as_str(), patch))?;
+    Ok((applied, board.detail(&guid)?))
+}
+
+fn with_dropped_links(mut payload: Value, applied: &Applied) -> Value {
+    if !applied.dropped_links.is_empty() {
+        payload["droppedLinks"] = json!(applied.dropped_links);
+    }
+    payload
+}
+
+pub(super) fn create_ticket(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    create_in(board, actor, args, None)
+}
+
+pub(super) fn create_in(
+    board: &mut Writer,
+    actor: &Actor,
+    args: &Args,
+    status: Option<Status>,
+) -> Result<Value> {
+    let patch = Patch {
+        title: args.get("title")?,
+        description: args.get("description")?,
+        kind: args.get("type")?,
+        priority: args.get("priority")?,
+        verify_criteria: args.get("verifyCriteria")?,
+        tasks: args
+            .get::<Vec<String>>("tasks")?
+            .map(|tasks| tasks.into_iter().map(NewTask::from).collect()),
+        tags: args.get("tags")?,
+        links: links(args)?,
+        project: args.get("project")?,
+        status,
+        ..Patch::default()
+    };
+    let applied = board.apply(actor, &Command::Create { patch })?;
+    let payload = applied.tickets.first().map(|card| {
+        let message = format!("Filed {} in {}.", card.id, card.status);
+        json!({ "id": card.id, "number": card.id.number, "status": card.status, "message": message })
+    });
+    Ok(with_dropped_links(json!(payload), &applied))
+}
+
+pub(super) fn update_status(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    let (from, status) = (board.resolve(args.text("id"))?.status, args.get("status")?);
+    let stays = status == Some(from);
+    let note = args.get("note")?.filter(|_| !stays);
+    let (_, Detail { ticket, .. }) =
+        edit(board, actor, args, Patch { status, note, ..Patch::default() })?;
+    if stays {
+        let advice = if args.text("note").is_empty() {
+            ""
+        } else {
+            " Add the note with update_ticket_progress."
+        };
+        return Ok(
+            format!("{} is already in {from}, so nothing was written.{advice}", ticket.id).into()
+        );
+    }
+    Ok(json!({ "id": ticket.id, "status": ticket.status, "from": from }))
+}
+
+pub(super) fn update_progress(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    let ticks: Vec<TaskEdit> = args.get("taskUpdates")?.unwrap_or_default();
+    let (note, blocked) = (args.get::<String>("recordEntry")?, args.get("blocked")?);
+    let patch = Patch {
+        edit_tasks: Some(ticks.clone()),
+        commit: args.get("commit")?,
+        blocked_reason: note.clone().filter(|_| blocked == Some(true)),
+        blocked,
+        note,
+        ..Patch::default()
+    };
+    let (_, Detail { ticket, .. }) = edit(board, actor, args, patch)?;
+    let named: Vec<_> = ticks.iter().map(|tick| ticket.task(&tick.id)).collect::<Result<_, _>>()?;
+    let changed = ticket.tasks.iter().filter(|task| named.contains(task));
+    Ok(json!({
+        "id": ticket.id,
+        "tasksChanged": changed.map(|task| json!({ "id": task.id, "done": task.done })).collect::<Value>(),
+        "tasks": shapes::task_count(&ticket),
+        "recordLength": ticket.notes.len(),
+        "commitCount": ticket.commits.len(),
+    }))
+}
+
+fn draft_state(detail: &Detail) -> Value {
+    let ticket = &detail.ticket;
+    json!({
+        "id": ticket.id, "updatedAt": ticket.updated_at,
+        "tags": ticket.tags, "links": shapes::links(detail), "tasks": shapes::tasks(ticket),
+    })
+}
+
+pub(super) fn update_draft(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    let (tags, tasks) = (args.get("tags")?, args.get("tasks")?);
+    let patch =
+        Patch { tags, tasks, links: links(args)?, expect: expectation(args)?, ..Patch::default() };
+    let (applied, detail) = edit(board, actor, args, patch)?;
+    Ok(with_dropped_links(draft_state(&detail), &applied))
+}
+
+pub(super) fn update_description(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    let (description, note) = (args.get("description")?, args.get("note")?);
+    let patch = Patch { description, note, expect: expectation(args)?, ..Patch::default() };
+    let (_, Detail { ticket, .. }) = edit(board, actor, args, patch)?;
+    Ok(json!({ "id": ticket.id, "updatedAt": ticket.updated_at }))
+}
+
+/// A stale write is answered with a line of prose, then what the agent needs to try again.
+pub(super) fn stale(board: &mut Board, args: &Args, problem: Problem) -> Problem {
+    let Ok(detail) = board.read(|reader| reader.detail(&reader.resolve(args.text("id"))?.guid))
+    else {
+        return problem;
+    };
+    let ticket = &detail.ticket;
+    let state = match args.get::<String>("description") {
+        Ok(Some(_)) => {
+            json!({ "id": ticket.id, "updatedAt": ticket.updated_at, "description": ticket.description })
+        }
+        _ => draft_state(&detail),
+    };
+    Problem { hint: Some(format!("repeat your edit on its current state:\n{state}")), ..problem }
+}
+
+pub(super) fn request_close(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    request(board, actor, args, Target::Closed)
+}
+
+pub(super) fn request_complete(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    request(board, actor, args, Target::Complete)
+}
+
+fn request(board: &mut Writer, actor: &Actor, args: &Args, target: Target) -> Result<Value> {
+    let id = board.resolve(args.text("id"))?.id;
+    let applied = board.apply(
+        actor,
+        &Command::Request { ticket: args.text("id").into(), target, note: args.get("note")? },
+    )?;
+    let message = match applied.command {
+        Some(_) => "A person will decide. get_ticket shows the decision.",
+        None => "This request was already waiting, and is unchanged.",
+    };
+    Ok(json!({ "id": id, "pendingClose": true, "target": target, "message": message }))
+}

@@ -1,0 +1,48 @@
+//! The web board's API, under `/v1`, and its files.
+
+mod assets;
+mod attachments;
+mod caller;
+mod events;
+mod reply;
+mod session;
+mod tickets;
+mod types;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::{get, post};
+use dostuff_model::Actor;
+
+pub use self::assets::Assets;
+pub use self::types::typescript;
+use crate::pool::Pool;
+
+#[derive(Clone)]
+struct App {
+    pool: Arc<Pool>,
+    assets: Assets,
+    person: Actor,
+    feed: Arc<events::Feed>,
+}
+
+pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
+    let api = Router::new()
+        .route("/session", get(session::describe))
+        .route("/sign-in", post(session::sign_in))
+        .route("/sign-in-codes", post(session::issue_code))
+        .route("/tickets", get(tickets::list))
+        .route("/counts", get(tickets::counts))
+        .route("/tags", get(tickets::tags))
+        .route("/tickets/{ticket}", get(tickets::detail))
+        .route("/tickets/{ticket}/history", get(tickets::history))
+        .route("/tickets/{ticket}/attachments", post(attachments::upload))
+        .route("/tickets/{ticket}/attachments/{id}", get(attachments::download))
+        .route("/commands", post(tickets::command))
+        .route("/events", get(events::subscribe))
+        .fallback(reply::no_route)
+        .layer(axum::middleware::from_fn(caller::same_origin));
+    let app = App { pool, assets, person, feed: Arc::default() };
+    Router::new().nest("/v1", api).fallback(assets::serve).with_state(app)
+}

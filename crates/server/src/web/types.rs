@@ -1,0 +1,37 @@
+//! The API's types as TypeScript. A test keeps `web/src/api/types.ts` equal to this.
+
+use std::collections::BTreeMap;
+
+use dostuff_model::{Applied, Command, Detail, Event};
+use dostuff_store::{Counts, Page, Sort, TagUse};
+use ts_rs::{Config, TS, TypeVisitor};
+
+use super::events::Changed;
+use super::reply::Failure;
+use super::session::{Session, Token};
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_some() && !self.by_name.contains_key(&T::ident(&self.config)) {
+            let declaration =
+                format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+            self.by_name.insert(T::ident(&self.config), declaration);
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+pub fn typescript() -> String {
+    let mut all =
+        Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
+    <(TagUse, Token)>::visit_generics(&mut all);
+    let lines: Vec<&str> =
+        all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
+    format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))
+}
