@@ -60,7 +60,7 @@ export function FilterBar({ children }: { children?: ComponentChildren }) {
         <Keys chord="/" />
       </label>
       <Menu icon={ListFilter} items={() => items}>
-        {t.filter}
+        <span class="wide-only">{t.filter}</span>
       </Menu>
       {(awaiting > 0 || onlyAwaiting) && (
         <Button
@@ -69,7 +69,7 @@ export function FilterBar({ children }: { children?: ComponentChildren }) {
           aria-pressed={onlyAwaiting}
           onClick={() => navigate({ awaiting: onlyAwaiting ? null : "true" })}
         >
-          {t.awaiting}
+          <span class="wide-only">{t.awaiting}</span>
           <span class="count">{awaiting}</span>
         </Button>
       )}

@@ -69,6 +69,7 @@ export const sortNames = messages<Record<Sort, string>>(
     priority: "Priority",
     number: "Number",
     relevance: "Best match",
+    waiting: "Longest waiting",
   },
   {
     board: "手动排序",
@@ -80,6 +81,7 @@ export const sortNames = messages<Record<Sort, string>>(
     priority: "优先级",
     number: "编号",
     relevance: "最佳匹配",
+    waiting: "等待最久",
   },
 );
 

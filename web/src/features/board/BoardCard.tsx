@@ -97,7 +97,7 @@ export function BoardCard({ card }: { card: Card }) {
       >
         <span class="card-head">
           <ChoiceMark choice={TYPE} value={card.type} />
-          <span class="ticket-id grow">{card.id}</span>
+          <span class="ticket-id">{card.id}</span>
           <ChoiceMark choice={PRIORITY} value={card.priority} />
         </span>
         <span class="card-title">{card.title}</span>

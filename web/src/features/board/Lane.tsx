@@ -4,7 +4,7 @@ import { formatNumber } from "../../i18n/format";
 import { shortcutTip } from "../../shortcuts/keys";
 import { useCounts } from "../../state/queries";
 import { laneCap, project } from "../../state/session";
-import { filter } from "../../ticket/filter";
+import { filter, isFiltered } from "../../ticket/filter";
 import { StatusIcon } from "../../ticket/icons";
 import { sortNames, statusNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
@@ -36,15 +36,15 @@ export function Lane({ lane }: { lane: LaneStatus }) {
   const full = cap !== null && held >= cap;
   const dragged = drag.value;
   const refuses = full && dragged.kind !== "idle" && dragged.card.status !== lane;
-  const landing =
-    dragged.kind === "over" && dragged.landing.lane === lane && !refuses ? dragged.landing : null;
+  const landing = dragged.kind === "over" && dragged.landing.lane === lane ? dragged.landing : null;
+  const filteredOut = held - (matching ?? held);
   const name = statusNames[lane];
   const count = matching === undefined ? "" : formatNumber(matching);
 
   return (
     <section
       ref={ref}
-      class={classes("lane", !isOpen(lane) && "closed", landing && "target")}
+      class={classes("lane", !isOpen(lane) && "closed", landing && "target", refuses && "refuses")}
       aria-label={name}
     >
       {isDrawer(lane) && !isOpen(lane) ? (
@@ -52,7 +52,6 @@ export function Lane({ lane }: { lane: LaneStatus }) {
           type="button"
           class="rail"
           aria-expanded={false}
-          aria-label={t.show(name)}
           title={shortcutTip(`toggle${lane}`, t.show(name))}
           onClick={() => toggleDrawer(lane)}
         >
@@ -72,6 +71,9 @@ export function Lane({ lane }: { lane: LaneStatus }) {
                 {all && `${held} / ${cap}`}
               </span>
             )}
+            {cap !== null && isFiltered.value && filteredOut > 0 && (
+              <span class="faint truncate">{t.hidden(filteredOut)}</span>
+            )}
             <div class="lane-tools">
               {lane !== "Complete" && (
                 <Button
@@ -87,7 +89,7 @@ export function Lane({ lane }: { lane: LaneStatus }) {
           </header>
           <LaneCards
             lane={lane}
-            place={landing?.place}
+            place={refuses ? undefined : landing?.place}
             boardIsEmpty={all !== undefined && !Object.values(all).some(Boolean)}
           />
         </>

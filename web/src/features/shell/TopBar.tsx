@@ -48,7 +48,7 @@ export function TopBar() {
   return (
     <div class="top-bar">
       <img src={logo} alt="" width={20} height={20} />
-      <h1 class="truncate" title={root}>
+      <h1 class="truncate wide-only" title={root}>
         {workspace}
       </h1>
       {session.value.projects.length > 1 && (

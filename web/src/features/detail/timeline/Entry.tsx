@@ -4,13 +4,12 @@ import type { Delta, Event, Ticket } from "../../../api/types";
 import { Markdown } from "../../../markdown/Markdown";
 import { edit } from "../../../state/commands";
 import { language } from "../../../state/preferences";
-import { actorName } from "../../../ticket/vocabulary";
+import { actorName, fieldNames } from "../../../ticket/vocabulary";
 import { Ago } from "../../../ui/Ago";
 import { Button } from "../../../ui/Button";
 import { TextDiff } from "../../../ui/TextDiff";
 import { t } from "../messages";
-import type { ProseField } from "../Prose";
-import { isProse } from "./coalesce";
+import { isProse, type ProseDelta } from "./coalesce";
 import { describe, wordsOf } from "./describe";
 
 const ICONS = { person: User, agent: Bot, import: Import };
@@ -24,6 +23,7 @@ function summary(changes: Delta[]): string {
 /** What one command did to the ticket. */
 export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
   const Icon = ICONS[by.kind];
+  const edits = changes.filter(isProse);
   const words = changes.map(wordsOf).filter(Boolean).join("\n\n");
   return (
     <li class="entry">
@@ -41,48 +41,45 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
             <Markdown text={words} ticket={ticket} />
           </div>
         )}
-        {changes.filter(isProse).map(({ field, from, to }) => (
-          <Revision key={field} ticket={ticket} field={field} from={from ?? ""} to={to ?? ""} />
-        ))}
+        {edits.length > 0 && <Revisions ticket={ticket} edits={edits} />}
       </div>
     </li>
   );
 }
 
-function Revision({
-  ticket,
-  field,
-  from,
-  to,
-}: {
-  ticket: Ticket;
-  field: ProseField;
-  from: string;
-  to: string;
-}) {
+function Revisions({ ticket, edits }: { ticket: Ticket; edits: ProseDelta[] }) {
   const open = useSignal(false);
+  return (
+    <>
+      <Button
+        small
+        class="revision-toggle"
+        aria-expanded={open.value}
+        onClick={() => {
+          open.value = !open.value;
+        }}
+      >
+        {open.value ? t.hideChanges : t.showChanges}
+      </Button>
+      {open.value && edits.map((delta) => <Revision key={delta.field} ticket={ticket} delta={delta} />)}
+    </>
+  );
+}
+
+function Revision({ ticket, delta: { field, from, to } }: { ticket: Ticket; delta: ProseDelta }) {
   const restore = () =>
     edit(ticket.guid, { [field]: from, expect: { [field]: ticket[field] } }, t.restoredText);
   return (
     <>
       <div class="row wrap">
-        <Button
-          small
-          class="revision-toggle"
-          aria-expanded={open.value}
-          onClick={() => {
-            open.value = !open.value;
-          }}
-        >
-          {open.value ? t.hideChanges : t.showChanges}
-        </Button>
-        {open.value && from && from !== ticket[field] && (
+        <span class="faint grow">{fieldNames[field]}</span>
+        {from && from !== ticket[field] && (
           <Button small icon={RotateCcw} onClick={restore}>
             {t.restoreText}
           </Button>
         )}
       </div>
-      {open.value && <TextDiff from={from} to={to} />}
+      <TextDiff from={from ?? ""} to={to ?? ""} />
     </>
   );
 }

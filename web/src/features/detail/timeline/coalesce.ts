@@ -3,7 +3,9 @@ import type { ProseField } from "../Prose";
 
 const SITTING_MS = 10 * 60_000;
 
-export const isProse = (delta: Delta): delta is Delta & { field: ProseField } =>
+export type ProseDelta = Delta & { field: ProseField };
+
+export const isProse = (delta: Delta): delta is ProseDelta =>
   delta.field === "description" || delta.field === "verifyCriteria";
 
 function soleProseEdit({ changes, by, undoes }: Event): Delta | undefined {
