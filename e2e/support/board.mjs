@@ -1,0 +1,108 @@
+/** A board served by the real binary, in a repository, a home and a port of its own. */
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+
+export function binary() {
+  assert.ok(process.env.DOSTUFF_BIN, "set DOSTUFF_BIN to the path of the dostuff binary");
+  return resolve(process.env.DOSTUFF_BIN);
+}
+
+class Board {
+  #server;
+
+  constructor(folder) {
+    this.workspace = join(folder, "shop");
+    // Built from nothing, since the machine that runs the tests may carry an agent's marker.
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: folder,
+      DOSTUFF_REGISTRY_PATH: join(folder, "instances.json"),
+      DOSTUFF_WEB_DIR: process.env.DOSTUFF_WEB_DIR,
+    };
+  }
+
+  /** A board that has been stopped comes back on the same port. */
+  async start() {
+    const args = ["serve", "--workspace", this.workspace, "--port", String(this.port ?? 0)];
+    this.#server = spawn(binary(), args, { env: this.env, stdio: ["ignore", "pipe", "pipe"] });
+    let log = "";
+    this.#server.stderr.on("data", (chunk) => {
+      log += chunk;
+    });
+    const [ready] = await Promise.race([
+      once(createInterface(this.#server.stdout), "line"),
+      once(this.#server, "close"),
+    ]);
+    assert.equal(typeof ready, "string", `the server did not start: ${log}`);
+    this.port = JSON.parse(ready).port;
+    this.url = `http://127.0.0.1:${this.port}`;
+  }
+
+  async stop() {
+    if (this.#server?.kill("SIGKILL")) await once(this.#server, "exit");
+  }
+
+  /** Runs the command line, which has no terminal here and so counts as an agent. */
+  cli(...args) {
+    return execFileSync(binary(), args, {
+      cwd: this.workspace,
+      env: this.env,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  }
+
+  /** Calls the web API as a person. With a body it is a POST. */
+  async api(path, body) {
+    const key = readFileSync(join(this.workspace, ".git/dostuff/key"), "utf8").trim();
+    const response = await fetch(this.url + path, {
+      headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    });
+    const text = await response.text();
+    assert.ok(response.ok, `${path}: ${response.status} ${text}`);
+    return JSON.parse(text);
+  }
+
+  command(command) {
+    return this.api("/v1/commands", command);
+  }
+
+  /** Files a ticket as a person, and returns its card. */
+  async create(title, patch = {}) {
+    return (await this.command({ op: "create", patch: { title, ...patch } })).tickets[0];
+  }
+
+  edit(id, patch) {
+    return this.command({ op: "edit", tickets: [id], patch });
+  }
+
+  async ticket(id) {
+    return (await this.api(`/v1/tickets/${id}`)).ticket;
+  }
+
+  async signInCode() {
+    return (await this.api("/v1/sign-in-codes", {})).code;
+  }
+}
+
+/** Serves a new, empty board until the test `t` ends. `settings` become `.vscode/settings.json`. */
+export async function startBoard(t, settings = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "dostuff-e2e-"));
+  const board = new Board(folder);
+  t.after(async () => {
+    await board.stop();
+    rmSync(folder, { recursive: true, force: true });
+  });
+  mkdirSync(join(board.workspace, ".vscode"), { recursive: true });
+  writeFileSync(join(board.workspace, ".vscode/settings.json"), JSON.stringify(settings));
+  execFileSync("git", ["init", "--quiet", board.workspace], { env: board.env });
+  await board.start();
+  return board;
+}

@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { PATIENCE_MS } from "./eventually.mjs";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+function findChromium() {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    NAMES.map((name) => join(folder, name)),
+  );
+  const found = process.env.DOSTUFF_CHROMIUM ?? onPath.find(existsSync);
+  assert.ok(found, "install Chromium, or set DOSTUFF_CHROMIUM to its path");
+  return found;
+}
+
+/**
+ * Opens the board in a new browser, signed in unless told otherwise. Other options go to Playwright's context.
+ * The test fails if the page throws, breaks its Content-Security-Policy, or asks anything of another server.
+ */
+export async function openPage(t, board, { query = "", signIn = true, ...options } = {}) {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-background-networking"],
+  });
+  const faults = [];
+  t.after(async () => {
+    await browser.close();
+    assert.deepEqual(faults, []);
+  });
+
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    locale: "en-US",
+    reducedMotion: "reduce",
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on(
+    "console",
+    (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
+  );
+  context.on(
+    "request",
+    (request) => request.url().includes(board.url) || faults.push(`asked for ${request.url()}`),
+  );
+
+  const page = await context.newPage();
+  await page.goto(`${board.url}/${query}${signIn ? `#code=${await board.signInCode()}` : ""}`);
+  await page.getByRole("main").waitFor();
+  return page;
+}
+
+/** Fails on any serious or critical finding of axe-core in what is on screen. */
+export async function assertAccessible(page, what) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const findings = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${what}: ${id} at ${target}: ${failureSummary}`),
+    );
+  assert.deepEqual(findings, []);
+}
