@@ -1,1 +1,32 @@
-fn main() {}
+//! The project's chores, run as `cargo xtask CHORE`. They use the product only through its binary.
+
+mod cargo;
+mod codegen;
+mod install;
+mod test;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+const USAGE: &str = "\
+Usage: cargo xtask CHORE
+
+  test [lint|rust|e2e]…  Install what is missing, then run every check, or those named
+  codegen                Rewrite web/src/api/types.ts from the Rust types";
+
+fn main() -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["test", ref stages @ ..] => test::run(&sh, stages),
+        ["codegen"] => codegen::run(&sh),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("cannot do `{}`\n\n{USAGE}", args.join(" ")),
+    }
+}

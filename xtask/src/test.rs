@@ -1,0 +1,74 @@
+//! Every check that a change must pass, the quickest first.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use xshell::{Shell, cmd};
+
+use crate::cargo::{build, cargo};
+use crate::install;
+
+type Stage = fn(&Shell) -> Result<()>;
+
+const STAGES: [(&str, Stage); 3] = [("lint", lint), ("rust", rust), ("e2e", e2e)];
+/// The same for the Rust tests and for the binary that `e2e/` drives, so that they share one build.
+const PRODUCT: [&str; 4] = ["--locked", "--workspace", "--exclude", "xtask"];
+
+/// With no stage `wanted`, runs them all.
+pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
+    let names = STAGES.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        bail!("there is no stage {unknown:?}; use {}", names.join(", "));
+    }
+    for (name, stage) in STAGES {
+        if wanted.is_empty() || wanted.contains(&name) {
+            let start = Instant::now();
+            stage(sh).with_context(|| format!("`cargo xtask test {name}` failed"))?;
+            eprintln!("{name} passed in {} s\n", start.elapsed().as_secs());
+        }
+    }
+    Ok(())
+}
+
+fn lint(sh: &Shell) -> Result<()> {
+    cargo(sh).args(["fmt", "--all", "--check"]).run()?;
+    install::npm_packages(sh, ".")?;
+    install::npm_packages(sh, "web")?;
+    let npm = install::npm()?;
+    cmd!(sh, "{npm} run --silent lint").run()?;
+    cmd!(sh, "{npm} run --silent typecheck").run()?;
+    // Clippy runs the build script for itself, and has no use for a second web bundle.
+    Ok(cargo(sh)
+        .args(["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"])
+        .env("DOSTUFF_WEB_DIST", sh.create_dir("target/no-bundle")?)
+        .run()?)
+}
+
+fn rust(sh: &Shell) -> Result<()> {
+    Ok(cargo(sh).arg("test").args(PRODUCT).arg("--no-fail-fast").run()?)
+}
+
+fn e2e(sh: &Shell) -> Result<()> {
+    install::npm_packages(sh, ".")?;
+    install::browser(sh)?;
+    let node_22 = install::node_22(sh)?;
+    let binary = build(sh, &[&PRODUCT[..], &["--all-targets"]].concat())?;
+    let suites = suites(sh)?;
+    eprintln!("$ node --test e2e/*/*.test.mjs");
+    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {suites...}")
+        .env("DOSTUFF_BIN", binary)
+        .envs(node_22.map(|node| ("DOSTUFF_NODE_22", node)))
+        .quiet()
+        .run()?)
+}
+
+/// Node 20 takes no glob.
+fn suites(sh: &Shell) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in sh.read_dir("e2e")?.into_iter().filter(|path| path.is_dir()) {
+        files.extend(sh.read_dir(folder)?);
+    }
+    files.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
+    Ok(files)
+}
