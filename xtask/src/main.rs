@@ -1,5 +1,6 @@
 //! The project's chores, run as `cargo xtask CHORE`. They use the product only through its binary.
 
+mod bench;
 mod cargo;
 mod codegen;
 mod install;
@@ -7,13 +8,14 @@ mod test;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use xshell::Shell;
 
 const USAGE: &str = "\
 Usage: cargo xtask CHORE
 
   test [lint|rust|e2e]…  Install what is missing, then run every check, or those named
+  bench [--tickets N]    Time the release build, or DOSTUFF_BIN, against the targets
   codegen                Rewrite web/src/api/types.ts from the Rust types";
 
 fn main() -> Result<()> {
@@ -22,6 +24,10 @@ fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", ref stages @ ..] => test::run(&sh, stages),
+        ["bench"] => bench::run(&sh, bench::TICKETS),
+        ["bench", "--tickets", count] => {
+            bench::run(&sh, count.parse().context("--tickets takes a number")?)
+        }
         ["codegen"] => codegen::run(&sh),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

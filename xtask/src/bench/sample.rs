@@ -1,0 +1,99 @@
+//! The sample board, as an export. The same size gives the same board.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+/// In five tickets, whatever the board's size.
+pub const RARE_WORD: &str = "zeppelin";
+/// In one ticket of ten.
+pub const COMMON_WORD: &str = "timeout";
+
+const DESCRIPTION_BYTES: usize = 600;
+const VOCABULARY: usize = 20_000;
+/// Tickets in each lane, out of 20.
+const LANES: [(&str, usize); 6] = [
+    ("Thinking", 6),
+    ("Planned", 4),
+    ("Working", 1),
+    ("Verification", 1),
+    ("Complete", 7),
+    ("Closed", 1),
+];
+
+pub fn export(tickets: usize) -> String {
+    let mut author = Author::new();
+    let issues: Vec<_> =
+        (1..=tickets).map(|number| author.ticket(number, tickets).to_string()).collect();
+    format!("{{\"issues\": [\n{}\n]}}\n", issues.join(",\n"))
+}
+
+pub fn status(number: usize) -> &'static str {
+    let lanes = LANES.iter().flat_map(|(lane, share)| std::iter::repeat_n(*lane, *share));
+    lanes.cycle().nth(number % 20).unwrap_or_default()
+}
+
+struct Author {
+    rng: Rng,
+    words: Vec<String>,
+}
+
+impl Author {
+    fn new() -> Self {
+        let mut rng = Rng::with_seed(1);
+        let mut word = || {
+            let letters = [&b"bcdfghklmnprstvw"[..], b"aeiou"].into_iter().cycle();
+            let letters = letters.take(rng.usize(3..=10));
+            letters.map(|from| char::from(from[rng.usize(..from.len())])).collect()
+        };
+        let words = (0..VOCABULARY).map(|_| word()).collect();
+        Self { rng, words }
+    }
+
+    /// As in real prose, a word's frequency is inverse to its rank.
+    fn text(&mut self, bytes: usize) -> String {
+        let mut text = String::new();
+        while text.len() < bytes {
+            text += &self.words[(VOCABULARY as f64).powf(self.rng.f64()) as usize - 1];
+            text += if self.rng.u8(..12) == 0 { ". " } else { " " };
+        }
+        text.truncate(bytes);
+        text.trim_end().into()
+    }
+
+    fn pick(&mut self, choices: &[&'static str]) -> &'static str {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn ticket(&mut self, number: usize, tickets: usize) -> Value {
+        let at = |minute: usize| {
+            let (year, month, day) = (2000 + number / 8_064, number / 672 % 12, number / 24 % 28);
+            format!("{year}-{:02}-{:02}T{:02}:{minute:02}:00Z", month + 1, day + 1, number % 24)
+        };
+        let planted = match number {
+            _ if number % (tickets / 5) == 1 => RARE_WORD,
+            _ if number % 10 == 2 => COMMON_WORD,
+            _ => "the",
+        };
+        let notes: Vec<_> = (1..=2)
+            .map(|n| json!({ "at": at(n), "author": "agent", "text": self.text(100) }))
+            .collect();
+        // To an earlier ticket, so that there is no cycle.
+        let link = (number > 1).then(|| {
+            let kind = self.pick(&["blocks", "child-of", "relates-to"]);
+            json!({ "kind": kind, "targetId": format!("DS-{:03}", self.rng.usize(1..number)) })
+        });
+        json!({
+            "id": format!("DS-{number:03}"),
+            "title": self.text(45),
+            "description": format!("{planted} {}", self.text(DESCRIPTION_BYTES - planted.len() - 1)),
+            "type": self.pick(&["Bug", "Feature", "Chore"]),
+            "priority": self.pick(&["Critical", "High", "Regular", "Regular", "Low"]),
+            "status": status(number),
+            "tags": [self.words[self.rng.usize(..40)]],
+            "record": notes,
+            "links": link.as_slice(),
+            "createdAt": at(0),
+            "updatedAt": at(2),
+        })
+    }
+}

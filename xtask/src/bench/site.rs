@@ -1,0 +1,88 @@
+//! The repository that is measured, with a home and an environment of its own.
+//!
+//! It lies under `target/`, because a temporary folder may be in memory, where syncing is free.
+//! It stays there afterwards, for a profiler.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+pub struct Site {
+    pub repository: PathBuf,
+    pub tickets: usize,
+    binary: PathBuf,
+    git: PathBuf,
+    home: PathBuf,
+}
+
+impl Site {
+    pub fn create(binary: PathBuf, home: PathBuf, tickets: usize) -> Result<Self> {
+        remove(&home)?;
+        let (repository, git) = (home.join("repository"), which::which("git")?);
+        fs::create_dir_all(repository.join(".vscode"))?;
+        fs::write(repository.join(".vscode/settings.json"), r#"{"dostuff.activeLaneCap": 0}"#)?;
+        fs::write(home.join(".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n")?;
+        let site = Self { repository, tickets, binary, git, home };
+        output(site.git().args(["init", "--quiet"]))?;
+        output(site.git().args(["commit", "--allow-empty", "--message", "Start"]))?;
+        Ok(site)
+    }
+
+    pub fn dostuff(&self) -> Command {
+        self.command(&self.binary)
+    }
+
+    pub fn git(&self) -> Command {
+        self.command(&self.git)
+    }
+
+    pub fn command(&self, program: &Path) -> Command {
+        let inherited = std::env::vars_os().filter(|(name, _)| {
+            ["PATH", "SystemRoot", "DOSTUFF_CHROMIUM"]
+                .iter()
+                .any(|kept| name.eq_ignore_ascii_case(kept))
+        });
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.repository)
+            .env_clear()
+            .envs(inherited)
+            .env("HOME", &self.home)
+            .env("DOSTUFF_REGISTRY_PATH", self.home.join("instances.json"))
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn remove_board(&self) -> Result<()> {
+        remove(&self.repository.join(".git/dostuff"))
+    }
+
+    /// A ticket's number for each round, scattered over the board.
+    pub fn ticket(&self, round: usize) -> usize {
+        1 + round * 7_919 % self.tickets
+    }
+}
+
+fn remove(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    Ok(())
+}
+
+/// What the command printed. A failure is an error, so that no refusal is timed as work.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed: {complaint}");
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}
