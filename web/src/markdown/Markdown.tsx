@@ -6,10 +6,9 @@ import { useMemo } from "preact/hooks";
 import { attachmentPath } from "../api/client";
 import type { Attachment, Ticket } from "../api/types";
 import { host } from "../platform";
-import { useAttachmentUrl } from "../state/queries";
 import { linkTo } from "../state/route";
 import { session } from "../state/session";
-import { isPicture } from "../ticket/files";
+import { isPicture, Picture } from "../ticket/Picture";
 import { Checkbox } from "../ui/Checkbox";
 import { destinationOf, splitMentions } from "./links";
 import { type Node, parse, withBox } from "./parse";
@@ -74,10 +73,6 @@ function Link({
   );
 }
 
-function Picture({ guid, id, alt }: { guid: string; id: string; alt: string }) {
-  return <img src={useAttachmentUrl(guid, id)} alt={alt} loading="lazy" />;
-}
-
 function mentions(text: string, { ticket }: Props): ComponentChildren {
   const prefixes = session.value.projects.map(({ prefix }) => prefix);
   return splitMentions(text, prefixes).map((part, index) => {
@@ -126,8 +121,7 @@ function draw(node: Node, props: Props, linked = false): ComponentChildren {
       );
     case "image": {
       const file = attachmentAt(attribute("src"), ticket);
-      if (file?.hash && isPicture(file.mimeType))
-        return <Picture guid={ticket.guid} id={file.id} alt={token.content} />;
+      if (file && isPicture(file)) return <Picture guid={ticket.guid} file={file} alt={token.content} />;
       // Nothing loads from the network, so a picture that lives elsewhere is a link to it.
       const name = token.content || attribute("src");
       return linked ? (

@@ -17,6 +17,3 @@ export function withinLimit(files: File[]): File[] {
 export async function attachAll(guid: string, files: File[]): Promise<void> {
   for (const file of withinLimit(files)) await upload(guid, file);
 }
-
-/** SVG is left out: it can carry script, so it is only ever downloaded. */
-export const isPicture = (mimeType: string) => /^image\/(png|jpeg|gif|webp|avif|bmp)$/.test(mimeType);

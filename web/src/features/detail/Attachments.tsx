@@ -6,9 +6,8 @@ import { formatBytes } from "../../i18n/format";
 import { host } from "../../platform";
 import { onKeys } from "../../shortcuts/keys";
 import { edit } from "../../state/commands";
-import { useAttachmentUrl } from "../../state/queries";
-import { isPicture } from "../../ticket/files";
 import { t as shared } from "../../ticket/messages";
+import { isPicture, Picture } from "../../ticket/Picture";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -16,13 +15,8 @@ import { t as ui } from "../../ui/messages";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
 
-const canShow = ({ hash, mimeType }: Attachment) => hash !== null && isPicture(mimeType);
 const download = (guid: string, { id, name }: Attachment) =>
   host.openAttachment(attachmentPath(guid, id), name);
-
-function Picture({ guid, file, alt }: { guid: string; file: Attachment; alt: string }) {
-  return <img src={useAttachmentUrl(guid, file.id)} alt={alt} loading="lazy" />;
-}
 
 interface Props {
   ticket: Ticket;
@@ -35,7 +29,7 @@ export function Attachments({ ticket: { guid, attachments }, uploading, onFiles 
   const show = (file?: Attachment) => {
     shownId.value = file?.id ?? null;
   };
-  const pictures = attachments.filter(canShow);
+  const pictures = attachments.filter(isPicture);
   const shown = pictures.find(({ id }) => id === shownId.value);
 
   return (
@@ -49,10 +43,10 @@ export function Attachments({ ticket: { guid, attachments }, uploading, onFiles 
                 class="attachment"
                 title={file.name}
                 disabled={file.hash === null}
-                onClick={() => (canShow(file) ? show(file) : download(guid, file))}
+                onClick={() => (isPicture(file) ? show(file) : download(guid, file))}
               >
                 <span class="thumbnail">
-                  {canShow(file) ? <Picture guid={guid} file={file} alt="" /> : <FileText />}
+                  {isPicture(file) ? <Picture guid={guid} file={file} alt="" /> : <FileText />}
                 </span>
                 <span class="truncate">{file.name}</span>
                 <span class="faint truncate">

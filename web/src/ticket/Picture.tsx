@@ -1,0 +1,11 @@
+import type { Attachment } from "../api/types";
+import { useAttachmentUrl } from "../state/queries";
+
+/** SVG is left out: it can carry script, so it is only ever downloaded. */
+export const isPicture = ({ hash, mimeType }: Attachment) =>
+  hash !== null && /^image\/(png|jpeg|gif|webp|avif|bmp)$/.test(mimeType);
+
+/** An attachment of the ticket `guid`, drawn. */
+export function Picture({ guid, file, alt }: { guid: string; file: Attachment; alt: string }) {
+  return <img src={useAttachmentUrl(guid, file.id)} alt={alt} loading="lazy" />;
+}
