@@ -79,6 +79,9 @@ test("a long lane draws only what is near the screen, and scrolls to its end", a
     return (await titlesIn(page, "Thinking")).at(-1);
   }, "Idea 300");
   assert.ok((await titlesIn(page, "Thinking")).length < 40);
+
+  await field(page, "Search tickets").fill("Idea");
+  await eventually(async () => (await titlesIn(page, "Thinking"))[0], "Idea 1");
 });
 
 test("search, filters and the project live in the address", async (t) => {

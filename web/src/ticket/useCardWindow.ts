@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/preact-query";
+import { hashKey, useQuery } from "@tanstack/preact-query";
 import type { RefObject } from "preact";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
 import type { Filter } from "../api/client";
@@ -13,7 +13,9 @@ const PAGE = 40;
  * Lay `rows` out in normal flow inside an element with `style`. Give each `data-index` and `virtualizer.measureElement`.
  */
 export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | null>, rowHeight: number) {
-  const [offset, setOffset] = useState(0);
+  const list = hashKey([filter]);
+  const [position, setPosition] = useState({ list, offset: 0 });
+  const offset = position.list === list ? position.offset : 0;
   const { data: slice, error } = useQuery(sliceQuery(filter, offset, 3 * PAGE));
   const cardAt = useCallback((index: number) => slice?.tickets[index - slice.offset], [slice]);
 
@@ -26,7 +28,15 @@ export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | 
   });
   const items = virtualizer.getVirtualItems();
   const wanted = Math.max(0, Math.floor((virtualizer.range?.startIndex ?? 0) / PAGE) - 1) * PAGE;
-  useLayoutEffect(() => setOffset(wanted), [wanted]);
+  useLayoutEffect(() => {
+    // Another filter makes another list, which is read from its top.
+    if (position.list !== list) {
+      scroller.current?.scrollTo(0, 0);
+      setPosition({ list, offset: 0 });
+    } else if (position.offset !== wanted) {
+      setPosition({ list, offset: wanted });
+    }
+  }, [list, wanted, position, scroller]);
 
   return {
     slice,

@@ -3,7 +3,7 @@ import type { ComponentType } from "preact";
 import { LoadFailure } from "./Notice";
 
 /** Time for the first cards to paint before other code competes with them. */
-const PRELOAD_AFTER_MS = 400;
+const PRELOAD_AFTER_MS = 1000;
 
 /**
  * Keeps a component's code out of the first load. It is fetched soon after all the same, so that it opens

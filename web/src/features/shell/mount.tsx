@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
-import { QueryClientProvider } from "@tanstack/preact-query";
-import { render } from "preact";
+import { notifyManager, QueryClientProvider } from "@tanstack/preact-query";
+import { options, render } from "preact";
 import { install, type Platform } from "../../platform";
 import { dispatchShortcut } from "../../shortcuts/bindings";
 import { cache } from "../../state/cache";
@@ -10,6 +10,9 @@ import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
 export function mount(platform: Platform, container: HTMLElement): void {
+  // The server answers within a frame, so waiting for one before each read and each redraw would double the delay.
+  options.requestAnimationFrame = (flushEffects) => queueMicrotask(flushEffects);
+  notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
   connect();
   effect(() => {
