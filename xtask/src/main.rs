@@ -7,6 +7,7 @@ mod install;
 mod test;
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use xshell::Shell;
@@ -18,7 +19,13 @@ Usage: cargo xtask CHORE
   bench [--tickets N]    Time the release build, or DOSTUFF_BIN, against the targets
   codegen                Rewrite web/src/api/types.ts from the Rust types";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
     let args: Vec<String> = std::env::args().skip(1).collect();
