@@ -13,7 +13,7 @@ mod terminal;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::app::{App, Globals};
 use crate::commands::Command;
@@ -37,7 +37,7 @@ const EXAMPLES: &str = "Examples:
   dostuff inbox";
 
 fn main() -> ExitCode {
-    let Cli { command, globals } = Cli::parse();
+    let Cli { command, globals } = parse();
     let json = globals.json;
     let outcome = match command {
         Some(command) => command.run(&App::new(globals)),
@@ -45,7 +45,20 @@ fn main() -> ExitCode {
             Command::Open(Default::default()).run(&App::new(globals))
         }
         // A program that only wanted to look would wait on the server for ever.
-        None => Cli::command().print_help().map_err(Into::into),
+        None => every_command().print_help().map_err(Into::into),
     };
     outcome.map_or_else(|error| error.report(json), |()| ExitCode::SUCCESS)
+}
+
+/// Setting up only the command that is named keeps the start short. Help and errors need them all.
+fn parse() -> Cli {
+    Cli::try_parse()
+        .or_else(|_| Cli::from_arg_matches(&every_command().get_matches()))
+        .unwrap_or_else(|error| error.exit())
+}
+
+fn every_command() -> clap::Command {
+    let mut root = Cli::command();
+    root.build();
+    root
 }

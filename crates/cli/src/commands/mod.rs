@@ -6,6 +6,7 @@ use crate::error::Result;
 macro_rules! commands {
     ($($variant:ident: $module:ident),+ $(,)?) => {
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         pub enum Command {
             $($variant(Box<$module::Args>),)+
         }
