@@ -79,7 +79,14 @@ pub(crate) fn prepare_to_write(connection: &Connection, folder: &Path) -> Result
         journal_mode(folder),
     );
     if mode == "wal" && wanted != mode {
-        connection.pragma_update(None, "journal_mode", wanted)?;
+        connection.pragma_update(None, "journal_mode", wanted).map_err(|error| {
+            if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) {
+                return Error::from(error);
+            }
+            let message = "the board cannot change to a journal that is safe on this disk \
+                           while another process has it open";
+            dostuff_model::Refusal::invalid(message, "stop its servers, then try again").into()
+        })?;
     }
     Ok(())
 }

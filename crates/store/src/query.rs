@@ -230,6 +230,9 @@ impl Reader<'_> {
             driver = Some("search CROSS JOIN tickets t ON t.key = search.rowid");
             conditions.push("search MATCH ?".into());
             values.push(expression.into());
+        } else if !query.text.trim().is_empty() {
+            // Control characters alone, which no word holds.
+            conditions.push("false".into());
         }
         if query.awaiting {
             driver.get_or_insert("tickets t INDEXED BY tickets_awaiting");

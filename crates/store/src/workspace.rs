@@ -26,14 +26,7 @@ pub struct Workspace {
 impl Workspace {
     /// Looks upwards from `start`. It creates nothing.
     pub fn find(start: &Path, storage_flag: Option<&Path>) -> Result<Self> {
-        let start =
-            std::path::absolute(start).ok().filter(|start| start.is_dir()).ok_or_else(|| {
-                Refusal::invalid(
-                    format!("the workspace {} is not a folder", start.display()),
-                    "name a folder that exists",
-                )
-            })?;
-        let start: PathBuf = start.components().collect();
+        let start = Self::folder(start)?;
         let (git_dir, top) = repository(&start).unzip();
         let within: Vec<&Path> = start
             .ancestors()
@@ -70,6 +63,21 @@ impl Workspace {
                 main.map_or_else(|| git_dir.join("dostuff"), |main| main.join(BESIDE_CODE));
         }
         Ok(workspace)
+    }
+
+    /// The absolute path of a folder. Links are resolved only to be rid of `..`, past which the
+    /// path's ancestors are not the folder's.
+    pub fn folder(path: &Path) -> Result<PathBuf> {
+        let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
+        let whole =
+            if climbs && cfg!(unix) { path.canonicalize() } else { std::path::absolute(path) };
+        let folder = whole.ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+            Refusal::invalid(
+                format!("the workspace {} is not a folder", path.display()),
+                "name a folder that exists",
+            )
+        })?;
+        Ok(folder.components().collect())
     }
 
     pub fn name(&self) -> String {

@@ -90,7 +90,16 @@ impl<'a> Writer<'a> {
             .filter(|change| known.get(&change.id) != Some(change))
             .cloned()
             .collect();
+        if fresh.is_empty() {
+            return Ok(());
+        }
         log::insert(self.db, key, &fresh)?;
+        // When two clones import one file, the changes go to one of the two commands.
+        let forget = "DELETE FROM commands
+            WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE command = ?1)";
+        for old in fresh.iter().filter_map(|change| known.get(&change.id)) {
+            self.db.prepare_cached(forget)?.execute([old.group.0.cast_signed()])?;
+        }
         self.derive(key, &merged, &fresh)
     }
 

@@ -38,7 +38,7 @@ impl<W: Write> Write for Escaped<W> {
 pub fn run(app: &App, args: Args) -> Result {
     let mut board = app.board()?;
     let Some(path) = args.path.or(args.output).filter(|path| path != Path::new("-")) else {
-        return write(&mut board, io::stdout().lock()).map(drop);
+        return Ok(write(&mut board, io::stdout().lock())?.map(drop)?);
     };
     let failed = |error| Error::file("write", &path, &error);
     let target = path.canonicalize().or_else(|_| std::path::absolute(&path)).map_err(failed)?;
@@ -55,13 +55,13 @@ pub fn run(app: &App, args: Args) -> Result {
         ));
     }
     let count = if path.exists() && !path.is_file() {
-        write(&mut board, File::create(&path).map_err(failed)?)?
+        write(&mut board, File::create(&path).map_err(failed)?)?.map_err(failed)?
     } else {
         // An earlier export stays whole until this one is.
         let mut scratch = tempfile::Builder::new()
             .make_in(target.with_file_name(""), |path| File::create_new(path))
             .map_err(failed)?;
-        let count = write(&mut board, &mut scratch)?;
+        let count = write(&mut board, scratch.as_file_mut())?.map_err(failed)?;
         scratch
             .as_file()
             .sync_all()
@@ -77,23 +77,18 @@ pub fn run(app: &App, args: Args) -> Result {
     out.finish()
 }
 
-/// Gives the number of tickets outside the trash.
-fn write(board: &mut Board, out: impl Write) -> Result<usize> {
+/// Gives the number of tickets outside the trash, or else how `out` failed.
+fn write(board: &mut Board, out: impl Write) -> Result<io::Result<usize>> {
     let mut out = Escaped(BufWriter::with_capacity(1 << 16, out));
-    board.read(|board| {
+    Ok(board.read(|board| {
         let shelf = |shelf| board.details(&Query { shelf, sort: Sort::Newest, ..Query::default() });
-        let (live, archived, trash) =
+        let (live, archived, mut trash) =
             (shelf(Shelf::Board)?, shelf(Shelf::Archive)?, shelf(Shelf::Trash)?);
-        let count = live.len() + archived.len();
-        let (mut issues, mut trash) =
-            (live.chain(archived).map(|detail| Ok(detail?)), trash.map(|detail| Ok(detail?)));
-        let written: Result = dostuff_formats::dostuff::write(
-            &mut out,
-            now(),
-            &board.projects()?,
-            &mut issues,
-            &mut trash,
-        );
-        Ok(written.and_then(|()| Ok(out.flush()?)).map(|()| count))
-    })?
+        let (count, mut issues) = (live.len() + archived.len(), live.chain(archived));
+        let projects = board.projects()?;
+        match dostuff_formats::dostuff::write(&mut out, now(), &projects, &mut issues, &mut trash) {
+            Err(dostuff_store::Error::Io(error)) => Ok(Err(error)),
+            written => written.map(|()| out.flush().map(|()| count)),
+        }
+    })?)
 }

@@ -1,4 +1,4 @@
-use dostuff_store::{Board, Setting, Source};
+use dostuff_store::{Board, Setting, Source, Workspace};
 use serde_json::json;
 
 use crate::app::App;
@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(app: &App, args: Args) -> Result {
     // The workspace is the folder named, even when the board is that of a repository above it.
     let mut workspace = app.workspace()?;
-    workspace.root = std::path::absolute(app.folder())?.components().collect();
+    workspace.root = Workspace::folder(app.folder())?;
     let root = workspace.root.to_string_lossy().into_owned();
     let mut board = Board::open(workspace)?;
     if args.print_config {

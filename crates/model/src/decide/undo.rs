@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Draft, Ledger, Run};
 use crate::{
-    Change, Field, GroupId, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
+    Change, Field, GroupId, Log, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
 };
 
 impl<L: Ledger> Run<'_, L> {
@@ -86,12 +86,25 @@ impl<L: Ledger> Run<'_, L> {
             fields.entry(change.field.clone()).or_insert_with(|| (old(), Value::Null)).1 =
                 change.value.clone();
         }
-        let mut kept = BTreeSet::new();
+        let (mut kept, stored_rank) = (BTreeSet::new(), draft.get(&Field::Order).as_f64());
         for (field, (old, new)) in fields {
-            if *draft.get(&field) == new {
+            // A person who has since chosen the same value has made it theirs.
+            let last = draft.log.changes().iter().rfind(|change| change.field == field);
+            let adopted = !self.context.actor.is_person()
+                && last.is_some_and(|last| last.actor.is_person() && last.origin == Origin::Local);
+            if *draft.get(&field) == new && !adopted {
                 draft.set(field, old)?;
             } else if *draft.get(&field) != old && field != Field::Order {
                 kept.insert(field.label());
+            }
+        }
+        if draft.changes(&Field::Status) {
+            // The card returns to its place, which holds only if it is written after the move.
+            let earlier = draft.log.changes().iter().take_while(|change| change.group != group);
+            let log = Log::new(Subject::Ticket, draft.log.guid.clone(), earlier.cloned().collect());
+            if let Some(Ticket { rank, .. }) = Ticket::fold(&log) {
+                let rank = if stored_rank == Some(rank) { rank.next_up() } else { rank };
+                draft.follow(Field::Order, rank.into());
             }
         }
         let owner = if draft.log.subject == Subject::Ticket {

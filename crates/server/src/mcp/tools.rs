@@ -1,5 +1,6 @@
 //! The tools: what each takes, and the one way that a call reaches the board.
 
+use dostuff_model::limits::TEXT_BYTES;
 use dostuff_model::{
     Actor, Command, Face, LinkKind, Patch, Priority, Problem, Refusal, Status, TicketType,
 };
@@ -161,9 +162,11 @@ const FIELDS: &[Param] = &[
     optional("title", Word, ""),
     TYPE,
     PRIORITY,
-    optional("verifyCriteria", Word, ""),
+    optional("verifyCriteria", Text(TEXT_BYTES), ""),
     optional("status", Word, ""),
-    optional("description", Word, ""),
+    optional("description", Text(TEXT_BYTES), ""),
+    optional("archived", Flag, ""),
+    PROJECT,
     TAGS,
     LINKS,
     optional("tasks", List(&Object(&[required("text", Word, "")])), ""),
@@ -271,6 +274,8 @@ impl Tool {
             kind: unlisted.get("type")?,
             priority: unlisted.get("priority")?,
             verify_criteria: unlisted.get("verifyCriteria")?,
+            archived: unlisted.get("archived")?,
+            project: unlisted.get("project")?,
             ..Patch::default()
         };
         let rest = Patch {
