@@ -218,3 +218,12 @@ fn an_import_may_overfill_a_lane_and_bring_a_cycle() {
     repo.agent("new Outside").success();
     repo.agent("link 8 blocks 1").success();
 }
+
+#[test]
+fn a_size_spelled_another_way_keeps_its_attachment() {
+    for size in ["48213.0", "\"48213\""] {
+        let repo = Repo::new();
+        repo.run("import -").stdin(EXPORT.replace("48213", size)).output().success();
+        assert_eq!(repo.ticket("4")["attachments"][0]["sizeBytes"], 48213);
+    }
+}

@@ -46,6 +46,13 @@ impl Fields {
         serde_json::from_value(self.take(key)?).ok()
     }
 
+    /// Other programs may save 12 as 12.0 or "12".
+    fn whole(&mut self, key: &str) -> Option<u64> {
+        let value = self.take(key)?;
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+        (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+    }
+
     fn author(&mut self, key: &str) -> Actor {
         let kind = self.get(key).filter(|kind| *kind == Role::Agent).unwrap_or(Role::Person);
         Actor::new(kind, self.get::<String>("source").as_deref())
@@ -190,7 +197,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
             id: safe_id(file)?,
             name: file.get("name")?,
             mime_type: file.get("mimeType")?,
-            size_bytes: file.get("sizeBytes")?,
+            size_bytes: file.whole("sizeBytes")?,
             hash: file.get("hash"),
             added_at: file.get("addedAt")?,
         })
