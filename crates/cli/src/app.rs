@@ -106,6 +106,11 @@ impl App {
             }
             return out.finish();
         }
+        out.json(&Self::reply(board, applied)?)
+    }
+
+    /// What a write prints under `--json`.
+    pub fn reply(board: &mut Board, applied: &Applied) -> Result<serde_json::Value> {
         let mut tickets = board.read(|reader| {
             let projects = reader.projects()?;
             let issue = |card: &Card| Ok(json!(Issue::new(&reader.detail(&card.guid)?, &projects)));
@@ -117,6 +122,9 @@ impl App {
         };
         reply["command"] = json!(applied.command);
         reply["warnings"] = json!(applied.warnings);
-        out.json(&reply)
+        if let Some(proposal) = &applied.proposal {
+            reply["proposal"] = json!(proposal);
+        }
+        Ok(reply)
     }
 }

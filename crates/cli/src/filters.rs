@@ -89,6 +89,11 @@ pub fn print_json(board: &mut Board, query: &Query) -> Result {
 }
 
 pub fn print(app: &App, query: &Query) -> Result {
+    print_or(app, query, |board| explain_empty(board, query))
+}
+
+/// `empty` tells a person why nothing matched.
+pub fn print_or(app: &App, query: &Query, empty: impl FnOnce(&mut Board) -> Result) -> Result {
     let mut board = app.board()?;
     if app.globals.json {
         return print_json(&mut board, query);
@@ -106,19 +111,23 @@ pub fn print(app: &App, query: &Query) -> Result {
             String::new()
         };
         output::aside(&format!("{} to {end} of {}.{more}", query.offset + 1, page.count));
+    } else if page.count == 0 {
+        empty(&mut board)?;
     } else if shown == 0 {
-        let count = |board: &mut Board, query: Query| board.read(|reader| reader.count(&query));
-        let finished = count(&mut board, Query { statuses: Vec::new(), ..query.clone() })?;
-        output::aside(&match page.count {
-            0 if query.statuses == Status::UNFINISHED && finished > 0 => {
-                format!("No unfinished tickets. --all shows {finished} more.")
-            }
-            0 if query.shelf == Shelf::Board && count(&mut board, Query::default())? == 0 => {
-                "No tickets yet. File one with `dostuff new \"Title\"`.".into()
-            }
-            0 => "No tickets match.".into(),
-            count => format!("Nothing at that offset: there are {count}."),
-        });
+        output::aside(&format!("Nothing at that offset: there are {}.", page.count));
+    }
+    Ok(())
+}
+
+fn explain_empty(board: &mut Board, query: &Query) -> Result {
+    let mut count = |query: Query| board.read(|reader| reader.count(&query));
+    let finished = count(Query { statuses: Vec::new(), ..query.clone() })?;
+    if query.statuses == Status::UNFINISHED && finished > 0 {
+        output::aside(&format!("No unfinished tickets. --all shows {finished} more."));
+    } else if query.shelf == Shelf::Board && count(Query::default())? == 0 {
+        output::aside("No tickets yet. File one with `dostuff new \"Title\"`.");
+    } else {
+        output::aside("No tickets match.");
     }
     Ok(())
 }

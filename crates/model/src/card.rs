@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Guid, Priority, Relation, Request, Status, Ticket, TicketId, TicketType, Time};
+use crate::{
+    Claim, Guid, Priority, Proposal, Relation, Request, Status, Ticket, TicketId, TicketType, Time,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +25,9 @@ pub struct Card {
     pub blocked: Option<String>,
     /// Set only while a decision is awaited.
     pub request: Option<Request>,
+    /// How many proposals await a decision.
+    pub proposals: usize,
+    pub claim: Option<Claim>,
     /// Lanes sort by this, lowest first.
     pub rank: f64,
     pub archived: bool,
@@ -46,6 +51,8 @@ impl From<&Ticket> for Card {
             tasks_total: ticket.tasks.len(),
             blocked: ticket.blocked.clone(),
             request: ticket.awaiting().cloned(),
+            proposals: ticket.pending_proposals().count(),
+            claim: ticket.claim.clone(),
             rank: ticket.rank,
             archived: ticket.archived,
             trashed: ticket.trashed,
@@ -69,4 +76,6 @@ pub struct Detail {
     pub ticket: Ticket,
     /// Outbound links first, in the order they were made.
     pub links: Vec<Linked>,
+    /// Those that await a decision, oldest first.
+    pub proposals: Vec<Proposal>,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Card, GroupId, Policy, Priority, Relation, Status, Target, TicketType, Verdict};
+use crate::{Card, GroupId, Policy, Priority, Relation, Status, Target, TicketType, Time, Verdict};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
@@ -21,6 +21,7 @@ pub enum Command {
         #[ts(optional)]
         note: Option<String>,
     },
+    /// Answers that proposal; else the request; else the one pending proposal.
     Decide {
         tickets: Vec<String>,
         verdict: Verdict,
@@ -29,6 +30,36 @@ pub enum Command {
         /// With a denial, moves the ticket back to Working.
         #[ts(optional)]
         send_back: Option<bool>,
+        #[ts(optional)]
+        proposal: Option<String>,
+        /// Edits that go over an accepted proposal's own values.
+        #[ts(optional)]
+        patch: Option<Patch>,
+    },
+    /// Takes that ticket; else the next ready one with these tags, in this project.
+    Claim {
+        #[ts(optional)]
+        ticket: Option<String>,
+        #[ts(optional)]
+        tags: Option<Vec<String>>,
+        #[ts(optional)]
+        project: Option<String>,
+    },
+    Release {
+        tickets: Vec<String>,
+        #[ts(optional)]
+        note: Option<String>,
+    },
+    Propose {
+        ticket: String,
+        patch: Patch,
+        reason: String,
+    },
+    /// Reverts all that an agent did since a time. Null stands for those that gave no name.
+    UndoAgent {
+        agent: Option<String>,
+        #[ts(optional)]
+        since: Option<Time>,
     },
     Trash {
         tickets: Vec<String>,
@@ -179,7 +210,6 @@ pub struct Applied {
     /// Link targets that named no other ticket.
     #[serde(skip)]
     pub dropped_links: Vec<String>,
-    /// The command that an undo reverted.
-    #[serde(skip)]
-    pub undone: Option<GroupId>,
+    /// The proposal that it made or decided.
+    pub proposal: Option<String>,
 }

@@ -51,10 +51,12 @@ fields! {
         Status = "status", Order = "order", Blocked = "blocked", Request = "request",
         Decision = "decision", Assignee = "assignee", StartDate = "start", DueDate = "due",
         Branch = "branch", Archived = "archived", Trashed = "trashed", Resolved = "resolved",
+        Claim = "claim",
         Key = "key", Name = "name", Prefix = "prefix", Policy = "policy", Path = "path";
     keyed:
         Tag = "tag", Note = "note", Commit = "commit", Attachment = "attachment", TaskText = "task",
-        TaskDone = "tick", TaskPosition = "position", Alias = "alias", Extra = "extra";
+        TaskDone = "tick", TaskPosition = "position", Alias = "alias", Extra = "extra",
+        Proposal = "proposal", Ruling = "ruling";
 }
 
 impl Field {
@@ -84,6 +86,8 @@ impl Field {
             Self::Branch => "branch",
             Self::Archived => "archived flag",
             Self::Trashed => "trashed flag",
+            Self::Claim => "claim",
+            Self::Proposal(_) | Self::Ruling(_) => "proposals",
             Self::Key => "key",
             Self::Name => "name",
             Self::Prefix => "prefix",

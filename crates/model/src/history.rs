@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Attachment, Change, Decision, Field, GroupId, Guid, Log, Note, Origin, Request, Time,
+    Actor, Attachment, Change, Claim, Decision, Field, GroupId, Guid, Log, Note, Origin, Proposed,
+    Request, Ruling, Time,
 };
 
 /// What one command did to one ticket or project.
@@ -19,6 +21,8 @@ pub struct Event {
     pub undoes: Option<GroupId>,
     /// The ticket's id or the project's name.
     pub subject: String,
+    /// The ticket's title now; null for a project.
+    pub title: Option<String>,
     pub changes: Vec<Delta>,
 }
 
@@ -32,6 +36,7 @@ pub struct Delta {
     pub to: Option<String>,
 }
 
+/// A claim goes from holder to holder. A proposal names its fields; its ruling goes to the verdict.
 /// A tick goes to "done" or "open". A decision goes from the target to the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -67,11 +72,16 @@ pub enum DeltaField {
     Prefix,
     Policy,
     Path,
+    Claim,
+    Proposal,
+    Ruling,
 }
 
 /// Oldest first. `name_of` gives the id of a ticket or the name of a project.
 pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
     let subject = name_of(&log.guid);
+    let title: Option<String> =
+        log.current().iter().find(|change| change.field == Field::Title).and_then(|c| c.read());
     let mut tasks = HashMap::new();
     let mut events = Vec::new();
     // An import is one command, but brings many moments and authors.
@@ -95,13 +105,22 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
                 continue;
             }
             if !repeats_another(change, run) {
-                changes.extend(delta(change, log.before(change), &tasks, name_of));
+                let before = log.before(change).map_or(&Value::Null, |old| &old.value);
+                changes.extend(delta(&change.field, before, &change.value, &tasks, name_of));
             }
         }
         if !changes.is_empty() {
             let undoes = if let Origin::Undo(group) = first.origin { Some(group) } else { None };
             let (command, at, by) = (first.group, first.at, first.actor.clone());
-            events.push(Event { command, at, by, undoes, subject: subject.clone(), changes });
+            events.push(Event {
+                command,
+                at,
+                by,
+                undoes,
+                subject: subject.clone(),
+                title: title.clone(),
+                changes,
+            });
         }
     }
     events
@@ -127,36 +146,42 @@ fn is_starting_value(change: &Change) -> bool {
 /// A request and a decision also leave a note for DoStuff's record, and each clears the other.
 fn repeats_another(change: &Change, run: &[Change]) -> bool {
     let sets = |field| run.iter().any(|other| other.field == field && !other.value.is_null());
+    let rules = || run.iter().any(|other| matches!(other.field, Field::Ruling(_)));
     match change.field {
         Field::Note(_) => {
-            change.value.get("lead").is_some() && (sets(Field::Request) || sets(Field::Decision))
+            change.value.get("lead").is_some()
+                && (sets(Field::Request) || sets(Field::Decision) || rules())
         }
         Field::Request => change.value.is_null() && sets(Field::Decision),
         _ => false,
     }
 }
 
-fn delta(
-    change: &Change,
-    before: Option<&Change>,
+fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(value).ok()
+}
+
+pub(crate) fn delta(
+    field: &Field,
+    old: &Value,
+    new: &Value,
     tasks: &HashMap<&str, &str>,
     name_of: &dyn Fn(&Guid) -> String,
 ) -> Option<Delta> {
     use DeltaField as D;
-    let shown = |field, item, show: &dyn Fn(&Change) -> Option<String>| {
-        let show = |change: &Change| if change.value.is_null() { None } else { show(change) };
-        let (from, to) = (before.and_then(show), show(change));
+    let shown = |field, item, show: &dyn Fn(&Value) -> Option<String>| {
+        let show = |value: &Value| if value.is_null() { None } else { show(value) };
+        let (from, to) = (show(old), show(new));
         (from.is_some() || to.is_some()).then_some(Delta { field, item, from, to })
     };
     let plain = |field| {
-        shown(field, None, &|change| match &change.value {
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
+        shown(field, None, &|value| {
+            Some(value.as_str().map_or_else(|| value.to_string(), String::from))
         })
     };
     let bare = |field| Some(Delta { field, item: None, from: None, to: None });
     let words = |text: String| Some(text).filter(|text| !text.is_empty());
-    match &change.field {
+    match field {
         Field::Created => bare(D::Created),
         Field::Imported => bare(D::Imported),
         Field::Id => plain(D::Id),
@@ -180,30 +205,36 @@ fn delta(
         Field::Tag(_) => plain(D::Tag),
         Field::Alias(_) => plain(D::Alias),
         Field::TaskText(_) => plain(D::Task),
-        Field::Project => {
-            shown(D::Project, None, &|change| change.read().map(|guid| name_of(&guid)))
-        }
+        Field::Project => shown(D::Project, None, &|value| read(value).map(|guid| name_of(&guid))),
         Field::Commit(sha) => shown(D::Commit, None, &|_| Some(sha.clone())),
         Field::Link(kind, target) => {
             shown(D::Link, Some(kind.to_string()), &|_| Some(name_of(target)))
         }
-        Field::Note(_) => shown(D::Note, None, &|change| words(change.read::<Note>()?.text)),
+        Field::Note(_) => shown(D::Note, None, &|value| words(read::<Note>(value)?.text)),
         Field::Attachment(_) => {
-            shown(D::Attachment, None, &|change| Some(change.read::<Attachment>()?.name))
+            shown(D::Attachment, None, &|value| Some(read::<Attachment>(value)?.name))
         }
         Field::Request => {
-            let note = change.read::<Request>().and_then(|request| words(request.note));
-            shown(D::Request, note, &|change| Some(change.read::<Request>()?.target.to_string()))
+            let note = read::<Request>(new).and_then(|request| words(request.note));
+            shown(D::Request, note, &|value| Some(read::<Request>(value)?.target.to_string()))
         }
-        Field::Decision => change.read::<Decision>().map(|decision| Delta {
+        Field::Decision => read::<Decision>(new).map(|decision| Delta {
             field: D::Decision,
             item: words(decision.reason),
             from: Some(decision.target.to_string()),
             to: Some(decision.verdict.to_string()),
         }),
+        Field::Claim => shown(D::Claim, None, &|value| Some(read::<Claim>(value)?.agent)),
+        Field::Proposal(_) => {
+            let reason = read::<Proposed>(new).and_then(|proposed| words(proposed.reason));
+            shown(D::Proposal, reason, &|value| Some(read::<Proposed>(value)?.fields()))
+        }
+        Field::Ruling(_) => {
+            let reason = read::<Ruling>(new).and_then(|ruling| words(ruling.reason));
+            shown(D::Ruling, reason, &|value| Some(read::<Ruling>(value)?.verdict.to_string()))
+        }
         Field::TaskDone(id) => {
-            let (from, to) =
-                if change.value.is_null() { ("done", "open") } else { ("open", "done") };
+            let (from, to) = if new.is_null() { ("done", "open") } else { ("open", "done") };
             let item = tasks.get(id.as_str()).map(|text| text.to_string());
             Some(Delta { field: D::Tick, item, from: Some(from.into()), to: Some(to.into()) })
         }

@@ -153,6 +153,28 @@ impl Incoming {
                 &d.by,
             );
         }
+        if let Some(claim) = &t.claim {
+            let value = json!({ "agent": claim.agent, "takenFrom": claim.taken_from });
+            add(Field::Claim, value, claim.at, &Actor::agent(Some(&claim.agent)));
+        } else if t.released {
+            add(Field::Claim, json!({ "released": true }), t.updated_at, nobody);
+        }
+        for p in &t.proposals {
+            add(
+                Field::Proposal(p.id.clone()),
+                json!({ "reason": p.reason, "effects": p.effects }),
+                p.at,
+                &p.by,
+            );
+            if let Some(r) = &p.ruling {
+                add(
+                    Field::Ruling(p.id.clone()),
+                    json!({ "verdict": r.verdict, "reason": r.reason, "edited": r.edited }),
+                    r.at,
+                    &r.by,
+                );
+            }
+        }
         for note in &t.notes {
             add(
                 Field::Note(note_id(note)),

@@ -29,6 +29,14 @@ pub enum Refusal {
     SignOff { id: TicketId, target: Target },
     #[error("only a person can change the {field} of {id}{}", if *.draft_only { " once it has left Thinking" } else { "" })]
     Locked { id: TicketId, field: &'static str, draft_only: bool },
+    #[error("only a person can promote {id} out of Thinking in a strict project")]
+    Promotion { id: TicketId },
+    #[error("{id} is held by {holder}{}", if *.from_you { ", who took it over from you" } else if *.stale { ", whose claim has lapsed" } else { "" })]
+    Held { id: TicketId, holder: String, from_you: bool, stale: bool },
+    #[error(
+        "nothing is ready: {hindered} in Planned (flagged, or waiting for other tickets), {working} in Working, {drafts} in Thinking"
+    )]
+    NothingReady { hindered: usize, working: usize, drafts: usize },
     #[error("only a person can {action}")]
     NeedsPerson { action: String },
     #[error("{id} is in {status}, and completion is requested from Verification")]
@@ -74,17 +82,6 @@ impl Refusal {
         Self::Invalid { message: message.into(), hint: hint.into() }
     }
 
-    /// A person could have done it.
-    pub fn needs_person(&self) -> bool {
-        matches!(
-            self,
-            Self::Finished { .. }
-                | Self::SignOff { .. }
-                | Self::Locked { .. }
-                | Self::NeedsPerson { .. }
-        )
-    }
-
     pub fn problem(&self, face: Face) -> Problem {
         Problem { code: self.code(), message: self.to_string(), hint: Some(self.hint(face)) }
     }
@@ -102,6 +99,9 @@ impl Refusal {
             Self::Ambiguous { .. } => "ambiguous",
             Self::LaneFull { .. } => "lane-full",
             Self::Stale { .. } => "stale",
+            Self::Held { .. } => "held",
+            Self::NothingReady { .. } => "nothing-ready",
+            Self::Promotion { .. } => "needs-person",
             Self::Trashed { .. } => "trashed",
             Self::Finished { .. }
             | Self::SignOff { .. }
@@ -134,6 +134,11 @@ impl Refusal {
                 format!("a person can bring it back with `dostuff restore {id}`")
             }
             (Self::NotInVerification { .. }, _) => "move it to Verification first".into(),
+            (Self::Held { stale: true, .. }, _) => "claim it to take it over".into(),
+            (Self::Held { from_you: true, .. }, _) => "stop working on it, and claim another ticket".into(),
+            (Self::Held { .. }, _) => "you may only add notes; claim another ticket, or if you are the holder, give that name as the agent".into(),
+            (Self::NothingReady { hindered: 0, working: 0, .. }, _) => "a ticket is ready once it is in Planned".into(),
+            (Self::NothingReady { .. }, _) => "try again when other work finishes, or more is planned".into(),
             (_, Web) => "run `dostuff open` in the project's folder to sign in".into(),
             (Self::Finished { .. }, _) => {
                 "file a new ticket for further work, and link it to this one".into()
@@ -146,12 +151,8 @@ impl Refusal {
                 "move it to Verification, then ask with request_ticket_complete".into()
             }
             (Self::SignOff { .. }, Mcp) => "ask with request_ticket_close".into(),
-            (Self::Locked { id, .. }, Cli) => {
-                format!("ask for the change with `dostuff note {id} TEXT`")
-            }
-            (Self::Locked { .. }, Mcp) => {
-                "ask for the change in a recordEntry of update_ticket_progress".into()
-            }
+            (Self::Locked { id, .. } | Self::Promotion { id }, Cli) => format!("ask with `dostuff propose {id} … --reason TEXT`"),
+            (Self::Locked { .. } | Self::Promotion { .. }, Mcp) => "ask with propose_change".into(),
             (Self::NeedsPerson { .. }, _) => {
                 "ask a person to do it, on the board or in their own terminal".into()
             }

@@ -54,12 +54,14 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         Field::Decision if !value.is_null() && !scene.undoing => {
             check_person(actor, format!("decide the request on {}", id()))?;
         }
+        Field::Ruling(_) => check_person(actor, format!("decide a proposal on {}", id()))?,
         _ => {}
     }
     if actor.is_person() {
         return Ok(());
     }
     check_writable(actor, policy, ticket)?;
+    check_holder(scene, field, value)?;
     if policy == Policy::Open {
         return Ok(());
     }
@@ -77,6 +79,7 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         Field::Created | Field::Blocked | Field::TaskDone(_) | Field::Request | Field::Decision => {
             Ok(())
         }
+        Field::Claim | Field::Proposal(_) => Ok(()),
         Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
             allow(!value.is_null() || scene.undoing, false)
         }
@@ -88,6 +91,27 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         Field::Archived => check_person(actor, format!("archive {} or bring it back", id())),
         _ => allow(scene.creating, false),
     }
+}
+
+/// Under another name than the holder's, an agent may add notes, or take a lapsed claim.
+/// A write with no name goes through, since DoStuff's clients send none.
+fn check_holder(
+    Scene { actor, ticket, .. }: &Scene,
+    field: &Field,
+    value: &Value,
+) -> Result<(), Refusal> {
+    let Some((claim, name)) = ticket.claim.as_ref().zip(actor.name.as_ref()) else { return Ok(()) };
+    let takes_over = *field == Field::Claim && claim.stale && value["agent"] == **name;
+    if claim.agent == *name || takes_over || matches!(field, Field::Note(_)) {
+        return Ok(());
+    }
+    let from_you = claim.taken_from.as_ref() == Some(name);
+    Err(Refusal::Held {
+        id: ticket.id.clone(),
+        holder: claim.agent.clone(),
+        from_you,
+        stale: claim.stale,
+    })
 }
 
 fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {
@@ -105,7 +129,7 @@ fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {
             && scene.ticket.status == Status::Thinking
             && !scene.creating =>
         {
-            check_person(scene.actor, format!("promote {id} out of Thinking in a strict project"))
+            Err(Refusal::Promotion { id })
         }
         _ => Ok(()),
     }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Change, Field, Guid, LinkKind, Log, Priority, Project, Refusal, Status, Target,
-    TicketId, TicketType, Time, Verdict,
+    Actor, Change, Claim, Field, Guid, LinkKind, Log, Priority, Project, Proposed, Refusal, Ruling,
+    Status, Target, TicketId, TicketType, Time, Verdict,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -31,6 +31,7 @@ pub struct Ticket {
     pub request: Option<Request>,
     /// The answer to the last request.
     pub decision: Option<Decision>,
+    pub claim: Option<Claim>,
     pub tags: Vec<String>,
     pub tasks: Vec<Task>,
     pub notes: Vec<Note>,
@@ -49,6 +50,15 @@ pub struct Ticket {
     pub resolved_at: Option<Time>,
     #[serde(skip)]
     pub links: Vec<Link>,
+    /// Its claim was let go, and nobody has taken it since.
+    #[serde(skip)]
+    pub released: bool,
+    /// When the last request was made, even if it has been answered.
+    #[serde(skip)]
+    pub requested_at: Time,
+    /// Oldest first, decided or not.
+    #[serde(skip)]
+    pub proposals: Vec<Proposed>,
     #[serde(skip)]
     pub moves: Vec<Move>,
     /// Imported fields that have no other place.
@@ -165,10 +175,25 @@ impl Ticket {
         };
         current.iter().for_each(|change| ticket.take(change));
         ticket.commits.sort_by(|a, b| (a.at, &a.sha).cmp(&(b.at, &b.sha)));
+        for proposed in &mut ticket.proposals {
+            let ruled = shown.get(&Field::Ruling(proposed.id.clone()));
+            proposed.ruling = ruled.and_then(|change| {
+                Some(Ruling { at: change.at, by: change.actor.clone(), ..change.read()? })
+            });
+        }
         for change in log.changes() {
             if change.field == Field::Status {
                 let by = change.actor.clone();
                 ticket.moves.extend(change.read().map(|status| Move { status, at: change.at, by }));
+            }
+            if change.field == Field::Request && !change.value.is_null() {
+                ticket.requested_at = change.at;
+            }
+            if let Some(claim) = &mut ticket.claim
+                && (matches!(change.field, Field::Claim | Field::Decision | Field::Ruling(_))
+                    || change.actor.name.as_ref() == Some(&claim.agent))
+            {
+                claim.active_at = change.at;
             }
             if change.field != Field::Order {
                 ticket.updated_at = change.at;
@@ -209,6 +234,16 @@ impl Ticket {
             Field::Decision => {
                 self.decision = change.read().map(|decision| Decision { at, by: by(), ..decision })
             }
+            Field::Claim => {
+                self.claim = change.read().map(|claim| Claim { at, ..claim });
+                self.released = self.claim.is_none();
+            }
+            Field::Proposal(id) => self.proposals.extend(change.read().map(|wish| Proposed {
+                id: id.clone(),
+                at,
+                by: by(),
+                ..wish
+            })),
             Field::Assignee => self.assignee = change.read(),
             Field::StartDate => self.start_date = change.read(),
             Field::DueDate => self.due_date = change.read(),
@@ -242,6 +277,44 @@ impl Ticket {
     /// The request, while a person still has to answer it.
     pub fn awaiting(&self) -> Option<&Request> {
         self.request.as_ref().filter(|_| !self.status.is_finished() && !self.trashed)
+    }
+
+    /// Those that a person still has to answer.
+    pub fn pending_proposals(&self) -> impl Iterator<Item = &Proposed> {
+        self.proposals.iter().filter(|proposed| {
+            proposed.ruling.is_none() && !self.status.is_finished() && !self.trashed
+        })
+    }
+
+    /// Since when a request or a proposal has waited for a person.
+    pub fn awaiting_since(&self) -> Option<Time> {
+        self.pending_proposals()
+            .map(|proposed| proposed.at)
+            .chain(self.awaiting().map(|request| request.at))
+            .min()
+    }
+
+    /// Its own state lets an agent start it: at once, or when its claim lapses.
+    pub fn is_on_offer(&self) -> bool {
+        let left = self.status == Status::Working
+            && (self.released || self.claim.is_some())
+            && self.awaiting_since().is_none();
+        (self.status == Status::Planned || left)
+            && self.blocked.is_none()
+            && !self.trashed
+            && !self.archived
+    }
+
+    pub fn proposal(&self, wanted: &str) -> Result<&Proposed, Refusal> {
+        self.proposals
+            .iter()
+            .find(|proposed| proposed.id.eq_ignore_ascii_case(wanted.trim()))
+            .ok_or_else(|| {
+                Refusal::invalid(
+                    format!("{} has no proposal {wanted:?}", self.id),
+                    "the inbox gives the id of each",
+                )
+            })
     }
 
     /// By id, or else the latest with that file name.

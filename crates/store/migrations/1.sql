@@ -31,7 +31,8 @@ CREATE TABLE commands (
     id     INTEGER NOT NULL UNIQUE,
     role   TEXT NOT NULL,
     name   TEXT,
-    undoes INTEGER
+    undoes INTEGER,
+    at     INTEGER NOT NULL
 );
 CREATE INDEX commands_undone ON commands (undoes) WHERE undoes IS NOT NULL;
 
@@ -51,13 +52,20 @@ CREATE TABLE tickets (
     awaiting INTEGER,              -- since when
     created  INTEGER NOT NULL,
     updated  INTEGER NOT NULL,
-    title    TEXT NOT NULL         -- in lower case
+    title    TEXT NOT NULL,        -- in lower case
+    offered  INTEGER NOT NULL,     -- see ready.rs
+    ready    INTEGER NOT NULL,
+    held     INTEGER               -- when its holder last wrote
 );
 CREATE INDEX tickets_by_place ON tickets (shelf, stage, rank, key, project, type, priority);
 CREATE INDEX tickets_by_number ON tickets (number, prefix, shelf, stage, project, type, priority);
 CREATE INDEX tickets_by_creation ON tickets (shelf, created, key, stage, project, type, priority);
 CREATE INDEX tickets_by_update ON tickets (shelf, updated, key, stage, project, type, priority);
 CREATE INDEX tickets_awaiting ON tickets (awaiting) WHERE awaiting IS NOT NULL;
+CREATE INDEX tickets_ready ON tickets (stage, priority, rank, key, shelf, project, held, ready) WHERE ready;
+
+-- Those with an unfinished blocker, of their own or of an ancestor.
+CREATE TABLE gated (ticket INTEGER PRIMARY KEY);
 
 CREATE TABLE cards (key INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
@@ -100,6 +108,8 @@ INSERT INTO search (search, rank) VALUES ('hashsize', 16777216);
 -- This file's own; never shared with another clone.
 
 CREATE TABLE config (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE leases (ticket INTEGER PRIMARY KEY, renewed INTEGER NOT NULL);
 
 CREATE TABLE replies (key TEXT PRIMARY KEY, at INTEGER NOT NULL, reply TEXT NOT NULL);
 CREATE INDEX replies_by_age ON replies (at);

@@ -7,6 +7,7 @@
 use dostuff_model::{Card, Change, Field, Log, Project, Status, Subject, Ticket, TicketId};
 use rusqlite::{Connection, OptionalExtension, params};
 
+use crate::ready::Doubts;
 use crate::{Result, Shelf, log, search};
 
 /// The statuses in the order that lists show: what is nearest to done comes first.
@@ -29,6 +30,7 @@ pub(crate) fn update(
     key: i64,
     log: &Log,
     fresh: &[Change],
+    doubts: &mut Doubts,
 ) -> Result<Option<String>> {
     if log.subject == Subject::Project {
         let json = serde_json::to_string(&Project::fold(log))?;
@@ -38,7 +40,8 @@ pub(crate) fn update(
     let Some(ticket) = Ticket::fold(log).filter(|_| log.subject == Subject::Ticket) else {
         return Ok(None);
     };
-    let is_new = update_row(db, key, &ticket)?;
+    let (was, seat) = update_row(db, key, &ticket)?;
+    let is_new = was.is_none();
     // The changes that came before a ticket's name were not indexed when they came.
     let fresh = if is_new { log.changes() } else { fresh };
     if is_new {
@@ -48,11 +51,17 @@ pub(crate) fn update(
     for change in fresh {
         update_part(db, key, &ticket, change)?;
     }
+    let standing =
+        |(_, shelf, stage): Seat| (shelf, STAGES[stage as usize % STAGES.len()].is_finished());
+    doubts.raise(db, key, &ticket, fresh, was.map(standing) != Some(standing(seat)))?;
     Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| search::words(&ticket)))
 }
 
-/// True when the ticket had no row.
-fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<bool> {
+/// A ticket's project, shelf and stage.
+type Seat = (i64, i64, i64);
+
+/// Gives where it was, if it had a row, and where it is.
+fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat>, Seat)> {
     let shelf = match (ticket.trashed, ticket.archived) {
         (true, _) => Shelf::Trash,
         (_, true) => Shelf::Archive,
@@ -65,7 +74,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<bool> {
     );
     let mut select =
         db.prepare_cached("SELECT project, shelf, stage FROM tickets WHERE key = ?")?;
-    let was: Option<(i64, i64, i64)> = select.query_row([key], |row| row.try_into()).optional()?;
+    let was: Option<Seat> = select.query_row([key], |row| row.try_into()).optional()?;
     if was != Some(seat) {
         let mut count = db.prepare_cached(
             "INSERT INTO counts VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET n = n + ?4",
@@ -74,7 +83,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<bool> {
         was.map(|was| count.execute((was.0, was.1, was.2, -1))).transpose()?;
     }
     db.prepare_cached(
-        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
     )?
     .execute(params![
         key,
@@ -86,14 +95,16 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<bool> {
         ticket.kind as i64,
         ticket.priority as i64,
         ticket.rank,
-        ticket.awaiting().map(|request| request.at.millis()),
+        ticket.awaiting_since().map(|since| since.millis()),
         ticket.created_at.millis(),
         ticket.updated_at.millis(),
         ticket.title.to_lowercase(),
+        ticket.is_on_offer(),
+        ticket.claim.as_ref().map(|claim| claim.active_at.millis()),
     ])?;
     let card = serde_json::to_string(&Card::from(ticket))?;
     db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;
-    Ok(was.is_none())
+    Ok((was, seat))
 }
 
 fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> Result<()> {
@@ -135,10 +146,10 @@ fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> R
 pub(crate) fn clear(db: &Connection) -> Result<()> {
     db.execute_batch(
         "DELETE FROM projects; DELETE FROM tickets; DELETE FROM cards; DELETE FROM counts; DELETE FROM counters;
-         DELETE FROM tags; DELETE FROM links; DELETE FROM names; DELETE FROM commands;
+         DELETE FROM tags; DELETE FROM links; DELETE FROM names; DELETE FROM commands; DELETE FROM gated;
          INSERT INTO search (search) VALUES ('delete-all');
-         INSERT INTO commands (id, role, name, undoes)
-         SELECT command, iif(imported, 'import', role), iif(imported, NULL, name), undoes FROM changes
+         INSERT INTO commands (id, role, name, undoes, at)
+         SELECT command, iif(imported, 'import', role), iif(imported, NULL, name), undoes, at FROM changes
          WHERE seq IN (SELECT min(seq) FROM changes GROUP BY command) ORDER BY seq",
     )?;
     Ok(())

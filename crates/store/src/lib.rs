@@ -3,23 +3,28 @@
 //! Invariant: every write goes through [`Board::write`], in one immediate transaction that is on
 //! disk before it returns. Any number of processes may do so at once.
 
+mod activity;
 mod blobs;
 mod board;
 mod database;
 mod derive;
 mod error;
+mod graph;
 mod key;
 mod log;
 mod query;
 mod reader;
+mod ready;
 mod search;
 mod settings;
 mod workspace;
 mod writer;
 
+pub use activity::{Activity, AgentUse};
 pub use blobs::NewFile;
 pub use board::Board;
 pub use error::{Error, Result};
+pub use graph::{Graph, GraphEdge, GraphNode};
 pub use key::Key;
 pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
 pub use reader::Reader;

@@ -88,7 +88,7 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()
     }
 
     let mut note = db.prepare_cached(
-        "INSERT OR IGNORE INTO commands (id, role, name, undoes) VALUES (?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO commands (id, role, name, undoes, at) VALUES (?, ?, ?, ?, ?)",
     )?;
     for first in changes.chunk_by(|a, b| a.group == b.group).map(|run| &run[0]) {
         let imported = first.origin == Origin::Import;
@@ -97,7 +97,13 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()
         } else {
             (first.actor.kind, first.actor.name.as_ref())
         };
-        note.execute(params![first.group.0.cast_signed(), role.as_str(), name, undone(first)])?;
+        note.execute(params![
+            first.group.0.cast_signed(),
+            role.as_str(),
+            name,
+            undone(first),
+            first.at.millis()
+        ])?;
     }
     Ok(())
 }

@@ -25,6 +25,10 @@ pub struct Query {
     /// A word may also be the ticket's type, priority or status.
     pub facets: bool,
     pub awaiting: bool,
+    /// An agent could start it now.
+    pub ready: bool,
+    /// It has a link, from either end.
+    pub linked: bool,
     pub shelf: Shelf,
     pub sort: Sort,
     pub offset: usize,
@@ -56,6 +60,8 @@ pub enum Sort {
     Relevance,
     /// The longest-waiting request first.
     Waiting,
+    /// As `claim` takes them: started work first, then by priority, then as the cards lie.
+    Urgency,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -123,6 +129,7 @@ impl Reader<'_> {
             Sort::Type => ("creation", "t.type, t.created DESC, t.key DESC"),
             Sort::Priority => ("creation", "t.priority, t.created DESC, t.key DESC"),
             Sort::Number => ("number", "t.number, t.prefix"),
+            Sort::Urgency => ("place", "t.stage, t.priority, t.rank, t.key"),
             Sort::Waiting => ("place", "t.awaiting, t.key"),
             Sort::Relevance if query.text.trim().is_empty() => {
                 ("update", "t.updated DESC, t.key DESC")
@@ -238,6 +245,18 @@ impl Reader<'_> {
             driver.get_or_insert("tickets t INDEXED BY tickets_awaiting");
             conditions.push("t.awaiting IS NOT NULL".into());
         }
+        if query.ready {
+            driver.get_or_insert("tickets t INDEXED BY tickets_ready");
+            let renewed = "coalesce((SELECT renewed FROM leases WHERE ticket = t.key), 0)";
+            conditions.push(format!("t.ready AND (t.held IS NULL OR max(t.held, {renewed}) < ?)"));
+            values.push(self.lease()?.cutoff().millis().into());
+        }
+        if query.linked {
+            let inbound = "SELECT 1 FROM subjects s CROSS JOIN links l WHERE s.key = t.key AND l.target = s.guid";
+            conditions.push(format!(
+                "(EXISTS (SELECT 1 FROM links WHERE source = t.key) OR EXISTS ({inbound}))"
+            ));
+        }
         for tag in &query.tags {
             conditions.push(match driver {
                 None => "tags.tag = ?".into(),
@@ -246,7 +265,10 @@ impl Reader<'_> {
             driver.get_or_insert("tags CROSS JOIN tickets t ON t.key = tags.ticket");
             values.push(limits::tidy_tag(tag).to_lowercase().into());
         }
-        let tallied = driver.is_none() && query.kinds.is_empty() && query.priorities.is_empty();
+        let tallied = driver.is_none()
+            && !query.linked
+            && query.kinds.is_empty()
+            && query.priorities.is_empty();
         Ok(Filter { driver, conditions: conditions.join(" AND "), values, tallied })
     }
 }

@@ -1,10 +1,10 @@
 //! Reading single tickets, their history and the board's own facts.
 
-use std::collections::HashMap;
+use std::cell::Cell;
 
 use dostuff_model::{
-    Card, DeltaField, Detail, Event, GroupId, Guid, LinkKind, Linked, Log, Project, Reference,
-    Refusal, Subject, Ticket, history,
+    Card, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Reference, Refusal,
+    Subject, Ticket,
 };
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
@@ -20,11 +20,13 @@ const NEWS_CHANGES: i64 = 500;
 pub struct Reader<'a> {
     pub(crate) db: &'a Connection,
     pub workspace: &'a Workspace,
+    /// Read from the settings when the first claim is met.
+    pub(crate) lease: Cell<Option<Lease>>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(db: &'a Connection, workspace: &'a Workspace) -> Self {
-        Self { db, workspace }
+        Self { db, workspace, lease: Cell::new(None) }
     }
 
     pub(crate) fn column<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
@@ -62,15 +64,14 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn card_at(&self, key: i64) -> Result<Card> {
         let json: Option<String> = self.first("SELECT json FROM cards WHERE key = ?", [key])?;
-        Ok(serde_json::from_str(&json.unwrap_or_default())?)
+        let mut card: Card = serde_json::from_str(&json.unwrap_or_default())?;
+        self.date_claim(&card.guid, &mut card.claim, card.request.is_some() || card.proposals > 0)?;
+        Ok(card)
     }
 
     pub fn card(&self, guid: &Guid) -> Result<Option<Card>> {
-        let sql = "SELECT json FROM subjects JOIN cards USING (key) WHERE guid = ?";
-        Ok(self
-            .first::<String>(sql, [guid.as_str()])?
-            .map(|json| serde_json::from_str(&json))
-            .transpose()?)
+        let sql = "SELECT key FROM subjects JOIN cards USING (key) WHERE guid = ?";
+        self.first(sql, [guid.as_str()])?.map(|key| self.card_at(key)).transpose()
     }
 
     /// The ticket with that number, id, guid, handle or alias. Writes name tickets this way.
@@ -144,20 +145,34 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?)
     }
 
-    fn ticket_at(&self, key: i64) -> Result<Ticket> {
-        let log = log::load(self.db, key)?;
-        Ok(Ticket::fold(&log)
-            .ok_or_else(|| Refusal::NoTicket { reference: log.guid.to_string() })?)
+    fn fold(&self, log: &Log) -> Result<Ticket> {
+        let mut ticket = Ticket::fold(log)
+            .ok_or_else(|| Refusal::NoTicket { reference: log.guid.to_string() })?;
+        let awaiting = ticket.awaiting_since().is_some();
+        self.date_claim(&log.guid, &mut ticket.claim, awaiting)?;
+        Ok(ticket)
     }
 
     pub fn ticket(&self, guid: &Guid) -> Result<Ticket> {
-        self.ticket_at(self.key_of(guid)?)
+        self.fold(&self.log(guid)?)
+    }
+
+    /// With its outbound links only.
+    fn detail_at(&self, key: i64) -> Result<Detail> {
+        let log = log::load(self.db, key)?;
+        let ticket = self.fold(&log)?;
+        let has_proposals = ticket.pending_proposals().next().is_some();
+        let proposals = if has_proposals {
+            Proposal::pending(&ticket, &log, &self.namer()?)
+        } else {
+            Vec::new()
+        };
+        Ok(Detail { links: self.outbound(&ticket)?, proposals, ticket })
     }
 
     /// The ticket, with the cards at the other end of its links. Trashed ones are left out.
     pub fn detail(&self, guid: &Guid) -> Result<Detail> {
-        let ticket = self.ticket(guid)?;
-        let mut links = self.outbound(&ticket)?;
+        let Detail { ticket, mut links, proposals } = self.detail_at(self.key_of(guid)?)?;
         let mut select = self.db.prepare_cached(
             "SELECT source, kind FROM links WHERE target = ? ORDER BY source, kind",
         )?;
@@ -170,7 +185,7 @@ impl<'a> Reader<'a> {
             });
         }
         links.retain(|link| !link.card.trashed);
-        Ok(Detail { ticket, links })
+        Ok(Detail { ticket, links, proposals })
     }
 
     fn outbound(&self, ticket: &Ticket) -> Result<Vec<Linked>> {
@@ -188,56 +203,7 @@ impl<'a> Reader<'a> {
         &self,
         query: &Query,
     ) -> Result<impl ExactSizeIterator<Item = Result<Detail>> + use<'_, 'a>> {
-        Ok(self.keys(query)?.into_iter().map(|key| {
-            let ticket = self.ticket_at(key)?;
-            Ok(Detail { links: self.outbound(&ticket)?, ticket })
-        }))
-    }
-
-    /// Oldest first.
-    pub fn history(&self, guid: &Guid) -> Result<Vec<Event>> {
-        self.events(&self.log(guid)?)
-    }
-
-    fn events(&self, log: &Log) -> Result<Vec<Event>> {
-        let projects = self.projects()?;
-        Ok(history(log, &|guid| match projects.iter().find(|project| project.guid == *guid) {
-            Some(project) => project.name.clone(),
-            None => self
-                .card(guid)
-                .ok()
-                .flatten()
-                .map_or_else(|| guid.handle(), |card| card.id.to_string()),
-        }))
-    }
-
-    /// The latest `limit` events of the whole board, newest first. An import shows once per ticket.
-    pub fn activity(&self, limit: usize) -> Result<Vec<Event>> {
-        let mut histories: HashMap<i64, Vec<Event>> = HashMap::new();
-        let mut found = Vec::new();
-        let mut select =
-            self.db.prepare_cached("SELECT id, role = 'import' FROM commands ORDER BY seq DESC")?;
-        for row in select.query_map([], |row| row.try_into())? {
-            let (command, imported): (i64, bool) = row?;
-            let room = i64::try_from(limit - found.len()).unwrap_or(-1);
-            let sql = "SELECT DISTINCT subject FROM (SELECT subject FROM changes WHERE command = ? ORDER BY seq DESC) LIMIT ?";
-            for key in self.column::<i64>(sql, [command, room])? {
-                let events = match histories.remove(&key) {
-                    Some(events) => events,
-                    None => self.events(&log::load(self.db, key)?)?,
-                };
-                let event =
-                    events.iter().rfind(|event| event.command == GroupId(command.cast_unsigned()));
-                found.extend(
-                    event.cloned().map(|event| if imported { as_import(event) } else { event }),
-                );
-                histories.insert(key, events);
-            }
-            if found.len() >= limit {
-                break;
-            }
-        }
-        Ok(found)
+        Ok(self.keys(query)?.into_iter().map(|key| self.detail_at(key)))
     }
 
     /// Marks how far the log reaches, for `changed_since`.
@@ -255,14 +221,4 @@ impl<'a> Reader<'a> {
             self.column(sql, params![Subject::Ticket.as_str(), mark])?;
         Ok(guids.into_iter().map(|guid| guid.map(Guid::new)).collect())
     }
-}
-
-fn as_import(event: Event) -> Event {
-    let changes = vec![dostuff_model::Delta {
-        field: DeltaField::Imported,
-        item: None,
-        from: None,
-        to: None,
-    }];
-    Event { changes, by: Default::default(), ..event }
 }

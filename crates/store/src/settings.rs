@@ -13,7 +13,12 @@ use crate::Workspace;
 #[derive(Clone, Copy)]
 enum Shape {
     Flag(bool),
-    Number { default: u64, max: u64 },
+    Number {
+        default: u64,
+        max: u64,
+    },
+    /// Above zero, and not always whole.
+    Amount(u32),
     Text(&'static str),
 }
 
@@ -49,6 +54,8 @@ settings! {
     ActiveLaneCap: "activeLaneCap", Some("DOSTUFF_ACTIVE_LANE_CAP"), Shape::Number { default: 6, max: 1_000_000 },
         "Tickets that each active lane holds; 0 for no cap";
     AutoSave: "autoSave", None, Shape::Flag(true), "The web board saves as you type";
+    ClaimLeaseMinutes: "claimLeaseMinutes", Some("DOSTUFF_CLAIM_LEASE_MINUTES"), Shape::Amount(60),
+        "A claim lapses this long after its holder's last write";
     McpEnabled: "mcp.enabled", None, Shape::Flag(false), "An editor serves MCP; `serve` always does";
     McpInstructions: "mcp.instructions", Some("DOSTUFF_MCP_INSTRUCTIONS"), Shape::Text(""),
         "Replaces the instructions that agents get";
@@ -74,6 +81,9 @@ impl Setting {
             Shape::Number { .. } => {
                 json!(text.parse::<u64>().ok().filter(|_| !text.starts_with('+')))
             }
+            Shape::Amount(_) => {
+                text.parse::<serde_json::Number>().map(Value::Number).unwrap_or_default()
+            }
             Shape::Text(_) => json!(text),
         };
         Some(value).filter(|value| self.accepts(value)).ok_or_else(|| {
@@ -93,6 +103,7 @@ impl Setting {
         match self.shape() {
             Shape::Flag(_) => value.is_boolean(),
             Shape::Number { max, .. } => value.as_u64().is_some_and(|number| number <= max),
+            Shape::Amount(_) => value.as_f64().is_some_and(|amount| amount > 0.0 && amount <= 1e6),
             Shape::Text(_) => value.is_string(),
         }
     }
@@ -101,6 +112,7 @@ impl Setting {
         match self.shape() {
             Shape::Flag(_) => "true or false".into(),
             Shape::Number { max, .. } => format!("a whole number from 0 to {max}"),
+            Shape::Amount(_) => "a number above 0, up to 1000000".into(),
             Shape::Text(_) => "text".into(),
         }
     }
@@ -109,6 +121,7 @@ impl Setting {
         match self.shape() {
             Shape::Flag(default) => json!(default),
             Shape::Number { default, .. } => json!(default),
+            Shape::Amount(default) => json!(default),
             Shape::Text(default) => json!(default),
         }
     }
@@ -217,6 +230,10 @@ impl Settings {
 
     pub fn number(&self, setting: Setting) -> u32 {
         self.value(setting).as_u64().unwrap_or_default() as u32
+    }
+
+    pub fn amount(&self, setting: Setting) -> f64 {
+        self.value(setting).as_f64().unwrap_or_default()
     }
 
     pub fn text(&self, setting: Setting) -> &str {

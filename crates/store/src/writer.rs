@@ -11,6 +11,7 @@ use rusqlite::{OptionalExtension, params};
 use serde_json::Value;
 
 use crate::derive::{self, stage};
+use crate::ready::Doubts;
 use crate::{Error, Reader, Result, Setting, log, now, search};
 
 /// Words wait in memory until the commit, or until they pass this size.
@@ -25,6 +26,9 @@ pub struct Writer<'a> {
     pub(crate) keep: bool,
     unindexed: BTreeMap<i64, String>,
     unindexed_bytes: usize,
+    doubts: Doubts,
+    /// Those of every command so far.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -37,10 +41,22 @@ impl<'a> Deref for Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, keep: bool) -> Self {
-        Self { reader, keep, unindexed: BTreeMap::new(), unindexed_bytes: 0 }
+        Self {
+            reader,
+            keep,
+            unindexed: BTreeMap::new(),
+            unindexed_bytes: 0,
+            doubts: Doubts::default(),
+            warnings: Vec::new(),
+        }
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
+        self.doubts.settle(self.reader.db)?;
+        self.index()
+    }
+
+    fn index(&mut self) -> Result<()> {
         self.unindexed_bytes = 0;
         search::index(self.reader.db, std::mem::take(&mut self.unindexed))
     }
@@ -61,7 +77,10 @@ impl<'a> Writer<'a> {
     /// Like `apply`, as if the clock said `at`. For sample boards.
     pub fn apply_at(&mut self, actor: &Actor, command: &Command, at: Time) -> Result<Applied> {
         let context = Context { now: at, ..self.context(actor)? };
-        dostuff_model::apply(&mut Rows(self), &context, command)
+        let applied = dostuff_model::apply(&mut Rows(self), &context, command)?;
+        self.doubts.settle(self.reader.db)?;
+        self.warnings.extend_from_slice(&applied.warnings);
+        Ok(applied)
     }
 
     pub fn import(
@@ -116,11 +135,13 @@ impl<'a> Writer<'a> {
     }
 
     fn derive(&mut self, key: i64, log: &Log, fresh: &[Change]) -> Result<()> {
-        if let Some(words) = derive::update(self.db, key, log, fresh)?.filter(|_| self.keep) {
+        if let Some(words) =
+            derive::update(self.reader.db, key, log, fresh, &mut self.doubts)?.filter(|_| self.keep)
+        {
             self.unindexed_bytes += words.len();
             self.unindexed.insert(key, words);
         }
-        if self.unindexed_bytes > UNINDEXED_BYTES { self.finish() } else { Ok(()) }
+        if self.unindexed_bytes > UNINDEXED_BYTES { self.index() } else { Ok(()) }
     }
 
     /// Sets one of the board's own settings, or with `None` returns it to its default.
@@ -292,6 +313,36 @@ impl Ledger for Rows<'_, '_> {
             ticket.map(Guid::as_str)
         ];
         Ok(self.0.first::<i64>(sql, values)?.map(|id| GroupId(id.cast_unsigned())))
+    }
+
+    fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>> {
+        let sql = "SELECT guid FROM subjects JOIN tickets USING (key) WHERE key IN (
+             SELECT subject FROM commands c CROSS JOIN changes ON command = c.id
+             WHERE c.role = 'agent' AND c.name IS ? AND changes.at >= ?)";
+        Ok(self
+            .0
+            .column::<String>(sql, params![agent.name, since.millis()])?
+            .into_iter()
+            .map(Guid::new)
+            .collect())
+    }
+
+    fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid> {
+        self.0.next_ready(tags, project)
+    }
+
+    fn is_held_back(&self, ticket: &Guid) -> Result<bool> {
+        self.0.is_held_back(ticket)
+    }
+
+    fn renew(&mut self, ticket: &Guid, at: Time) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO leases SELECT key, ? FROM subjects WHERE guid = ?";
+        Ok(self
+            .0
+            .db
+            .prepare_cached(sql)?
+            .execute(params![at.millis(), ticket.as_str()])
+            .map(drop)?)
     }
 
     fn random(&mut self) -> Result<u128> {

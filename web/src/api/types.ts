@@ -5,6 +5,12 @@
  */
 export type Actor = { kind: Role, name: string | null, };
 
+export type AgentUse = {
+/**
+ * Null stands for all the agents that gave no name.
+ */
+name: string | null, commands: number, lastAt: Time, };
+
 export type Applied = {
 /**
  * Null when nothing changed.
@@ -13,7 +19,11 @@ command: GroupId | null,
 /**
  * Those that the command named, as they are now.
  */
-tickets: Array<Card>, warnings: Array<string>, };
+tickets: Array<Card>, warnings: Array<string>,
+/**
+ * The proposal that it made or decided.
+ */
+proposal: string | null, };
 
 export type Attachment = { id: string, name: string, mimeType: string, sizeBytes: number,
 /**
@@ -31,6 +41,10 @@ blocked: string | null,
  */
 request: Request | null,
 /**
+ * How many proposals await a decision.
+ */
+proposals: number, claim: Claim | null,
+/**
  * Lanes sort by this, lowest first.
  */
 rank: number, archived: boolean, trashed: boolean, createdAt: Time, updatedAt: Time, };
@@ -44,13 +58,46 @@ export type Changed = {
  */
 tickets: Array<Guid> | null, };
 
+export type Claim = { agent: string,
+/**
+ * Whose claim this one ended.
+ */
+takenFrom: string | null, at: Time,
+/**
+ * The holder's last write, or the last decision that it waited for.
+ */
+activeAt: Time,
+/**
+ * Null while a decision is awaited, since the lease does not run then.
+ */
+expiresAt: Time | null,
+/**
+ * The lease has run out, and another agent may take the ticket.
+ */
+stale: boolean, };
+
 export type Command = { "op": "create", patch: Patch, } | { "op": "edit", tickets: Array<string>, patch: Patch, } | { "op": "request", ticket: string, target: Target, note?: string, } | { "op": "decide", tickets: Array<string>, verdict: Verdict, reason?: string,
 /**
  * With a denial, moves the ticket back to Working.
  */
-sendBack?: boolean, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+sendBack?: boolean, proposal?: string,
+/**
+ * Edits that go over an accepted proposal's own values.
+ */
+patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
 
 export type Commit = { sha: string, at: Time, };
+
+/**
+ * The counts of lines are null for a binary file.
+ */
+export type CommitFile = { path: string, added: number | null, removed: number | null, };
+
+export type CommitInfo = {
+/**
+ * In full.
+ */
+sha: string, subject: string, author: string, at: Time, files: Array<CommitFile>, };
 
 export type Counts = { statuses: { [key in Status]: number }, awaiting: number, trashed: number, };
 
@@ -66,15 +113,30 @@ export type Delta = { field: DeltaField,
 item: string | null, from: string | null, to: string | null, };
 
 /**
+ * A claim goes from holder to holder. A proposal names its fields; its ruling goes to the verdict.
  * A tick goes to "done" or "open". A decision goes from the target to the verdict.
  */
-export type DeltaField = "created" | "imported" | "id" | "project" | "title" | "description" | "verifyCriteria" | "type" | "priority" | "status" | "blocked" | "request" | "decision" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "trashed" | "tag" | "task" | "tick" | "link" | "note" | "commit" | "attachment" | "alias" | "name" | "prefix" | "policy" | "path";
+export type DeltaField = "created" | "imported" | "id" | "project" | "title" | "description" | "verifyCriteria" | "type" | "priority" | "status" | "blocked" | "request" | "decision" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "trashed" | "tag" | "task" | "tick" | "link" | "note" | "commit" | "attachment" | "alias" | "name" | "prefix" | "policy" | "path" | "claim" | "proposal" | "ruling";
 
 export type Detail = { ticket: Ticket,
 /**
  * Outbound links first, in the order they were made.
  */
-links: Array<Linked>, };
+links: Array<Linked>,
+/**
+ * Those that await a decision, oldest first.
+ */
+proposals: Array<Proposal>, };
+
+export type Diff = {
+/**
+ * In git's unified format.
+ */
+patch: string,
+/**
+ * It was over 1 MiB, and this is its start.
+ */
+truncated: boolean, };
 
 /**
  * What one command did to one ticket or project.
@@ -83,7 +145,21 @@ export type Event = { command: GroupId, at: Time, by: Actor, undoes: GroupId | n
 /**
  * The ticket's id or the project's name.
  */
-subject: string, changes: Array<Delta>, };
+subject: string,
+/**
+ * The ticket's title now; null for a project.
+ */
+title: string | null, changes: Array<Delta>, };
+
+export type Evidence = { sha: string,
+/**
+ * False for a commit that only names the ticket in its message.
+ */
+recorded: boolean,
+/**
+ * Null when this repository lacks it.
+ */
+commit: CommitInfo | null, };
 
 /**
  * The values that the writer last saw. If one has changed since, the write is refused as stale.
@@ -91,6 +167,20 @@ subject: string, changes: Array<Delta>, };
 export type Expect = { updatedAt?: string, title?: string, description?: string, verifyCriteria?: string, };
 
 export type Failure = { error: Problem, };
+
+export type Graph = { nodes: Array<GraphNode>, edges: Array<GraphEdge>,
+/**
+ * There was more than a graph holds; a filter narrows it.
+ */
+truncated: boolean, };
+
+export type GraphEdge = { source: Guid, target: Guid, kind: LinkKind, };
+
+export type GraphNode = { card: Card,
+/**
+ * False for a ticket that is here only because it is in a match's chain.
+ */
+matched: boolean, };
 
 /**
  * Names one command: every change that it made carries this id.
@@ -101,6 +191,11 @@ export type GroupId = string;
  * The identity of a ticket or project. Ours are UUIDs; an import may bring any safe text.
  */
 export type Guid = string;
+
+/**
+ * A link as it is stored, on the ticket that it starts from.
+ */
+export type LinkKind = "blocks" | "child-of" | "relates-to";
 
 export type LinkTo = { relation: Relation, target: string, };
 
@@ -151,6 +246,12 @@ export type Place = "top" | "bottom" | { "before": string } | { "after": string 
  */
 export type Policy = "guarded" | "strict" | "open";
 
+export type Preview = {
+/**
+ * How many tickets it would change. Events are given for at most 500.
+ */
+count: number, events: Array<Event>, warnings: Array<string>, };
+
 export type Priority = "Critical" | "High" | "Regular" | "Low" | "None";
 
 /**
@@ -161,6 +262,11 @@ export type Problem = { code: string, message: string, hint: string | null, };
 export type Project = { guid: Guid, key: string, name: string, prefix: string, policy: Policy, path: string | null, createdAt: Time, };
 
 /**
+ * A pending proposal, as a person reads it.
+ */
+export type Proposal = { id: string, reason: string, at: Time, by: Actor, changes: Array<Wish>, };
+
+/**
  * A link as it is read, from either end.
  */
 export type Relation = "blocks" | "blocked-by" | "child-of" | "parent-of" | "relates-to";
@@ -169,6 +275,12 @@ export type Relation = "blocks" | "blocked-by" | "child-of" | "parent-of" | "rel
  * An agent's wish to finish a ticket.
  */
 export type Request = { target: Target, note: string, at: Time, by: Actor, };
+
+export type Review = {
+/**
+ * The net effect of what agents did since a person last touched the ticket.
+ */
+changes: Array<Delta>, commits: Array<Evidence>, };
 
 /**
  * In rising order of whose value shows when two changes conflict.
@@ -185,7 +297,7 @@ laneCap: number, autoSave: boolean,
  */
 projects: Array<Project>, };
 
-export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting";
+export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency";
 
 export type Status = "Thinking" | "Planned" | "Working" | "Verification" | "Complete" | "Closed";
 
@@ -220,7 +332,7 @@ blocked: string | null, request: Request | null,
 /**
  * The answer to the last request.
  */
-decision: Decision | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null, };
+decision: Decision | null, claim: Claim | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null, };
 
 /**
  * A ticket's name, such as `DS-042`.
@@ -237,3 +349,20 @@ export type Time = string;
 export type Token = { token: string, };
 
 export type Verdict = "approved" | "denied";
+
+/**
+ * `from` is the value that the agent saw.
+ */
+export type Wish = {
+/**
+ * The field has changed since it was proposed.
+ */
+stale: boolean,
+/**
+ * The value now.
+ */
+now: string | null, field: DeltaField,
+/**
+ * For a tick, the task; for a link, the relation; for a request or decision, its words.
+ */
+item: string | null, from: string | null, to: string | null, };

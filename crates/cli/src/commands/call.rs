@@ -1,4 +1,4 @@
-use dostuff_server::mcp::{self, Caller};
+use dostuff_server::mcp::{self, Caller, wait};
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -32,5 +32,12 @@ pub fn run(app: &App, args: Args) -> Result {
         agent: app.globals.agent.clone().or_else(terminal::agent_name),
         idempotency_key: args.idempotency_key,
     };
-    Out::new().verbatim(&mcp::call(&mut app.board()?, &caller, &args.tool, &arguments)?)
+    let deadline = wait::deadline(&args.tool, &arguments);
+    let reply = wait::until(
+        &mut app.board()?,
+        |board| mcp::call(board, &caller, &args.tool, &arguments),
+        |reply| deadline.is_some() && reply.as_deref().is_ok_and(wait::says_pending),
+        || deadline.is_none_or(|deadline| std::time::Instant::now() >= deadline),
+    );
+    Out::new().verbatim(&reply?)
 }

@@ -6,7 +6,7 @@ use crate::app::App;
 use crate::error::Result;
 use crate::input;
 
-/// Refuse requests, with a reason that the agent can read
+/// Refuse requests and proposals, with a reason that the agent can read
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  dostuff deny 42 --reason \"It still fails in Safari\" --send-back"
@@ -21,6 +21,9 @@ pub struct Args {
     /// Read the reason from a file
     #[arg(long, value_name = "PATH", conflicts_with = "reason")]
     reason_file: Option<PathBuf>,
+    /// This proposal, when a ticket awaits several decisions
+    #[arg(long)]
+    proposal: Option<String>,
     /// Also move them back to Working
     #[arg(long)]
     send_back: bool,
@@ -33,6 +36,8 @@ pub fn run(app: &App, args: Args) -> Result {
         verdict: Verdict::Denied,
         reason,
         send_back: Some(args.send_back),
+        proposal: args.proposal,
+        patch: None,
     };
     app.apply(&command, |card| format!("Denied {}, which is in {}", card.id, card.status))
 }

@@ -1,12 +1,14 @@
+use dostuff_git::{Evidence, Git};
+use dostuff_model::{Delta, DeltaField, Detail, Request, Target, Ticket, unreviewed};
 use dostuff_store::{Query, Sort};
 
 use crate::app::App;
 use crate::error::Result;
 use crate::filters;
-use crate::output::style::{ACCENT, DIM, STRONG, paint};
+use crate::output::style::{ACCENT, BAD, DIM, STRONG, paint};
 use crate::output::{self, Out, ago, lines, one_line};
 
-/// List what awaits a person's decision, longest-waiting first
+/// List the requests and proposals that await a person, longest-waiting first
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dostuff inbox")]
 pub struct Args {
@@ -21,42 +23,81 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
     if app.globals.json {
         return filters::print_json(&mut board, &query);
     }
-    let details: Vec<_> = board.read(|board| board.details(&query)?.collect())?;
-    let mut out = Out::new();
-    for ticket in details.iter().map(|detail| &detail.ticket) {
-        let Some(request) = ticket.awaiting() else { continue };
+    let waiting: Vec<(Vec<Delta>, Detail)> = board.read(|board| {
+        let with_changes =
+            |detail: Detail| Ok((unreviewed(&board.history(&detail.ticket.guid)?), detail));
+        board.details(&query)?.map(|detail| with_changes(detail?)).collect()
+    })?;
+    let (git, mut out) = (board.workspace().git_dir.as_deref().map(Git::new), Out::new());
+    for (changes, Detail { ticket, proposals, .. }) in &waiting {
         out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
-        let wish = paint(
-            ACCENT,
-            one_line(&format!("{} asks to set it to {}", request.by, request.target)),
-        );
-        out.line(format_args!("  {wish} {}", paint(DIM, ago(request.at))))?;
-        let tasks = if ticket.tasks.is_empty() {
-            String::new()
-        } else {
-            format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len())
-        };
-        let commits: Vec<_> =
-            ticket.commits.iter().map(|commit| format!("{:.7}", commit.sha)).collect();
-        for (name, text) in [
-            ("Note", &request.note),
-            ("Criteria", &ticket.verify_criteria),
-            ("Tasks", &tasks),
-            ("Commits", &commits.join(" ")),
-        ] {
-            for (place, line) in lines(text).enumerate() {
-                out.line(format_args!(
-                    "  {}{line}",
-                    paint(DIM, format_args!("{:10}", if place == 0 { name } else { "" }))
-                ))?;
-            }
+        if let Some(request) = ticket.awaiting() {
+            review(&mut out, ticket, request, changes, git.as_ref())?;
         }
+        proposals
+            .iter()
+            .flat_map(output::proposal)
+            .try_for_each(|line| out.line(format_args!("  {line}")))?;
         out.line("")?;
     }
     out.finish()?;
-    output::aside(match details.len() {
+    output::aside(match waiting.len() {
         0 => "Nothing awaits a decision.",
         _ => "Decide with `dostuff approve ID` or `dostuff deny ID --reason TEXT`.",
     });
     Ok(())
+}
+
+fn review(
+    out: &mut Out,
+    ticket: &Ticket,
+    request: &Request,
+    changes: &[Delta],
+    git: Option<&Git>,
+) -> Result {
+    let wish =
+        paint(ACCENT, one_line(&format!("{} asks to set it to {}", request.by, request.target)));
+    out.line(format_args!("  {wish} {}", paint(DIM, ago(request.at))))?;
+    let mut rows = vec![("Note", lines(&request.note).collect::<Vec<_>>())];
+    if request.target == Target::Complete {
+        let tasks = (!ticket.tasks.is_empty())
+            .then(|| format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len()));
+        let commits = match Evidence::gather(git, ticket) {
+            Ok(commits) => commits.iter().map(commit).collect(),
+            Err(refusal) => vec![paint(BAD, one_line(&refusal.in_full()))],
+        };
+        let edits = changes.iter().filter(|change| {
+            !matches!(change.field, DeltaField::Status | DeltaField::Tick | DeltaField::Created)
+        });
+        rows.extend([
+            ("Criteria", lines(&ticket.verify_criteria).collect()),
+            ("Tasks", tasks.into_iter().collect()),
+        ]);
+        rows.extend([
+            ("Commits", commits),
+            ("Changed", edits.flat_map(output::describe).collect()),
+        ]);
+    }
+    for (name, lines) in rows {
+        for (place, line) in lines.iter().enumerate() {
+            out.line(format_args!(
+                "  {}{line}",
+                paint(DIM, format_args!("{:10}", if place == 0 { name } else { "" }))
+            ))?;
+        }
+    }
+    Ok(())
+}
+
+fn commit(evidence: &Evidence) -> String {
+    let about = evidence
+        .commit
+        .as_ref()
+        .map_or_else(|| paint(BAD, "not in this repository"), |commit| one_line(&commit.subject));
+    let unrecorded = if evidence.recorded {
+        String::new()
+    } else {
+        paint(DIM, " (names the ticket; not recorded)")
+    };
+    format!("{:.7} {about}{unrecorded}", evidence.sha)
 }

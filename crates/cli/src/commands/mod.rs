@@ -24,6 +24,7 @@ macro_rules! commands {
 mod approve;
 mod attach;
 mod call;
+mod claim;
 mod config;
 mod demo;
 mod deny;
@@ -40,6 +41,9 @@ mod new;
 mod note;
 mod open;
 mod project;
+mod propose;
+mod ready;
+mod release;
 mod request;
 mod restore;
 mod search;
@@ -49,12 +53,13 @@ mod status;
 mod trash;
 mod undo;
 mod unlink;
+mod wait;
 
 commands! {
     Open: open, Demo: demo, Serve: serve, Status: status, Mcp: mcp,
     New: new, Show: show, List: list, Search: search, Edit: edit, Move: r#move, Note: note,
     Link: link, Unlink: unlink, Attach: attach, Trash: trash, Restore: restore, Log: log,
-    Request: request, Call: call,
+    Ready: ready, Claim: claim, Release: release, Request: request, Propose: propose, Wait: wait, Call: call,
     Inbox: inbox, Approve: approve, Deny: deny, Undo: undo,
     Import: import, Export: export, Project: project, Config: config,
 }

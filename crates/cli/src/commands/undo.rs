@@ -1,46 +1,113 @@
-use dostuff_model::{Command, GroupId};
+use dostuff_model::{Applied, Command, Event, GroupId, Time};
+use dostuff_store::{Writer, now};
 
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fields::named;
 use crate::output::{self, Out, counted};
+use crate::terminal;
 
-/// Past this many tickets, as for an import, only their number is printed.
-const DETAILED: usize = 10;
+/// Past this many tickets, as for an import, the rest are only counted.
+const DETAILED: usize = 50;
 
-/// Take back your last command, or another one
+/// Take back your last command, another one, or all that an agent did
 ///
 /// A field that has changed again since is left alone. Undoing a new ticket moves it to the trash.
+/// With --by or --since, it shows what would change and asks first.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  dostuff undo\n  dostuff undo 42\n  dostuff undo --command 5f0c1e7a9b3d2c48"
-)]
+#[command(after_help = "Examples:
+  dostuff undo
+  dostuff undo 42
+  dostuff undo --command 5f0c1e7a9b3d2c48
+  dostuff undo --by builder-1 --since 2h")]
 pub struct Args {
     /// Take back the last command on this ticket, whoever gave it
-    #[arg(value_name = "ID")]
+    #[arg(value_name = "ID", group = "what")]
     ticket: Option<String>,
     /// Take back this command, as `dostuff log` names it
-    #[arg(long, conflicts_with = "ticket", value_parser = named::<GroupId>)]
+    #[arg(long, group = "what", value_parser = named::<GroupId>)]
     command: Option<GroupId>,
+    /// Take back the work of the agent of this name; "" for those that gave none
+    #[arg(long, value_name = "NAME", group = "what")]
+    by: Option<String>,
+    /// Only its work since then: 30m, 2h, 3d, or a local date or time
+    #[arg(long, value_name = "WHEN", value_parser = moment, conflicts_with_all = ["ticket", "command"])]
+    since: Option<Time>,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
-pub fn run(app: &App, Args { ticket, command }: Args) -> Result {
-    let (mut board, command) = (app.board()?, Command::Undo { command, ticket });
-    let applied = app.write(&mut board, |writer| writer.apply(&app.actor, &command))?;
+fn moment(text: &str) -> Result<Time, String> {
+    let ago = || {
+        let span = text.parse::<jiff::Span>().ok()?.abs();
+        let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+        Some(now().plus_millis(-i64::try_from(length.as_millis()).ok()?))
+    };
+    let local = || jiff::tz::TimeZone::system().to_timestamp(text.parse().ok()?).ok();
+    let exact = text.parse::<jiff::Timestamp>().ok().or_else(local).map(Time::from);
+    exact
+        .or_else(ago)
+        .ok_or_else(|| "write it as 30m, 2h, 3d, 2026-03-02 or 2026-03-02T09:00".into())
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    // Here a person's --agent can only mean whose work to undo.
+    let person = terminal::why_an_agent().is_none();
+    let by =
+        args.by.or_else(|| app.globals.agent.clone().filter(|_| person && args.since.is_some()));
+    let actor = if person && by.is_some() { terminal::person() } else { app.actor.clone() };
+    let sweeping = by.is_some() || args.since.is_some();
+    let command = match by {
+        None if !sweeping => Command::Undo { command: args.command, ticket: args.ticket },
+        None if actor.is_person() => {
+            return Err(Error::usage("--since needs an agent", "add --by NAME"));
+        }
+        by => Command::UndoAgent { agent: by.or(actor.name.clone()), since: args.since },
+    };
+    let work = |writer: &mut Writer| {
+        let applied = writer.apply(&actor, &command)?;
+        Ok((writer.effects(applied.command, DETAILED)?, applied))
+    };
+    let mut board = app.board()?;
+    let (events, rehearsed) = board.rehearse(work).map_err(|error| app.explain(error))?;
+    let previewed = args.dry_run || (sweeping && actor.is_person());
+    if args.dry_run && app.globals.json {
+        return Out::new().json(&serde_json::json!({ "count": rehearsed.tickets.len(), "events": events, "warnings": rehearsed.warnings }));
+    } else if previewed && !app.globals.json {
+        print("This would change:", &events, &rehearsed)?;
+    }
+    if args.dry_run {
+        return Ok(());
+    }
+    if actor.is_person() {
+        terminal::confirm(&rehearsed.weighty)?;
+    }
+    let (events, applied) = board.write(work)?;
     if app.globals.json {
         return app.report(&mut board, &applied, |_| String::new());
+    } else if previewed {
+        let mut out = Out::new();
+        out.line(format_args!(
+            "Undone. `dostuff undo --command {}` brings it all back.",
+            applied.command.unwrap_or(GroupId(0))
+        ))?;
+        return out.finish();
     }
+    print("Undone.", &events, &applied)
+}
+
+fn print(heading: &str, events: &[Event], applied: &Applied) -> Result {
     let mut out = Out::new();
+    out.line(heading)?;
+    events.iter().try_for_each(|event| output::effect(&mut out, event))?;
     if applied.tickets.len() > DETAILED {
         out.line(format_args!(
-            "Undid the changes to {}.",
-            counted(applied.tickets.len(), "ticket")
+            "and {} more.",
+            counted(applied.tickets.len() - DETAILED, "ticket")
         ))?;
-    } else {
-        let events = board.read(|board| board.activity(2 * DETAILED))?;
-        let mut own = events.iter().rev().filter(|event| Some(event.command) == applied.command);
-        out.line("Undone.")?;
-        own.try_for_each(|event| output::event(&mut out, event))?;
     }
-    out.finish()
+    out.finish()?;
+    applied.warnings.iter().for_each(|warning| output::warn(warning));
+    Ok(())
 }

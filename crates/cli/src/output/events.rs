@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use dostuff_model::{Delta, DeltaField, Event};
+use dostuff_model::{Delta, DeltaField, Event, Proposal};
 use similar::{ChangeTag, TextDiff};
 
-use super::style::{BAD, DIM, GOOD, STRONG, paint};
-use super::{Out, lines, one_line};
+use super::style::{ACCENT, BAD, DIM, GOOD, STRONG, WARN, paint};
+use super::{Out, ago, lines, one_line};
 use crate::error::Result;
 
 pub fn event(out: &mut Out, event: &Event) -> Result {
@@ -18,6 +18,33 @@ pub fn event(out: &mut Out, event: &Event) -> Result {
         at.strftime("%Y-%m-%d %H:%M"),
         paint(DIM, format_args!("{}{undoes}", event.command))
     ))?;
+    changes(out, event)
+}
+
+/// An event without its time and author.
+pub fn effect(out: &mut Out, event: &Event) -> Result {
+    let title = one_line(event.title.as_deref().unwrap_or_default());
+    out.line(format_args!("{}  {title}", paint(STRONG, one_line(&event.subject))))?;
+    changes(out, event)
+}
+
+pub fn proposal(proposal: &Proposal) -> Vec<String> {
+    let head = paint(ACCENT, one_line(&format!("{} proposes: {}", proposal.by, proposal.reason)));
+    let mut lines = vec![format!(
+        "{head} {}",
+        paint(DIM, one_line(&format!("{}, {}", ago(proposal.at), proposal.id)))
+    )];
+    for wish in &proposal.changes {
+        lines.extend(describe(&wish.change).iter().map(|line| format!("  {line}")));
+        if wish.stale {
+            let now = one_line(wish.now.as_deref().unwrap_or("empty"));
+            lines.push(paint(WARN, format_args!("    this has changed since, and is now: {now}")));
+        }
+    }
+    lines
+}
+
+fn changes(out: &mut Out, event: &Event) -> Result {
     event
         .changes
         .iter()
@@ -25,7 +52,7 @@ pub fn event(out: &mut Out, event: &Event) -> Result {
         .try_for_each(|line| out.line(format!("    {line}").trim_end()))
 }
 
-fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
+pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
     use DeltaField as D;
     let name = match field {
         D::VerifyCriteria => "verify criteria".into(),
@@ -52,6 +79,13 @@ fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
         (D::Decision, Some(target), Some(verdict)) => {
             format!("{verdict} the request for {target}{words}")
         }
+        (D::Claim, None, Some(agent)) => format!("claimed as {agent}"),
+        (D::Claim, Some(old), Some(agent)) => format!("taken over from {old} by {agent}"),
+        (D::Claim, Some(old), None) => format!("ended the claim of {old}"),
+        (D::Proposal, _, Some(fields)) => format!("proposed a change to the {fields}{words}"),
+        (D::Proposal, Some(fields), None) => format!("withdrew the proposal for the {fields}"),
+        (D::Ruling, _, Some(verdict)) => format!("{verdict} the proposal{words}"),
+        (D::Ruling, _, None) => "reopened the proposal".into(),
         (D::Link, _, Some(other)) => format!("linked: {item} {other}"),
         (D::Link, Some(other), None) => format!("unlinked: {item} {other}"),
         (D::Trashed | D::Archived, _, Some(_)) => name,

@@ -14,7 +14,7 @@ use std::io::{self, BufWriter, Write};
 use anstyle::Style;
 use dostuff_model::Time;
 
-pub use self::events::event;
+pub use self::events::{describe, effect, event, proposal};
 pub use self::table::{Cell, cards, table};
 pub use self::ticket::ticket;
 use crate::error::Result;

@@ -81,12 +81,17 @@ pub fn table(
 
 pub fn cards(out: &mut Out, cards: &[Card]) -> Result {
     let row = |card: &Card| {
-        let flag = match (&card.request, &card.blocked) {
+        let flag = match (&card.request, &card.claim) {
             (Some(request), _) if request.target == Target::Complete => {
                 Cell::new(style::ACCENT, "asks to complete")
             }
             (Some(_), _) => Cell::new(style::ACCENT, "asks to close"),
-            (None, Some(_)) => Cell::new(style::BAD, "blocked"),
+            _ if card.proposals > 0 => Cell::new(style::ACCENT, "proposal"),
+            _ if card.blocked.is_some() => Cell::new(style::BAD, "blocked"),
+            (None, Some(claim)) if claim.stale => {
+                Cell::new(style::BAD, format!("{:.24} (stale)", claim.agent))
+            }
+            (None, Some(claim)) => Cell::new(PLAIN, format!("{:.24}", claim.agent)),
             (None, None) => Cell::new(PLAIN, ""),
         };
         let tasks = if card.tasks_total == 0 {

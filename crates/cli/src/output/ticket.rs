@@ -6,7 +6,11 @@ use super::style::{self, ACCENT, BAD, DIM, GOOD, STRONG, paint};
 use super::{Out, ago, counted, lines, one_line};
 use crate::error::Result;
 
-pub fn ticket(out: &mut Out, Detail { ticket, links }: &Detail, projects: &[Project]) -> Result {
+pub fn ticket(
+    out: &mut Out,
+    Detail { ticket, links, proposals }: &Detail,
+    projects: &[Project],
+) -> Result {
     out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
     let (status, priority) = (
         paint(style::of_status(ticket.status), ticket.status),
@@ -39,6 +43,7 @@ pub fn ticket(out: &mut Out, Detail { ticket, links }: &Detail, projects: &[Proj
         }
     }
     standing(out, ticket)?;
+    proposals.iter().flat_map(super::proposal).try_for_each(|line| out.line(line))?;
 
     section(out, "Description", lines(&ticket.description))?;
     section(out, "Verify criteria", lines(&ticket.verify_criteria))?;
@@ -90,6 +95,20 @@ fn standing(out: &mut Out, ticket: &Ticket) -> Result {
     };
     if ticket.trashed || ticket.archived {
         say(BAD, if ticket.trashed { "In the trash" } else { "Archived" }.into(), "")?;
+    }
+    if let Some(claim) = &ticket.claim {
+        let (style, lapsed) =
+            if claim.stale { (BAD, "; the claim has lapsed") } else { (ACCENT, "") };
+        say(
+            style,
+            format!(
+                "Claimed by {} {}, last active {}{lapsed}",
+                claim.agent,
+                ago(claim.at),
+                ago(claim.active_at)
+            ),
+            "",
+        )?;
     }
     if let Some(reason) = &ticket.blocked {
         say(BAD, "Blocked".into(), reason)?;

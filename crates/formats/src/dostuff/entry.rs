@@ -159,6 +159,8 @@ fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
     ticket.blocked =
         reader.optional("blocked").map(|blocked| Fields(blocked).get("reason").unwrap_or_default());
     ticket.decision = reader.optional("decision");
+    ticket.claim = reader.optional("claim");
+    ticket.released = reader.optional("released").unwrap_or_default();
     ticket.assignee = reader.optional("assignee");
     ticket.start_date = reader.optional("startDate");
     ticket.due_date = reader.optional("dueDate");
@@ -181,6 +183,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
     let born = ticket.created_at;
     let safe_id = |fields: &mut Fields| fields.get::<String>("id").filter(|id| is_safe(id));
     ticket.tags = reader.list("tags", |tag| serde_json::from_value(tag).ok());
+    ticket.proposals = reader.list("proposals", |proposal| serde_json::from_value(proposal).ok());
     ticket.aliases = reader.list("aliases", |alias| serde_json::from_value(alias).ok());
     ticket.tasks = reader.objects("tasks", |task| {
         let (text, done) =

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use dostuff_model::{
-    Actor, Attachment, Commit, Decision, Detail, Guid, Note, Priority, Project, Relation, Request,
-    Role, Status, Target, Task, TicketId, TicketType, Time,
+    Actor, Attachment, Claim, Commit, Decision, Detail, Guid, Note, Priority, Project, Proposed,
+    Relation, Request, Role, Status, Target, Task, TicketId, TicketType, Time,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -58,6 +58,12 @@ pub struct Issue<'a> {
     requested_by: Option<&'a Actor>,
     #[serde(skip_serializing_if = "Option::is_none")]
     decision: Option<&'a Decision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claim: Option<&'a Claim>,
+    #[serde(skip_serializing_if = "is_default")]
+    released: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    proposals: &'a [Proposed],
     #[serde(skip_serializing_if = "is_default")]
     assignee: Option<&'a str>,
     #[serde(skip_serializing_if = "is_default")]
@@ -204,6 +210,9 @@ impl<'a> Issue<'a> {
             blocked: t.blocked.as_deref().map(|reason| Blocked { reason }),
             requested_by: t.request.as_ref().map(|request| &request.by),
             decision: t.decision.as_ref(),
+            claim: t.claim.as_ref(),
+            released: t.released,
+            proposals: &t.proposals,
             assignee: t.assignee.as_deref(),
             start_date: t.start_date.as_deref(),
             due_date: t.due_date.as_deref(),

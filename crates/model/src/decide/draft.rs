@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::Context;
 use crate::rules::{self, Scene};
 use crate::{
-    Actor, Change, ChangeId, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal, Subject,
-    Ticket, Time,
+    Actor, Change, ChangeId, Effect, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal,
+    Subject, Ticket, Time,
 };
 
 pub(super) struct Draft {
@@ -18,6 +18,8 @@ pub(super) struct Draft {
     pub before: Ticket,
     pub policy: Policy,
     pub creating: bool,
+    /// Set while it only works out what a proposal asks for; holds its effects on other tickets.
+    pub sketch: Option<Vec<Effect>>,
     actor: Actor,
     origin: Origin,
     now: Time,
@@ -45,12 +47,28 @@ impl Draft {
             before,
             policy,
             creating,
+            sketch: None,
             actor,
             origin,
             now: context.now,
             heads,
             writes: Vec::new(),
         }
+    }
+
+    /// A draft that no rule binds, and that is never saved.
+    pub fn into_sketch(self) -> Self {
+        Self { sketch: Some(Vec::new()), actor: Actor::person(None), ..self }
+    }
+
+    pub fn effects(&self) -> Vec<Effect> {
+        let effect = |(field, to): &(Field, Value)| Effect {
+            field: field.to_string(),
+            from: self.stored(field).clone(),
+            to: to.clone(),
+            on: None,
+        };
+        self.writes.iter().map(effect).chain(self.sketch.iter().flatten().cloned()).collect()
     }
 
     fn written(&self, field: &Field) -> Option<&Value> {

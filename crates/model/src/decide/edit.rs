@@ -41,17 +41,10 @@ impl<L: Ledger> Run<'_, L> {
         if let Some(expect) = &patch.expect {
             check_fresh(&draft.before, expect)?;
         }
-        if let Some(status) = patch.status {
-            draft.set(Field::Status, status)?;
+        if let Some(status) = patch.status.filter(|_| !draft.creating) {
+            self.claim_by_moving(draft, status)?;
         }
-        set_scalars(draft, patch)?;
-        set_tags(draft, patch)?;
-        self.set_tasks(draft, patch)?;
-        self.set_links(draft, patch)?;
-        self.set_attachments(draft, patch)?;
-        if let Some(project) = &patch.project {
-            self.move_to_project(draft, project)?;
-        }
+        self.set_fields(draft, patch)?;
         if let Some(place) = &patch.place {
             self.place(draft, patch.status.unwrap_or(draft.before.status), place)?;
         }
@@ -71,6 +64,19 @@ impl<L: Ledger> Run<'_, L> {
             draft.follow(Field::Request, json!(null));
         }
         self.add_note(draft, self.lead(draft, patch).as_deref(), note)
+    }
+
+    /// The part of a patch that can also be proposed.
+    pub(super) fn set_fields(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
+        if let Some(status) = patch.status {
+            draft.set(Field::Status, status)?;
+        }
+        set_scalars(draft, patch)?;
+        set_tags(draft, patch)?;
+        self.set_tasks(draft, patch)?;
+        self.set_links(draft, patch)?;
+        self.set_attachments(draft, patch)?;
+        patch.project.as_ref().map_or(Ok(()), |project| self.move_to_project(draft, project))
     }
 
     /// DoStuff's record has an entry for each of these when an agent does it.
@@ -98,12 +104,16 @@ impl<L: Ledger> Run<'_, L> {
     }
 
     /// The ticket takes a number in its new project, and its old id still finds it.
-    fn move_to_project(&mut self, draft: &mut Draft, reference: &str) -> Result<(), L::Error> {
+    pub(super) fn move_to_project(
+        &mut self,
+        draft: &mut Draft,
+        reference: &str,
+    ) -> Result<(), L::Error> {
         let project = Project::find(&self.projects, reference)?;
         if project.guid != draft.before.project {
             draft.set(Field::Project, &project.guid)?;
             // Else an agent could put a finished ticket into a guarded project by way of an open one.
-            if project.policy != crate::Policy::Open {
+            if project.policy != crate::Policy::Open && draft.sketch.is_none() {
                 crate::check_person(
                     &self.context.actor,
                     format!("move a ticket into the project {}", project.name),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::{Draft, Ledger, Run};
-use crate::{Card, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
+use crate::{Card, Effect, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn set_links(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
@@ -52,7 +52,7 @@ impl<L: Ledger> Run<'_, L> {
         wanted.iter().try_for_each(|(relation, other)| self.set_link(draft, *relation, other, true))
     }
 
-    fn set_link(
+    pub(super) fn set_link(
         &mut self,
         draft: &mut Draft,
         relation: Relation,
@@ -75,6 +75,16 @@ impl<L: Ledger> Run<'_, L> {
         }
         // Both tickets' links change, so the rules of both hold.
         let mut theirs = self.open(other)?;
+        if let Some(effects) = &mut draft.sketch {
+            let effect = Effect {
+                field: there.to_string(),
+                from: theirs.get(&there).clone(),
+                to: value,
+                on: Some(other.clone()),
+            };
+            effects.extend(Some(effect).filter(|effect| effect.from != effect.to));
+            return Ok(());
+        }
         if *theirs.get(&there) != value {
             draft.check(&here, &value)?;
             theirs.check_writable()?;

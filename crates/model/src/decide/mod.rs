@@ -3,22 +3,25 @@
 //! Invariant: a refusal may come after some changes were appended, so the caller runs each
 //! command in a transaction and rolls it back on an error.
 
+mod claim;
 mod draft;
 mod edit;
 mod import;
 mod links;
 mod order;
 mod project;
+mod propose;
 mod request;
 mod tasks;
 mod undo;
+mod undo_agent;
 
 pub use import::import;
 
 use self::draft::Draft;
 use crate::{
     Actor, Applied, Card, Change, Command, Field, GroupId, Guid, LinkKind, Log, Origin, Policy,
-    Project, Refusal, Status, Subject, Ticket, TicketId, Time, limits, rules,
+    Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person, limits, rules,
 };
 
 /// The board, as a command sees it from inside its transaction. Appends show at once.
@@ -57,6 +60,14 @@ pub trait Ledger {
         actor: Option<&Actor>,
         ticket: Option<&Guid>,
     ) -> Result<Option<GroupId>, Self::Error>;
+    /// The tickets that this agent changed since then.
+    fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>, Self::Error>;
+    /// The first ready ticket, or a refusal that says why there is none.
+    fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid, Self::Error>;
+    /// It waits for a blocker or a child.
+    fn is_held_back(&self, ticket: &Guid) -> Result<bool, Self::Error>;
+    /// Restarts the lease on the ticket's claim. This is not logged.
+    fn renew(&mut self, ticket: &Guid, at: Time) -> Result<(), Self::Error>;
     fn random(&mut self) -> Result<u128, Self::Error>;
 }
 
@@ -79,7 +90,11 @@ pub fn apply<L: Ledger>(
     context: &Context,
     command: &Command,
 ) -> Result<Applied, L::Error> {
-    let mut run = Run::start(ledger, context)?;
+    let mut context = context.clone();
+    if matches!(command, Command::Claim { .. }) && context.actor.name.is_none() {
+        context.actor.name = Some(format!("agent-{:06x}", ledger.random()? as u32 >> 8));
+    }
+    let mut run = Run::start(ledger, &context)?;
     match command {
         Command::Create { patch } => run.create(patch)?,
         Command::Edit { tickets, patch } => {
@@ -89,15 +104,30 @@ pub fn apply<L: Ledger>(
             .each(std::slice::from_ref(ticket), |run, draft| {
                 run.request(draft, *target, note.as_deref().unwrap_or_default())
             })?,
-        Command::Decide { tickets, verdict, reason, send_back } => {
+        Command::Decide { tickets, verdict, reason, send_back, proposal, patch } => {
             run.each(tickets, |run, draft| {
-                run.decide(
-                    draft,
-                    *verdict,
-                    reason.as_deref().unwrap_or_default(),
-                    *send_back == Some(true),
-                )
+                check_person(
+                    &run.context.actor,
+                    format!("decide the request on {}", draft.before.id),
+                )?;
+                let reason = reason.as_deref().unwrap_or_default();
+                match request::proposal_meant(draft, proposal.as_deref(), patch.is_some())? {
+                    Some(proposed) => run.rule(draft, &proposed, *verdict, reason, patch.as_ref()),
+                    None => run.decide(draft, *verdict, reason, *send_back == Some(true)),
+                }
             })?
+        }
+        Command::Claim { ticket, tags, project } => {
+            run.claim(ticket.as_deref(), tags.as_deref().unwrap_or_default(), project.as_deref())?
+        }
+        Command::Release { tickets, note } => {
+            run.each(tickets, |run, draft| run.release(draft, note.as_deref().unwrap_or_default()))?
+        }
+        Command::Propose { ticket, patch, reason } => {
+            run.each(std::slice::from_ref(ticket), |run, draft| run.propose(draft, patch, reason))?
+        }
+        Command::UndoAgent { agent, since } => {
+            run.undo_agent(&Actor::agent(agent.as_deref()), since.unwrap_or_default())?
         }
         Command::Trash { tickets } => {
             run.each(tickets, |run, draft| run.set_trashed(draft, true))?
@@ -185,8 +215,12 @@ impl<'a, L: Ledger> Run<'a, L> {
 
     fn open(&self, guid: &Guid) -> Result<Draft, L::Error> {
         let log = self.log(Subject::Ticket, guid)?;
-        let before =
+        let mut before =
             Ticket::fold(&log).ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?;
+        if before.claim.is_some() {
+            // The card knows whether the lease has run out.
+            before.claim = self.ledger.card(guid)?.and_then(|card| card.claim);
+        }
         let policy = self.policy(&before.project);
         Ok(Draft::new(log, before, policy, self.context, self.origin))
     }
@@ -215,7 +249,8 @@ impl<'a, L: Ledger> Run<'a, L> {
     }
 
     /// Appends a ticket's changes, then checks what only the whole board can tell.
-    fn save(&mut self, draft: Draft) -> Result<(), L::Error> {
+    fn save(&mut self, mut draft: Draft) -> Result<(), L::Error> {
+        self.tend_claim(&mut draft)?;
         let (guid, creating, was) =
             (draft.before.guid.clone(), draft.creating, Card::from(&draft.before));
         let new_links = draft.new_links();
@@ -224,7 +259,9 @@ impl<'a, L: Ledger> Run<'a, L> {
             return Ok(());
         }
         let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
-        for (kind, target) in new_links {
+        // A person's undo brings back a state that there once was, so it is not refused half-way.
+        let restoring = self.origin != Origin::Local && self.context.actor.is_person();
+        for (kind, target) in new_links.into_iter().filter(|_| !restoring) {
             self.check_no_cycle(&now, kind, &target)?;
         }
 
@@ -232,7 +269,14 @@ impl<'a, L: Ledger> Run<'a, L> {
             (!card.trashed && !card.archived).then(|| (card.project.clone(), card.status))
         };
         if seat(&now).is_some() && (creating || seat(&now) != seat(&was)) {
-            self.check_room(&now.project, now.status)?;
+            match self.room(&now.project, now.status)? {
+                Err(Refusal::LaneFull { lane, cap, .. }) if restoring => {
+                    let warning = format!("{lane} went over its cap of {cap}");
+                    self.applied.warnings.retain(|earlier| *earlier != warning);
+                    self.applied.warnings.push(warning);
+                }
+                verdict => verdict?,
+            }
         }
         let weighty = &mut self.applied.weighty;
         if now.trashed && !was.trashed {
@@ -246,16 +290,16 @@ impl<'a, L: Ledger> Run<'a, L> {
     }
 
     /// Called once the ticket is in the lane.
-    fn check_room(&self, project: &Guid, lane: Status) -> Result<(), L::Error> {
+    fn room(&self, project: &Guid, lane: Status) -> Result<Result<(), Refusal>, L::Error> {
         if let Some(cap) = rules::lane_cap(self.policy(project), self.context.lane_cap)
             .filter(|_| lane.is_active())
         {
             let held = self.ledger.lane_size(project, lane)?.saturating_sub(1);
             if held >= cap as usize {
-                return Err(Refusal::LaneFull { lane, held, cap }.into());
+                return Ok(Err(Refusal::LaneFull { lane, held, cap }));
             }
         }
-        Ok(())
+        Ok(Ok(()))
     }
 
     fn set_trashed(&mut self, draft: &mut Draft, trashed: bool) -> Result<(), L::Error> {

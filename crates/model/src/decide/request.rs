@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Draft, Ledger, Run};
-use crate::{Field, Refusal, Status, Target, Verdict, check_person, limits};
+use crate::{Field, Proposed, Refusal, Status, Target, Verdict, limits};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn request(
@@ -42,7 +42,7 @@ impl<L: Ledger> Run<'_, L> {
         send_back: bool,
     ) -> Result<(), L::Error> {
         let id = draft.before.id.clone();
-        check_person(&self.context.actor, format!("decide the request on {id}"))?;
+
         draft.check_writable()?;
         let Some(target) = draft.before.awaiting().map(|request| request.target) else {
             return Err(Refusal::invalid(
@@ -65,5 +65,33 @@ impl<L: Ledger> Run<'_, L> {
         let verb = if verdict == Verdict::Approved { "Approved" } else { "Denied" };
         let wish = if target == Target::Complete { "completion" } else { "closing" };
         self.add_note(draft, Some(&format!("{verb} {wish}")), reason)
+    }
+}
+
+/// Which proposal an answer is for; none for the request. `edits` can only be meant for a proposal.
+pub(super) fn proposal_meant(
+    draft: &Draft,
+    named: Option<&str>,
+    edits: bool,
+) -> Result<Option<Proposed>, Refusal> {
+    let (ticket, id) = (&draft.before, &draft.before.id);
+    let pending: Vec<_> = ticket.pending_proposals().collect();
+    match (named, &pending[..]) {
+        (Some(named), _) => Ok(Some(ticket.proposal(named)?.clone())),
+        (None, []) if edits => {
+            Err(Refusal::invalid(format!("{id} has no proposal to edit"), "edit the ticket itself"))
+        }
+        (None, _) if !edits && (pending.is_empty() || ticket.awaiting().is_some()) => Ok(None),
+        (None, [only]) => Ok(Some((*only).clone())),
+        (None, several) => {
+            let names: Vec<_> = several
+                .iter()
+                .map(|proposed| format!("{} ({})", proposed.id, proposed.fields()))
+                .collect();
+            Err(Refusal::invalid(
+                format!("{id} has {} proposals pending", several.len()),
+                format!("name the proposal: {}", names.join(", ")),
+            ))
+        }
     }
 }

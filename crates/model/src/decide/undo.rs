@@ -32,7 +32,6 @@ impl<L: Ledger> Run<'_, L> {
             return Err(nothing(format!("no command has the id {group}")).into());
         }
         self.origin = Origin::Undo(group);
-        self.applied.undone = Some(group);
 
         for (subject, guid) in touched {
             if subject == Subject::Ticket {

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Router;
 use axum::body::Body;
@@ -11,12 +12,13 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use dostuff_model::{Face, Refusal, limits};
-use dostuff_store::Board;
+use dostuff_store::{Board, Result};
 use futures_util::stream;
 use serde_json::Value;
 
 use super::{
-    Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, failure, parse, respond, writes,
+    Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, failure, parse, respond, wait,
+    writes,
 };
 use crate::guard::{header_text, read_body};
 use crate::pool::{Crowded, Pool};
@@ -90,9 +92,14 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         agent: header_text(&headers, "x-dostuff-agent").map(String::from),
         idempotency_key: key.map(|key| key.chars().take(KEY_CHARS).collect()),
     };
-    let is_write = writes(&body);
-    let work = move |board: &mut Board| Ok(respond(&mut Ok(board), &caller, &body));
-    match if is_write { pool.write(work).await } else { Ok(pool.read(work).await) } {
+    let outcome = match wait::deadline_of(&body) {
+        Some(deadline) => Ok(wait_until(&pool, caller, body, deadline).await),
+        None if writes(&body) => {
+            pool.write(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await
+        }
+        None => Ok(pool.read(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await),
+    };
+    match outcome {
         Ok(Ok(Some(reply))) if reply["error"]["code"] == INVALID_REQUEST => {
             json(StatusCode::BAD_REQUEST, &reply)
         }
@@ -107,6 +114,34 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
                 "too many writes are waiting; try again in a second".into(),
             );
             ([(header::RETRY_AFTER, "1")], reply).into_response()
+        }
+    }
+}
+
+/// Holds no thread between looks, and ends when the client hangs up.
+async fn wait_until(
+    pool: &Pool,
+    caller: Caller,
+    body: Value,
+    deadline: Instant,
+) -> Result<Option<Value>> {
+    let mark = |board: &mut Board| board.read(|reader| reader.mark());
+    loop {
+        let (caller, body) = (caller.clone(), body.clone());
+        let (seen, reply) = pool
+            .read(move |board| Ok((mark(board)?, respond(&mut Ok(board), &caller, &body))))
+            .await?;
+        if !wait::is_pending(&reply) {
+            return Ok(reply);
+        }
+        loop {
+            if Instant::now() >= deadline {
+                return Ok(reply);
+            }
+            tokio::time::sleep(2 * wait::LOOK_EVERY).await;
+            if pool.read(mark).await? != seen {
+                break;
+            }
         }
     }
 }

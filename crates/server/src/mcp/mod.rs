@@ -11,6 +11,7 @@ mod resources;
 mod shapes;
 pub mod stdio;
 mod tools;
+pub mod wait;
 mod write;
 
 use dostuff_model::Problem;

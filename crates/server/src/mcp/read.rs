@@ -46,6 +46,7 @@ pub(super) fn get_ticket(board: &Reader, args: &Args) -> Result<Value> {
 
 pub(super) fn list_issues(board: &Reader, args: &Args) -> Result<Value> {
     let (limit, priority) = (args.get("limit")?, args.get::<Priority>("priority")?);
+    let ready = args.get("ready")? == Some(true);
     let query = Query {
         project: args.get("project")?,
         statuses: args.get("status")?.into_iter().collect(),
@@ -57,7 +58,8 @@ pub(super) fn list_issues(board: &Reader, args: &Args) -> Result<Value> {
             .collect(),
         tags: args.get("tag")?.into_iter().collect(),
         text: args.text("query").into(),
-        sort: Sort::Number,
+        ready,
+        sort: if ready { Sort::Urgency } else { Sort::Number },
         offset: args.get("offset")?.unwrap_or(0),
         limit: limit.or(Some(PAGE_ROWS)),
         ..Query::default()

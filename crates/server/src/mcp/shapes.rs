@@ -52,6 +52,16 @@ fn with_standing(mut shape: Value, ticket: &Ticket) -> Value {
     if let Some(decision) = &ticket.decision {
         shape["decision"] = json!({ "verdict": decision.verdict, "target": decision.target, "reason": decision.reason, "at": decision.at });
     }
+    if let Some(claim) = &ticket.claim {
+        shape["claim"] = json!({ "agent": claim.agent, "at": claim.at, "stale": claim.stale });
+    }
+    let pending: Vec<_> = ticket
+        .pending_proposals()
+        .map(|each| json!({ "id": each.id, "fields": each.fields() }))
+        .collect();
+    if !pending.is_empty() {
+        shape["proposals"] = pending.into();
+    }
     if let Some(reason) = &ticket.blocked {
         shape["blocked"] = json!({ "reason": reason });
     }

@@ -5,17 +5,23 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use dostuff_model::{Face, Problem, Refusal, limits};
 use dostuff_store::{Board, Workspace};
 use serde_json::{Value, json};
 
-use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond};
+use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond, wait};
 
 const ROOTS_REQUEST: &str = "dostuff-roots";
 const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Past this many at once, a wait is answered with "pending" straight away.
+const WAITERS: usize = 64;
 
 /// A message, or the reply that says why a line is not one.
 type Line = Result<Value, Value>;
@@ -29,6 +35,14 @@ struct Session {
     input: Receiver<Line>,
     /// What arrived while the client was being asked for its roots.
     held: VecDeque<Line>,
+    waiters: Vec<Waiter>,
+}
+
+/// A call that waits for a decision on its own thread, so that other calls go on.
+struct Waiter {
+    id: Value,
+    stop: Arc<AtomicBool>,
+    thread: JoinHandle<()>,
 }
 
 pub fn serve(workspace: Workspace, named: bool, caller: &Caller) -> io::Result<()> {
@@ -39,6 +53,7 @@ pub fn serve(workspace: Workspace, named: bool, caller: &Caller) -> io::Result<(
         client_has_roots: false,
         input: read_lines(),
         held: VecDeque::new(),
+        waiters: Vec::new(),
     };
     while let Some(line) = session.held.pop_front().or_else(|| session.input.recv().ok()) {
         let reply = match line {
@@ -47,6 +62,8 @@ pub fn serve(workspace: Workspace, named: bool, caller: &Caller) -> io::Result<(
         };
         reply.as_ref().map(send).transpose()?;
     }
+    session.waiters.iter().for_each(|waiter| waiter.stop.store(true, Ordering::Relaxed));
+    session.waiters.into_iter().for_each(|waiter| drop(waiter.thread.join()));
     Ok(())
 }
 
@@ -92,7 +109,38 @@ impl Session {
         if needs_board && self.client_has_roots && !self.has_project() {
             self.ask_for_roots()?;
         }
-        Ok(respond(&mut self.board(), caller, body))
+        self.waiters.retain(|waiter| !waiter.thread.is_finished());
+        if body["method"] == "notifications/cancelled" {
+            let cancelled =
+                self.waiters.iter().filter(|waiter| waiter.id == body["params"]["requestId"]);
+            cancelled.for_each(|waiter| waiter.stop.store(true, Ordering::Relaxed));
+        }
+        let reply = respond(&mut self.board(), caller, body);
+        let deadline = wait::deadline_of(body)
+            .filter(|_| wait::is_pending(&reply) && self.waiters.len() < WAITERS);
+        match deadline
+            .and_then(|deadline| Some((deadline, Board::open(self.workspace.clone()).ok()?)))
+        {
+            Some((deadline, board)) => self.wait(board, caller.clone(), body.clone(), deadline),
+            None => return Ok(reply),
+        }
+        Ok(None)
+    }
+
+    fn wait(&mut self, mut board: Board, caller: Caller, body: Value, deadline: Instant) {
+        let (id, stop) = (body["id"].clone(), Arc::new(AtomicBool::new(false)));
+        let stopped = stop.clone();
+        let thread = std::thread::spawn(move || {
+            let give_up = || stopped.load(Ordering::Relaxed) || Instant::now() >= deadline;
+            let reply = wait::until(
+                &mut board,
+                |board| respond(&mut Ok(board), &caller, &body),
+                wait::is_pending,
+                give_up,
+            );
+            let _ = reply.as_ref().map(send);
+        });
+        self.waiters.push(Waiter { id, stop, thread });
     }
 
     /// Looks again each time, since the user may run `git init` while the client waits.

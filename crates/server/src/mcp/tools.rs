@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::args::Shape::{Choice, Flag, List, Object, Text, Whole, Word};
 use super::args::{Args, Param, optional, required};
-use super::{Caller, read, shapes, write};
+use super::{Caller, read, shapes, wait, write};
 
 pub(super) struct Tool {
     name: &'static str,
@@ -64,6 +64,7 @@ const TOOLS: &[Tool] = &[
             TYPE,
             PRIORITY,
             optional("status", Choice(Status::NAMES), ""),
+            optional("ready", Flag, "Only what claim_ticket could take, in its order"),
             optional("tag", Word, ""),
             optional("query", Word, "Words in the title, description, tags or notes"),
             PROJECT,
@@ -155,6 +156,55 @@ const TOOLS: &[Tool] = &[
         params: &[ID, NOTE, AGENT],
         action: Action::Write(write::request_complete),
     },
+    Tool {
+        name: "claim_ticket",
+        title: "Claim ticket",
+        about: "Take the next ready ticket, or the one named. It moves to Working and is returned in full. \
+                Pass the returned agent on later calls.",
+        params: &[
+            optional("id", Word, ""),
+            AGENT,
+            optional("tag", Word, ""),
+            PROJECT,
+            optional("release", Flag, "Let go of the ticket instead"),
+            NOTE,
+        ],
+        action: Action::Write(write::claim_ticket),
+    },
+    Tool {
+        name: "propose_change",
+        title: "Propose change",
+        about: "Ask the person for a change that you may not make. Give only the fields to change. \
+                tags and links replace the lists.",
+        params: &[
+            ID,
+            required("reason", Text(2_000), ""),
+            optional("title", Text(200), ""),
+            TYPE,
+            PRIORITY,
+            optional("verifyCriteria", Text(10_000), ""),
+            optional("description", Text(10_000), ""),
+            optional("status", Choice(Status::NAMES.split_at(4).0), ""),
+            TAGS,
+            LINKS,
+            optional("tasks", List(&Text(500)), "Tasks to add"),
+            optional("removeTasks", List(&Word), "Ids"),
+            AGENT,
+        ],
+        action: Action::Write(write::propose_change),
+    },
+    Tool {
+        name: wait::TOOL,
+        title: "Wait for decision",
+        about: "Wait until the person decides the ticket's latest request or proposal. \
+                Gives the verdict (approved, denied or pending) and the reason.",
+        params: &[
+            ID,
+            optional("proposal", Word, ""),
+            optional("timeoutSeconds", Whole(0, wait::LONGEST_SECONDS), ""),
+        ],
+        action: Action::Read(wait::wait_for_decision),
+    },
 ];
 
 /// A ticket's fields, which a write tool never ignores even when it does not list them.
@@ -206,7 +256,7 @@ pub fn call(
         )
         .problem(Face::Mcp));
     };
-    let args = Args::read(tool.params, arguments).map_err(|refusal| refusal.problem(Face::Mcp))?;
+    let args = tool.read_args(arguments).map_err(|refusal| refusal.problem(Face::Mcp))?;
     tool.run(board, caller, &args, arguments).map_err(|error| match error {
         Error::Refused(Refusal::Stale { .. }) => {
             write::stale(board, &args, error.problem(Face::Mcp))
@@ -218,6 +268,10 @@ pub fn call(
 impl Tool {
     pub fn writes(&self) -> bool {
         matches!(self.action, Action::Write(_))
+    }
+
+    pub fn read_args(&self, given: &Value) -> Result<Args, Refusal> {
+        Args::read(self.params, given)
     }
 
     fn takes(&self, name: &str) -> bool {
@@ -244,7 +298,7 @@ impl Tool {
             Some(args.text("agent")).filter(|name| !name.is_empty()).or(caller.agent.as_deref()),
         );
         let work = |writer: &mut Writer| {
-            let payload = if self.takes("id") {
+            let mut payload = if self.takes("id") {
                 let payload = act(writer, &actor, args)?;
                 self.judge_unlisted(writer, &actor, args.text("id"), &unlisted)?;
                 payload
@@ -253,6 +307,9 @@ impl Tool {
             } else {
                 write::create_in(writer, &actor, args, unlisted.get("status")?)?
             };
+            if payload.is_object() && !writer.warnings.is_empty() {
+                payload["warnings"] = json!(writer.warnings);
+            }
             shapes::reply(writer, payload)
         };
         board.write(|writer| match &caller.idempotency_key {

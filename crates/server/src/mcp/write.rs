@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::args::Args;
-use super::shapes;
+use super::shapes::{self, Window};
 
 pub(super) fn links(args: &Args) -> Result<Option<Vec<LinkTo>>, Refusal> {
     #[derive(Deserialize)]
@@ -174,8 +174,77 @@ fn request(board: &mut Writer, actor: &Actor, args: &Args, target: Target) -> Re
         &Command::Request { ticket: args.text("id").into(), target, note: args.get("note")? },
     )?;
     let message = match applied.command {
-        Some(_) => "A person will decide. get_ticket shows the decision.",
+        Some(_) => "A person will decide. Call wait_for_decision.",
         None => "This request was already waiting, and is unchanged.",
     };
     Ok(json!({ "id": id, "pendingClose": true, "target": target, "message": message }))
+}
+
+pub(super) fn claim_ticket(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    if args.get("release")? == Some(true) {
+        let applied = board.apply(
+            actor,
+            &Command::Release { tickets: vec![args.text("id").into()], note: args.get("note")? },
+        )?;
+        let released = applied.command.is_some();
+        return Ok(json!(
+            applied
+                .tickets
+                .first()
+                .map(|card| json!({ "id": card.id, "status": card.status, "released": released }))
+        ));
+    }
+    let tags = args.get("tag")?.map(|tag| vec![tag]);
+    let applied = board.apply(
+        actor,
+        &Command::Claim { ticket: args.get("id")?, tags, project: args.get("project")? },
+    )?;
+    let Some((card, claim)) =
+        applied.tickets.first().and_then(|card| Some((card, card.claim.as_ref()?)))
+    else {
+        return Ok(json!({}));
+    };
+    if let Some(note) = args.get("note")? {
+        let patch = Patch { note: Some(note), ..Patch::default() };
+        board
+            .apply(&Actor::agent(Some(&claim.agent)), &Command::edit(card.guid.as_str(), patch))?;
+    }
+    let ticket = shapes::full(
+        board,
+        &board.detail(&card.guid)?,
+        &Window { criteria: true, ..Window::default() },
+    )?;
+    Ok(json!({ "id": card.id, "agent": claim.agent, "ticket": ticket }))
+}
+
+pub(super) fn propose_change(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
+    // Clients fill unused text arguments with "", which must not propose to erase a field.
+    let filled = |name| Some(args.text(name).to_owned()).filter(|text| !text.is_empty());
+    let patch = Patch {
+        title: filled("title"),
+        kind: args.get("type")?,
+        priority: args.get("priority")?,
+        verify_criteria: filled("verifyCriteria"),
+        description: filled("description"),
+        status: args.get("status")?,
+        tags: args.get("tags")?,
+        links: links(args)?,
+        add_tasks: args
+            .get::<Vec<String>>("tasks")?
+            .map(|tasks| tasks.into_iter().map(NewTask::from).collect()),
+        remove_tasks: args.get("removeTasks")?,
+        ..Patch::default()
+    };
+    let applied = board.apply(
+        actor,
+        &Command::Propose {
+            ticket: args.text("id").into(),
+            patch,
+            reason: args.text("reason").into(),
+        },
+    )?;
+    let id = applied.tickets.first().map(|card| &card.id);
+    Ok(
+        json!({ "id": id, "proposal": applied.proposal, "message": "A person will decide. Go on, or call wait_for_decision." }),
+    )
 }

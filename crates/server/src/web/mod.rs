@@ -1,10 +1,12 @@
 //! The web board's API, under `/v1`, and its files.
 
+mod activity;
 mod assets;
 mod attachments;
 mod caller;
 mod events;
 mod reply;
+mod review;
 mod session;
 mod tickets;
 mod types;
@@ -39,6 +41,13 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/tickets/{ticket}/history", get(tickets::history))
         .route("/tickets/{ticket}/attachments", post(attachments::upload))
         .route("/tickets/{ticket}/attachments/{id}", get(attachments::download))
+        .route("/tickets/{ticket}/review", get(review::review))
+        .route("/commits/{sha}", get(review::commit))
+        .route("/commits/{sha}/diff", get(review::diff))
+        .route("/graph", get(tickets::graph))
+        .route("/activity", get(activity::feed))
+        .route("/agents", get(activity::agents))
+        .route("/previews", post(activity::preview))
         .route("/commands", post(tickets::command))
         .route("/events", get(events::subscribe))
         .fallback(reply::no_route)

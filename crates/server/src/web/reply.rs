@@ -72,7 +72,7 @@ impl IntoResponse for Failure {
             "bad-code" => StatusCode::UNAUTHORIZED,
             "needs-person" | "cross-origin" => StatusCode::FORBIDDEN,
             "not-found" => StatusCode::NOT_FOUND,
-            "stale" | "lane-full" | "trashed" => StatusCode::CONFLICT,
+            "stale" | "held" | "nothing-ready" | "lane-full" | "trashed" => StatusCode::CONFLICT,
             "too-large" => StatusCode::PAYLOAD_TOO_LARGE,
             "busy" => StatusCode::SERVICE_UNAVAILABLE,
             "disk-full" => StatusCode::INSUFFICIENT_STORAGE,

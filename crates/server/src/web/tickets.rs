@@ -5,7 +5,7 @@ use std::str::FromStr;
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, State};
 use dostuff_model::{Applied, Command, Detail, Event, Refusal};
-use dostuff_store::{Counts, Page, Query, Reader, Result, Shelf, TagUse};
+use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse};
 
 use super::App;
 use super::caller::Caller;
@@ -41,6 +41,7 @@ pub(super) fn parse_query(raw: Option<String>) -> Result<Query, Refusal> {
             "priority" => query.priorities.extend(each::<dostuff_model::Priority>(&value)?),
             "tag" => query.tags.push(value.into()),
             "q" => query.text = value.into(),
+            "ready" => query.ready = on()?,
             "awaiting" => query.awaiting = on()?,
             "trashed" if on()? => query.shelf = Shelf::Trash,
             "archived" if on()? => query.shelf = Shelf::Archive,
@@ -73,6 +74,11 @@ pub(super) async fn list(State(app): State<App>, RawQuery(raw): RawQuery) -> Rep
 pub(super) async fn counts(State(app): State<App>, RawQuery(raw): RawQuery) -> Reply<Counts> {
     let query = parse_query(raw)?;
     app.look(move |board| board.counts(&query)).await
+}
+
+pub(super) async fn graph(State(app): State<App>, RawQuery(raw): RawQuery) -> Reply<Graph> {
+    let query = parse_query(raw)?;
+    app.look(move |board| board.graph(&query)).await
 }
 
 pub(super) async fn tags(State(app): State<App>) -> Reply<Vec<TagUse>> {

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use dostuff_git::Diff;
 use dostuff_model::{Applied, Command, Detail, Event};
-use dostuff_store::{Counts, Page, Sort, TagUse};
+use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse};
 use ts_rs::{Config, TS, TypeVisitor};
 
+use super::activity::Preview;
 use super::events::Changed;
 use super::reply::Failure;
+use super::review::Review;
 use super::session::{Session, Token};
 
 struct Declarations {
@@ -30,7 +33,7 @@ pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
-    <(TagUse, Token)>::visit_generics(&mut all);
+    <(AgentUse, Diff, Graph, Preview, Review, TagUse, Token)>::visit_generics(&mut all);
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
     format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))

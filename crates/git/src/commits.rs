@@ -1,0 +1,154 @@
+//! Commits as evidence for a review.
+
+use dostuff_model::{Refusal, Ticket, Time, limits};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::Git;
+
+const DIFF_BYTES: usize = 1 << 20;
+const SUMMARY_BYTES: usize = 256 << 10;
+/// Past these, a review would start git too often. Older recorded commits are left out.
+const RECORDED: usize = 100;
+const MENTIONS: &str = "--max-count=20";
+/// No program that the repository configures is run, and a merge is compared with its first parent.
+const SHOW: [&str; 7] = [
+    "show",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-show-signature",
+    "--diff-merges=first-parent",
+    "--encoding=UTF-8",
+];
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CommitInfo {
+    /// In full.
+    pub sha: String,
+    pub subject: String,
+    pub author: String,
+    pub at: Time,
+    pub files: Vec<CommitFile>,
+}
+
+/// The counts of lines are null for a binary file.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CommitFile {
+    pub path: String,
+    pub added: Option<u32>,
+    pub removed: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Diff {
+    /// In git's unified format.
+    pub patch: String,
+    /// It was over 1 MiB, and this is its start.
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Evidence {
+    pub sha: String,
+    /// False for a commit that only names the ticket in its message.
+    pub recorded: bool,
+    /// Null when this repository lacks it.
+    pub commit: Option<CommitInfo>,
+}
+
+impl Git {
+    fn show(&self, sha: &str, options: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+        let commit = format!("{}^{{commit}}", limits::sha(sha)?);
+        self.run(&[&SHOW, options, &[&commit, "--"]].concat(), limit)
+    }
+
+    /// None when this repository lacks it.
+    pub fn commit(&self, sha: &str) -> Result<Option<CommitInfo>, Refusal> {
+        let output = self.show(
+            sha,
+            &["--format=%H%x00%an%x00%at%x00%s", "--numstat", "--no-renames", "-z"],
+            SUMMARY_BYTES,
+        )?;
+        Ok(output.and_then(|bytes| {
+            let text = String::from_utf8_lossy(&bytes);
+            let mut parts = text.rsplit_once('\0')?.0.split('\0');
+            let (sha, author, seconds, subject) =
+                (parts.next()?, parts.next()?, parts.next()?, parts.next()?);
+            let files = parts.filter_map(|line| {
+                let mut columns = line.trim_start_matches('\n').splitn(3, '\t');
+                Some(CommitFile {
+                    added: columns.next()?.parse().ok(),
+                    removed: columns.next()?.parse().ok(),
+                    path: columns.next()?.into(),
+                })
+            });
+            let at =
+                Time::from_millis(seconds.parse::<i64>().unwrap_or_default().saturating_mul(1000));
+            Some(CommitInfo {
+                sha: sha.into(),
+                subject: subject.into(),
+                author: author.into(),
+                at,
+                files: files.collect(),
+            })
+        }))
+    }
+
+    pub fn diff(&self, sha: &str) -> Result<Option<Diff>, Refusal> {
+        let options =
+            ["--format=", "--patch", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/"];
+        Ok(self.show(sha, &options, DIFF_BYTES)?.map(|bytes| {
+            let truncated = bytes.len() > DIFF_BYTES;
+            let end = if truncated {
+                bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1)
+            } else {
+                bytes.len()
+            };
+            Diff { patch: String::from_utf8_lossy(&bytes[..end]).into(), truncated }
+        }))
+    }
+
+    /// The commits since about when the ticket was filed whose message names it, oldest first.
+    fn mentions(&self, ticket: &Ticket) -> Result<Vec<String>, Refusal> {
+        let id = &ticket.id;
+        let pattern =
+            format!("--grep=(^|[^[:alnum:]]){}-0*{}($|[^[:alnum:]])", id.prefix, id.number);
+        let since = format!("--since={}", ticket.created_at.plus_millis(-24 * 3_600_000));
+        let options = [
+            "-E",
+            "-i",
+            &pattern,
+            &since,
+            MENTIONS,
+            "--reverse",
+            "--exclude=refs/dostuff/*",
+            "--exclude=refs/stash",
+            "--all",
+        ];
+        let listed =
+            self.run(&[&["rev-list"], &options[..]].concat(), SUMMARY_BYTES)?.unwrap_or_default();
+        Ok(String::from_utf8_lossy(&listed).lines().map(String::from).collect())
+    }
+}
+
+impl Evidence {
+    /// The ticket's recorded commits, then the others that name it.
+    pub fn gather(git: Option<&Git>, ticket: &Ticket) -> Result<Vec<Self>, Refusal> {
+        let recorded = ticket
+            .commits
+            .iter()
+            .skip(ticket.commits.len().saturating_sub(RECORDED))
+            .map(|commit| (commit.sha.clone(), true));
+        let mut mentions = git.map(|git| git.mentions(ticket)).transpose()?.unwrap_or_default();
+        mentions.retain(|sha| !ticket.commits.iter().any(|commit| sha.starts_with(&commit.sha)));
+        let look_up = |(sha, recorded): (String, bool)| {
+            Ok(Self {
+                commit: git.map(|git| git.commit(&sha)).transpose()?.flatten(),
+                sha,
+                recorded,
+            })
+        };
+        recorded.chain(mentions.into_iter().map(|sha| (sha, false))).map(look_up).collect()
+    }
+}

@@ -1,0 +1,7 @@
+//! What the user's repository says about a ticket's commits, through the `git` program.
+
+mod commits;
+mod run;
+
+pub use commits::{CommitFile, CommitInfo, Diff, Evidence};
+pub use run::Git;

@@ -1,0 +1,79 @@
+//! Running git.
+//!
+//! Invariant: git gets no input of ours, prints nothing of its own, runs no hook or prompt, and
+//! is stopped at a limit of time and output.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use dostuff_model::Refusal;
+
+const PATIENCE: Duration = Duration::from_secs(15);
+/// A hook or a tool that started us may have pointed these at another repository.
+const INHERITED: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_NAMESPACE",
+    "GIT_EXTERNAL_DIFF",
+];
+
+#[derive(Clone, Debug)]
+pub struct Git {
+    git_dir: PathBuf,
+}
+
+impl Git {
+    pub fn new(git_dir: &Path) -> Self {
+        Self { git_dir: git_dir.into() }
+    }
+
+    /// The output, which ends one byte past `limit` if there is more. None when git says no.
+    pub(crate) fn run(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+        let mut command = Command::new("git");
+        command.arg("--git-dir").arg(&self.git_dir).args([
+            "-c",
+            "core.hooksPath=/dev/null",
+            "-c",
+            "core.quotePath=false",
+        ]);
+        command
+            .args(args)
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_OPTIONAL_LOCKS", "0");
+        for name in INHERITED {
+            command.env_remove(name);
+        }
+        let started =
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut child = started.map_err(|error| {
+            Refusal::invalid(
+                format!("git did not start: {error}"),
+                "install git, and put it on the PATH",
+            )
+        })?;
+
+        let (stdout, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            let _ = stdout.map(|stdout| stdout.take(limit as u64 + 1).read_to_end(&mut bytes));
+            sender.send(bytes)
+        });
+        let output = receiver.recv_timeout(PATIENCE);
+        let cut = output.as_ref().map_or(true, |bytes| bytes.len() > limit);
+        if cut {
+            let _ = child.kill();
+        }
+        let succeeded = child.wait().is_ok_and(|status| status.success());
+        let bytes = output.map_err(|_| {
+            Refusal::invalid("git took over 15 seconds", "look at the commit with git itself")
+        })?;
+        Ok((cut || succeeded).then_some(bytes))
+    }
+}

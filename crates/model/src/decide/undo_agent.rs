@@ -1,0 +1,131 @@
+//! Taking back all that one agent did since a time.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{Draft, Ledger, Run};
+use crate::{Actor, Change, Field, Log, Origin, Refusal, Time, check_person};
+
+impl<L: Ledger> Run<'_, L> {
+    pub(super) fn undo_agent(&mut self, agent: &Actor, since: Time) -> Result<(), L::Error> {
+        if *agent != self.context.actor {
+            check_person(&self.context.actor, "undo another's work")?;
+        }
+        let is_theirs = |change: &Change| {
+            change.actor == *agent && change.at >= since && change.origin != Origin::Import
+        };
+        let mut changed = 0;
+        for guid in self.ledger.touched_by_agent(agent, since)? {
+            let Some(last) = self
+                .ledger
+                .changes(&guid)?
+                .into_iter()
+                .filter(is_theirs)
+                .max_by_key(Change::moment)
+            else {
+                continue;
+            };
+            self.origin = Origin::Undo(last.group);
+            let mut draft = self.open(&guid)?;
+            self.revert_agent(&mut draft, &is_theirs)?;
+            if !draft.effects().is_empty() {
+                changed += 1;
+                self.named.push(guid);
+                self.save(draft)?;
+            }
+        }
+        if changed == 0 {
+            let hint = "`dostuff log` shows who did what; an earlier time reaches further back";
+            return Err(Refusal::invalid(
+                format!("nothing that {agent} did in that time is left to undo"),
+                hint,
+            )
+            .into());
+        }
+        let tickets = if changed == 1 { "1 ticket".into() } else { format!("{changed} tickets") };
+        self.applied.weighty = vec![format!("undo the work of {agent} on {tickets}")];
+        Ok(())
+    }
+
+    fn revert_agent(
+        &mut self,
+        draft: &mut Draft,
+        is_theirs: &dyn Fn(&Change) -> bool,
+    ) -> Result<(), Refusal> {
+        let (log, id) = (draft.log.clone(), draft.before.id.clone());
+        if log.changes().iter().any(|change| change.field == Field::Created && is_theirs(change)) {
+            if log.changes().iter().all(|change| is_theirs(change) || change.field == Field::Order)
+            {
+                return draft.set(Field::Trashed, true);
+            }
+            if !draft.before.trashed {
+                self.applied
+                    .warnings
+                    .push(format!("kept {id}, which the agent filed and others have worked on"));
+            }
+        }
+        let touched: BTreeSet<_> = log
+            .changes()
+            .iter()
+            .filter(|change| is_theirs(change))
+            .map(|change| &change.field)
+            .collect();
+        let mut kept = BTreeSet::new();
+        for (field, rivals) in log.heads().into_iter().filter(|(field, _)| touched.contains(field))
+        {
+            let Some(head) = rivals.last() else { continue };
+            // A person's answer stands, and so does what it answered.
+            if matches!(field, Field::Proposal(id) if !draft.get(&Field::Ruling(id.clone())).is_null())
+            {
+                continue;
+            }
+            match value_without(&log, head, is_theirs) {
+                Some(value) => draft.set(field.clone(), value)?,
+                None if matches!(head.origin, Origin::Undo(_))
+                    || matches!(
+                        field,
+                        Field::Claim | Field::Request | Field::Decision | Field::Order
+                    ) => {}
+                None => drop(kept.insert(field.label())),
+            }
+        }
+        self.applied.warnings.extend(
+            kept.into_iter()
+                .map(|label| format!("kept the {label} of {id}, which others changed since")),
+        );
+        Ok(())
+    }
+}
+
+/// What the field held before the agent's latest run of writes. None when another wrote it last.
+fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) -> Option<Value> {
+    let born = log
+        .changes()
+        .iter()
+        .find(|change| change.field == Field::Created)
+        .map(|change| change.group);
+    let (mut at, mut met_theirs) = (Some(head), false);
+    // Bounded, since merged logs could name each other in a ring.
+    for _ in log.changes() {
+        let Some(change) = at else { break };
+        // Someone's undo of one of these writes brought an earlier one back.
+        let undone = log
+            .before(change)
+            .filter(|old| change.origin == Origin::Undo(old.group) && is_theirs(old));
+        at = match undone {
+            Some(old)
+                if log.before(old).map_or(&Value::Null, |older| &older.value) == &change.value =>
+            {
+                log.before(old)
+            }
+            _ if !is_theirs(change) => break,
+            _ if Some(change.group) == born => return Some(change.value.clone()),
+            _ => {
+                met_theirs = true;
+                log.before(change)
+            }
+        };
+    }
+    met_theirs.then(|| at.map(|change| change.value.clone()).unwrap_or_default())
+}

@@ -1,0 +1,120 @@
+//! The history of one ticket, and of the whole board.
+
+use std::collections::HashMap;
+
+use dostuff_model::{Actor, Delta, DeltaField, Event, GroupId, Guid, Log, Time, history};
+use rusqlite::params;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Reader, Result, log};
+
+/// Which commands the board's history should show.
+#[derive(Clone, Debug, Default)]
+pub struct Activity {
+    pub by: Option<Actor>,
+    pub command: Option<GroupId>,
+    /// Only those that came before this one.
+    pub before: Option<GroupId>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentUse {
+    /// Null stands for all the agents that gave no name.
+    pub name: Option<String>,
+    pub commands: u32,
+    pub last_at: Time,
+}
+
+impl Reader<'_> {
+    /// Gives the id of a ticket, or the name of a project.
+    pub(crate) fn namer(&self) -> Result<impl Fn(&Guid) -> String> {
+        let projects = self.projects()?;
+        Ok(move |guid: &Guid| match projects.iter().find(|project| project.guid == *guid) {
+            Some(project) => project.name.clone(),
+            None => self
+                .card(guid)
+                .ok()
+                .flatten()
+                .map_or_else(|| guid.handle(), |card| card.id.to_string()),
+        })
+    }
+
+    /// Oldest first.
+    pub fn history(&self, guid: &Guid) -> Result<Vec<Event>> {
+        self.events(&self.log(guid)?)
+    }
+
+    fn events(&self, log: &Log) -> Result<Vec<Event>> {
+        Ok(history(log, &self.namer()?))
+    }
+
+    /// The latest `limit` events of the whole board, newest first. An import shows once per ticket.
+    pub fn activity(&self, wanted: &Activity, limit: usize) -> Result<Vec<Event>> {
+        let mut histories: HashMap<i64, Vec<Event>> = HashMap::new();
+        let mut found = Vec::new();
+        let mut select = self.db.prepare_cached(
+            "SELECT id, role = 'import' FROM commands
+             WHERE (?1 IS NULL OR (role = ?1 AND name IS ?2)) AND (?3 IS NULL OR id = ?3)
+               AND seq < coalesce((SELECT seq FROM commands WHERE id = ?4), 1e18)
+             ORDER BY seq DESC",
+        )?;
+        let (by, bits) =
+            (wanted.by.as_ref(), |group: Option<GroupId>| group.map(|group| group.0.cast_signed()));
+        let values = params![
+            by.map(|by| by.kind.as_str()),
+            by.and_then(|by| by.name.as_ref()),
+            bits(wanted.command),
+            bits(wanted.before)
+        ];
+        for row in select.query_map(values, |row| row.try_into())? {
+            let (command, imported): (i64, bool) = row?;
+            let room = i64::try_from(limit - found.len()).unwrap_or(-1);
+            let sql =
+                "SELECT DISTINCT subject FROM changes WHERE command = ? ORDER BY seq DESC LIMIT ?";
+            for key in self.column::<i64>(sql, [command, room])? {
+                let events = match histories.remove(&key) {
+                    Some(events) => events,
+                    None => self.events(&log::load(self.db, key)?)?,
+                };
+                let event =
+                    events.iter().rfind(|event| event.command == GroupId(command.cast_unsigned()));
+                found.extend(
+                    event.cloned().map(|event| if imported { as_import(event) } else { event }),
+                );
+                histories.insert(key, events);
+            }
+            if found.len() >= limit || wanted.command.is_some() {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// What one command did, in the order that it did it. None stands for no command.
+    pub fn effects(&self, command: Option<GroupId>, limit: usize) -> Result<Vec<Event>> {
+        let events = command
+            .map(|_| self.activity(&Activity { command, ..Activity::default() }, limit))
+            .transpose()?;
+        Ok(events.into_iter().flatten().rev().collect())
+    }
+
+    /// The hundred agents that wrote last.
+    pub fn agents(&self) -> Result<Vec<AgentUse>> {
+        let sql = "SELECT name, count(*), max(at) FROM commands WHERE role = 'agent' GROUP BY name ORDER BY 3 DESC LIMIT 100";
+        let read = |row: &rusqlite::Row| {
+            Ok(AgentUse {
+                name: row.get(0)?,
+                commands: row.get(1)?,
+                last_at: Time::from_millis(row.get(2)?),
+            })
+        };
+        Ok(self.db.prepare_cached(sql)?.query_map([], read)?.collect::<Result<_, _>>()?)
+    }
+}
+
+fn as_import(event: Event) -> Event {
+    let changes = vec![Delta { field: DeltaField::Imported, item: None, from: None, to: None }];
+    Event { changes, by: Actor::default(), ..event }
+}

@@ -1,0 +1,174 @@
+//! Which tickets an agent could start now.
+//!
+//! A ticket is ready when its own state offers it (`Ticket::is_on_offer`), no unfinished ticket
+//! blocks it or an ancestor, and it has no unfinished child. That is kept in a column, so a claim
+//! reads one index entry however many links there are. A write redoes only what it could affect.
+//!
+//! Checked against a plain walk of the links by `tests/ready.rs`.
+
+use std::collections::BTreeSet;
+
+use dostuff_model::{Change, Claim, Field, Guid, Lease, LinkKind, Refusal, Status, Ticket, Time};
+use rusqlite::Connection;
+
+use crate::{Query, Reader, Result, Setting, Sort, log, now};
+
+/// Whether `tickets.key` waits for no other ticket.
+const UNHINDERED: &str =
+    "NOT EXISTS (SELECT 1 FROM gated WHERE ticket = tickets.key) AND NOT EXISTS (
+    SELECT 1 FROM subjects s CROSS JOIN links l CROSS JOIN tickets child
+    WHERE s.key = tickets.key AND l.target = s.guid AND l.kind = 'child-of'
+      AND child.key = l.source AND child.shelf = 0 AND child.stage <= 3)";
+
+/// The tickets whose readiness a transaction has put in doubt.
+#[derive(Default)]
+pub(crate) struct Doubts {
+    /// Their own state changed, or a child of theirs did.
+    own: BTreeSet<i64>,
+    /// A blocker or parent of theirs came, went, finished or reopened. By guid.
+    linked: BTreeSet<String>,
+}
+
+impl Doubts {
+    /// Notes what a write to one ticket could affect. `crossed` says that it came, went, finished or reopened.
+    pub fn raise(
+        &mut self,
+        db: &Connection,
+        key: i64,
+        ticket: &Ticket,
+        fresh: &[Change],
+        crossed: bool,
+    ) -> Result<()> {
+        if ticket.is_on_offer() {
+            self.own.insert(key);
+        }
+        let changed = fresh.iter().filter_map(|change| match &change.field {
+            Field::Link(kind, target) => Some((*kind, target)),
+            _ => None,
+        });
+        for (kind, target) in changed
+            .chain(ticket.links.iter().filter(|_| crossed).map(|link| (link.kind, &link.target)))
+        {
+            match kind {
+                LinkKind::Blocks => drop(self.linked.insert(target.to_string())),
+                LinkKind::ChildOf => {
+                    self.linked.insert(ticket.guid.to_string());
+                    self.own.extend(log::subject_key(db, target)?);
+                }
+                LinkKind::RelatesTo => {}
+            }
+        }
+        if crossed
+            && db
+                .prepare_cached("SELECT 1 FROM links WHERE target = ?")?
+                .exists([ticket.guid.as_str()])?
+        {
+            self.linked.insert(ticket.guid.to_string());
+        } else if crossed {
+            db.prepare_cached("DELETE FROM gated WHERE ticket = ?")?.execute([key])?;
+        }
+        Ok(())
+    }
+
+    pub fn settle(&mut self, db: &Connection) -> Result<()> {
+        let Self { mut own, linked } = std::mem::take(self);
+        if !linked.is_empty() {
+            let mut descend = db.prepare_cached(
+                "WITH RECURSIVE family (key) AS (
+                    SELECT key FROM subjects WHERE guid IN (SELECT value FROM json_each(?))
+                    UNION SELECT l.source FROM family f CROSS JOIN subjects s CROSS JOIN links l
+                    WHERE s.key = f.key AND l.target = s.guid AND l.kind = 'child-of')
+                 SELECT key FROM family",
+            )?;
+            let family: Vec<i64> = descend
+                .query_map([serde_json::to_string(&linked)?], |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
+            let keys = serde_json::to_string(&family)?;
+            db.prepare_cached(
+                "DELETE FROM gated WHERE ticket IN (SELECT value FROM json_each(?))",
+            )?
+            .execute([&keys])?;
+            db.prepare_cached(
+                "WITH RECURSIVE held (key) AS (
+                    SELECT j.value FROM json_each(?) j CROSS JOIN tickets t ON t.key = j.value AND t.shelf = 0
+                    WHERE EXISTS (
+                        SELECT 1 FROM subjects s CROSS JOIN links l CROSS JOIN tickets blocker
+                        WHERE s.key = j.value AND l.target = s.guid AND l.kind = 'blocks'
+                          AND blocker.key = l.source AND blocker.shelf = 0 AND blocker.stage <= 3
+                    ) OR EXISTS (
+                        SELECT 1 FROM links l CROSS JOIN subjects parent CROSS JOIN gated
+                        WHERE l.source = j.value AND l.kind = 'child-of' AND parent.guid = l.target AND ticket = parent.key)
+                    UNION SELECT l.source FROM held h CROSS JOIN subjects s CROSS JOIN links l CROSS JOIN tickets t
+                    WHERE s.key = h.key AND l.target = s.guid AND l.kind = 'child-of' AND t.key = l.source AND t.shelf = 0)
+                 INSERT OR IGNORE INTO gated SELECT key FROM held",
+            )?
+            .execute([&keys])?;
+            own.extend(family);
+        }
+        for key in own {
+            db.prepare_cached(&format!(
+                "UPDATE tickets SET ready = ({UNHINDERED}) WHERE key = ? AND offered"
+            ))?
+            .execute([key])?;
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    pub(crate) fn lease(&self) -> Result<Lease> {
+        if let Some(lease) = self.lease.get() {
+            return Ok(lease);
+        }
+        let lease = Lease {
+            now: now(),
+            millis: (self.settings()?.amount(Setting::ClaimLeaseMinutes) * 60_000.0) as i64,
+        };
+        self.lease.set(Some(lease));
+        Ok(lease)
+    }
+
+    /// Says of a claim when it lapses.
+    pub(crate) fn date_claim(
+        &self,
+        guid: &Guid,
+        claim: &mut Option<Claim>,
+        awaiting: bool,
+    ) -> Result<()> {
+        if let Some(claim) = claim {
+            let renewed = self.first(
+                "SELECT renewed FROM leases WHERE ticket = ?",
+                [log::subject_key(self.db, guid)?],
+            )?;
+            self.lease()?.date(claim, renewed.map(Time::from_millis), awaiting);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_held_back(&self, guid: &Guid) -> Result<bool> {
+        let sql = format!("SELECT NOT ({UNHINDERED}) FROM tickets WHERE key = ?");
+        Ok(self.first(&sql, [log::subject_key(self.db, guid)?])?.unwrap_or(false))
+    }
+
+    pub(crate) fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid> {
+        let query =
+            Query { tags: tags.into(), project: project.map(String::from), ..Query::default() };
+        match self
+            .keys(&Query { ready: true, sort: Sort::Urgency, limit: Some(1), ..query.clone() })?
+            .first()
+        {
+            Some(key) => Ok(self.card_at(*key)?.guid),
+            None => Err(self.why_nothing_is_ready(&query)?.into()),
+        }
+    }
+
+    pub fn why_nothing_is_ready(&self, query: &Query) -> Result<Refusal> {
+        let counts = self.counts(&Query { ready: false, ..query.clone() })?.statuses;
+        let count = |status| counts.get(&status).copied().unwrap_or(0);
+        Ok(Refusal::NothingReady {
+            hindered: count(Status::Planned),
+            working: count(Status::Working),
+            drafts: count(Status::Thinking),
+        })
+    }
+}
