@@ -25,13 +25,19 @@ export const KEYMAP = {
   note: ["n"],
   approve: ["a"],
   deny: ["d"],
+  palette: ["mod+k"],
+  select: ["x"],
+  selectAll: ["mod+a"],
+  zoomIn: ["+", "="],
+  zoomOut: ["-"],
+  fit: ["f", "0"],
 } as const satisfies Record<string, readonly [string, ...string[]]>;
 
 export type Shortcut = keyof typeof KEYMAP;
 
 /** How the help dialog lays them out. */
 export const GROUPS = {
-  anywhere: ["newTicket", "search", "undo", "help", "close"],
+  anywhere: ["palette", "newTicket", "search", "undo", "help", "close"],
   ticket: ["status", "priority", "editDescription", "note", "approve", "deny"],
   board: [
     "next",
@@ -45,11 +51,13 @@ export const GROUPS = {
     "toggleThinking",
     "toggleComplete",
   ],
+  list: ["select", "selectAll"],
+  graph: ["zoomIn", "zoomOut", "fit"],
 } as const satisfies Record<string, readonly Shortcut[]>;
 
 export const groupNames = messages<Record<keyof typeof GROUPS, string>>(
-  { anywhere: "Anywhere", ticket: "Ticket", board: "Board" },
-  { anywhere: "通用", ticket: "工单", board: "看板" },
+  { anywhere: "Anywhere", ticket: "Ticket", board: "Board", list: "List", graph: "Graph" },
+  { anywhere: "通用", ticket: "工单", board: "看板", list: "列表", graph: "关系图" },
 );
 
 export const shortcutNames = messages<Record<Shortcut, string>>(
@@ -75,6 +83,12 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "Write a note",
     approve: "Approve",
     deny: "Deny",
+    palette: "Command palette",
+    select: "Select",
+    selectAll: "Select all",
+    zoomIn: "Zoom in",
+    zoomOut: "Zoom out",
+    fit: "Fit to the window",
   },
   {
     newTicket: "新建工单",
@@ -98,5 +112,11 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "写备注",
     approve: "批准",
     deny: "驳回",
+    palette: "命令面板",
+    select: "选择",
+    selectAll: "全选",
+    zoomIn: "放大",
+    zoomOut: "缩小",
+    fit: "适应窗口",
   },
 );

@@ -35,7 +35,10 @@ export function predictCard<T extends Card | Ticket>(ticket: T, command: Command
     case "trash":
     case "restore":
       return { ...ticket, trashed: command.op === "trash" };
+    case "release":
+      return { ...ticket, claim: null };
     case "decide": {
+      if (command.proposal) return ticket;
       const afterDenial = command.sendBack ? "Working" : ticket.status;
       const status = command.verdict === "approved" ? (ticket.request?.target ?? ticket.status) : afterDenial;
       return { ...ticket, status, request: null };
@@ -65,6 +68,7 @@ export function predictDetail(detail: Detail, command: Command): Detail {
     updatedAt: ticket.updatedAt,
   }));
   return {
+    ...detail,
     ticket: {
       ...ticket,
       ...pick(patch, TEXT_FIELDS),

@@ -70,6 +70,7 @@ export const sortNames = messages<Record<Sort, string>>(
     number: "Number",
     relevance: "Best match",
     waiting: "Longest waiting",
+    urgency: "Next to claim",
   },
   {
     board: "手动排序",
@@ -82,6 +83,7 @@ export const sortNames = messages<Record<Sort, string>>(
     number: "编号",
     relevance: "最佳匹配",
     waiting: "等待最久",
+    urgency: "认领顺序",
   },
 );
 

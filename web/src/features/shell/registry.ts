@@ -1,10 +1,15 @@
 import { computed } from "@preact/signals";
 import { params } from "../../state/route";
+import { activityView } from "../activity";
 import { boardView } from "../board";
+import { graphView } from "../graph";
+import { inboxView } from "../inbox";
+import { listView } from "../list";
+
 import type { View } from "./view";
 
 /** In the order of their tabs. The first is the default. */
-export const VIEWS: readonly [View, ...View[]] = [boardView];
+export const VIEWS: readonly [View, ...View[]] = [boardView, listView, inboxView, graphView, activityView];
 
 export const currentView = computed(
   () => VIEWS.find(({ id }) => id === params.value.get("view")) ?? VIEWS[0],

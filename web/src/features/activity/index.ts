@@ -1,0 +1,12 @@
+import { Activity } from "lucide-preact";
+import { messages } from "../../i18n";
+import type { View } from "../shell/view";
+
+const tab = messages({ name: "Activity" }, { name: "动态" });
+
+export const activityView: View = {
+  id: "activity",
+  name: () => tab.name,
+  icon: Activity,
+  Screen: () => null,
+};
