@@ -7,6 +7,7 @@ mod fields;
 mod filters;
 mod input;
 mod output;
+mod sample;
 mod serving;
 mod terminal;
 

@@ -2,6 +2,7 @@
 
 mod commits;
 mod run;
+mod scratch;
 
 pub use commits::{CommitFile, CommitInfo, Diff, Evidence};
 pub use run::Git;

@@ -173,7 +173,10 @@ impl Ticket {
             tasks: tasks(&current, &shown, log),
             ..Self::default()
         };
-        current.iter().for_each(|change| ticket.take(change));
+        // What an undo brings back keeps its author, its time and so its place in a list.
+        let mut originals: Vec<_> = current.iter().map(|change| log.original(change)).collect();
+        originals.sort_by_key(|change| change.moment());
+        originals.iter().for_each(|change| ticket.take(change));
         ticket.commits.sort_by(|a, b| (a.at, &a.sha).cmp(&(b.at, &b.sha)));
         for proposed in &mut ticket.proposals {
             let ruled = shown.get(&Field::Ruling(proposed.id.clone()));

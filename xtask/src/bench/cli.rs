@@ -25,6 +25,8 @@ const COMMANDS: &[(&str, &[&str], Target)] = &[
     ("`list`", &["list"], Target::Instant),
     ("`search`, a word in 5 tickets", &["search", RARE_WORD], Target::Instant),
     ("`search`, a word in 10% of them", &["search", COMMON_WORD], Target::Millis(100.0)),
+    ("`ready`", &["ready"], Target::Instant),
+    ("`claim`", &["claim", "--agent", "worker-{ticket}"], Target::Instant),
     ("`new`", &["new", "Look again at ticket {ticket}"], Target::Instant),
 ];
 

@@ -9,6 +9,7 @@ mod report;
 mod sample;
 mod server;
 mod site;
+mod web;
 
 use std::time::Instant;
 
@@ -34,6 +35,7 @@ pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
     let mut rows = vec![import(&site)?];
     rows.extend(cli::measure(&site)?);
     rows.extend(server::measure(&site)?);
+    rows.extend(web::measure(sh, &site)?);
     report::print(&rows);
     Ok(())
 }

@@ -1,13 +1,7 @@
-use dostuff_model::{Actor, Command};
-use dostuff_store::{Board, Workspace, now};
-use serde::Deserialize;
-
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out};
-use crate::{serving, terminal};
-
-const SCRIPT: &str = include_str!("../../demo/script.json");
+use crate::{sample, serving};
 
 /// Try a sample board, which is thrown away when you stop
 #[derive(clap::Args)]
@@ -21,38 +15,12 @@ pub struct Args {
     no_browser: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Step {
-    hours_ago: f64,
-    /// None for the person.
-    agent: Option<String>,
-    run: Command,
-}
-
 pub fn run(app: &App, args: Args) -> Result {
     let scratch = tempfile::Builder::new().prefix("dostuff-demo-").tempdir()?;
     let root = scratch.path().join("pantry");
     std::fs::create_dir(&root)?;
-    let workspace = Workspace::find(&root, Some(&root.join(".vscode/dostuff")))?;
-    let mut board = Board::open(workspace.clone())?;
-    let steps: Vec<Step> = serde_json::from_str(SCRIPT)?;
-    board.write(|writer| {
-        steps.iter().try_for_each(|step| {
-            let actor = step
-                .agent
-                .as_deref()
-                .map_or_else(terminal::person, |name| Actor::agent(Some(name)));
-            writer
-                .apply_at(
-                    &actor,
-                    &step.run,
-                    now().plus_millis((step.hours_ago * -3_600_000.0) as i64),
-                )
-                .map(drop)
-        })
-    })?;
-
+    let board = sample::board(&root)?;
+    let workspace = board.workspace().clone();
     let server = serving::bind(board, args.port)?;
     let port = server.port()?;
     server.run(|| {

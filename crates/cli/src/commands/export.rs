@@ -2,7 +2,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use dostuff_store::{Board, Query, Shelf, Sort, now};
+use dostuff_store::Board;
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -80,15 +80,5 @@ pub fn run(app: &App, args: Args) -> Result {
 /// Gives the number of tickets outside the trash, or else how `out` failed.
 fn write(board: &mut Board, out: impl Write) -> Result<io::Result<usize>> {
     let mut out = Escaped(BufWriter::with_capacity(1 << 16, out));
-    Ok(board.read(|board| {
-        let shelf = |shelf| board.details(&Query { shelf, sort: Sort::Newest, ..Query::default() });
-        let (live, archived, mut trash) =
-            (shelf(Shelf::Board)?, shelf(Shelf::Archive)?, shelf(Shelf::Trash)?);
-        let (count, mut issues) = (live.len() + archived.len(), live.chain(archived));
-        let projects = board.projects()?;
-        match dostuff_formats::dostuff::write(&mut out, now(), &projects, &mut issues, &mut trash) {
-            Err(dostuff_store::Error::Io(error)) => Ok(Err(error)),
-            written => written.map(|()| out.flush().map(|()| count)),
-        }
-    })?)
+    Ok(board.read(|board| dostuff_server::export(board, &mut out))?)
 }

@@ -2,12 +2,16 @@
 
 #![cfg(unix)]
 
+mod claims;
 mod commands;
 mod durability;
 mod import;
 mod mcp;
 mod policy;
+mod proposals;
+mod review;
 mod serve;
 mod support;
 mod text;
+mod undo;
 mod workspace;

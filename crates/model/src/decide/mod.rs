@@ -20,8 +20,8 @@ pub use import::import;
 
 use self::draft::Draft;
 use crate::{
-    Actor, Applied, Card, Change, Command, Field, GroupId, Guid, LinkKind, Log, Origin, Policy,
-    Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person, limits, rules,
+    Actor, Applied, Card, Change, Command, Field, GroupId, Guid, LinkKind, Log, Origin, Place,
+    Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person, limits, rules,
 };
 
 /// The board, as a command sees it from inside its transaction. Appends show at once.
@@ -97,6 +97,14 @@ pub fn apply<L: Ledger>(
     let mut run = Run::start(ledger, &context)?;
     match command {
         Command::Create { patch } => run.create(patch)?,
+        // Each goes above the one before, so the first named has to go last.
+        Command::Edit { tickets, patch }
+            if matches!(patch.place, Some(Place::Top | Place::After(_))) =>
+        {
+            let reversed: Vec<_> = tickets.iter().rev().cloned().collect();
+            run.each(&reversed, |run, draft| run.edit(draft, patch))?;
+            run.named.reverse();
+        }
         Command::Edit { tickets, patch } => {
             run.each(tickets, |run, draft| run.edit(draft, patch))?
         }
@@ -152,6 +160,9 @@ struct Run<'a, L> {
     context: &'a Context,
     group: GroupId,
     origin: Origin,
+    /// A person is undoing many commands at once. The states on the way may break a cap or
+    /// make a cycle, so neither refuses.
+    restoring: bool,
     projects: Vec<Project>,
     named: Vec<Guid>,
     applied: Applied,
@@ -171,6 +182,7 @@ impl<'a, L: Ledger> Run<'a, L> {
             context,
             group,
             origin: Origin::Local,
+            restoring: false,
             projects,
             named: Vec::new(),
             applied: Applied::default(),
@@ -259,8 +271,7 @@ impl<'a, L: Ledger> Run<'a, L> {
             return Ok(());
         }
         let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
-        // A person's undo brings back a state that there once was, so it is not refused half-way.
-        let restoring = self.origin != Origin::Local && self.context.actor.is_person();
+        let restoring = self.restoring;
         for (kind, target) in new_links.into_iter().filter(|_| !restoring) {
             self.check_no_cycle(&now, kind, &target)?;
         }

@@ -57,8 +57,10 @@ impl<L: Ledger> Run<'_, L> {
             )
             .into());
         }
-        if let Some(same) =
-            draft.before.pending_proposals().find(|pending| pending.effects == effects)
+        if let Some(same) = draft
+            .before
+            .pending_proposals()
+            .find(|pending| gist(&pending.effects) == gist(&effects))
         {
             self.applied.proposal = Some(same.id.clone());
             return Ok(());
@@ -162,4 +164,15 @@ impl<L: Ledger> Run<'_, L> {
             _ => Ok(()),
         }
     }
+}
+
+/// The effects without the ids of new tasks, which differ each time the same thing is proposed.
+fn gist(effects: &[Effect]) -> Vec<Effect> {
+    let anonymous = |effect: &Effect| match Field::from(&*effect.field) {
+        Field::TaskText(_) | Field::TaskPosition(_) if effect.from.is_null() => {
+            Effect { field: String::new(), ..effect.clone() }
+        }
+        _ => effect.clone(),
+    };
+    effects.iter().map(anonymous).collect()
 }

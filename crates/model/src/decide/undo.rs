@@ -58,7 +58,7 @@ impl<L: Ledger> Run<'_, L> {
         }
         if self.applied.command.is_none() {
             let message = format!("nothing of the command {group} is left to undo");
-            let hint = "what it changed has changed again since, and a project cannot be unmade";
+            let hint = "its fields have changed since, and a project cannot be unmade; undo an earlier command by its id in `dostuff log`";
             return Err(Refusal::invalid(message, hint).into());
         }
         Ok(())
@@ -97,15 +97,7 @@ impl<L: Ledger> Run<'_, L> {
                 kept.insert(field.label());
             }
         }
-        if draft.changes(&Field::Status) {
-            // The card returns to its place, which holds only if it is written after the move.
-            let earlier = draft.log.changes().iter().take_while(|change| change.group != group);
-            let log = Log::new(Subject::Ticket, draft.log.guid.clone(), earlier.cloned().collect());
-            if let Some(Ticket { rank, .. }) = Ticket::fold(&log) {
-                let rank = if stored_rank == Some(rank) { rank.next_up() } else { rank };
-                draft.follow(Field::Order, rank.into());
-            }
-        }
+        restore_place(draft, stored_rank, |change| change.group == group);
         let owner = if draft.log.subject == Subject::Ticket {
             draft.before.id.to_string()
         } else {
@@ -114,5 +106,27 @@ impl<L: Ledger> Run<'_, L> {
         let warn = |label| format!("kept the {label} of {owner}, which changed again since");
         self.applied.warnings.extend(kept.into_iter().map(warn));
         Ok(())
+    }
+}
+
+/// A card that an undo moves returns to the place it had before the first change that is `undone`.
+pub(super) fn restore_place(
+    draft: &mut Draft,
+    stored_rank: Option<f64>,
+    undone: impl Fn(&Change) -> bool,
+) {
+    let earlier = draft.log.changes().iter().take_while(|change| !undone(change));
+    let fold = || {
+        Ticket::fold(&Log::new(Subject::Ticket, draft.log.guid.clone(), earlier.cloned().collect()))
+    };
+    let then = draft.changes(&Field::Status).then(fold).flatten();
+    if let Some(Ticket { rank, .. }) =
+        then.filter(|then| *draft.get(&Field::Status) == then.status.as_str())
+    {
+        // A place holds only if it is written after the move, so an equal one is nudged.
+        draft.follow(
+            Field::Order,
+            if stored_rank == Some(rank) { rank.next_up() } else { rank }.into(),
+        );
     }
 }

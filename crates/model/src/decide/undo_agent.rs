@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::undo::restore_place;
 use super::{Draft, Ledger, Run};
 use crate::{Actor, Change, Field, Log, Origin, Refusal, Time, check_person};
 
@@ -15,6 +16,7 @@ impl<L: Ledger> Run<'_, L> {
         let is_theirs = |change: &Change| {
             change.actor == *agent && change.at >= since && change.origin != Origin::Import
         };
+        self.restoring = self.context.actor.is_person();
         let mut changed = 0;
         for guid in self.ledger.touched_by_agent(agent, since)? {
             let Some(last) = self
@@ -71,7 +73,7 @@ impl<L: Ledger> Run<'_, L> {
             .filter(|change| is_theirs(change))
             .map(|change| &change.field)
             .collect();
-        let mut kept = BTreeSet::new();
+        let (mut kept, stored_rank) = (BTreeSet::new(), draft.get(&Field::Order).as_f64());
         for (field, rivals) in log.heads().into_iter().filter(|(field, _)| touched.contains(field))
         {
             let Some(head) = rivals.last() else { continue };
@@ -90,6 +92,7 @@ impl<L: Ledger> Run<'_, L> {
                 None => drop(kept.insert(field.label())),
             }
         }
+        restore_place(draft, stored_rank, is_theirs);
         self.applied.warnings.extend(
             kept.into_iter()
                 .map(|label| format!("kept the {label} of {id}, which others changed since")),

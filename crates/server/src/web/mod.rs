@@ -44,6 +44,7 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/tickets/{ticket}/review", get(review::review))
         .route("/commits/{sha}", get(review::commit))
         .route("/commits/{sha}/diff", get(review::diff))
+        .route("/export", get(tickets::export))
         .route("/graph", get(tickets::graph))
         .route("/activity", get(activity::feed))
         .route("/agents", get(activity::agents))

@@ -4,12 +4,14 @@ use std::str::FromStr;
 
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, State};
+use axum::http::header;
+use axum::response::IntoResponse;
 use dostuff_model::{Applied, Command, Detail, Event, Refusal};
 use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse};
 
 use super::App;
 use super::caller::Caller;
-use super::reply::{Json, Reply, read_json};
+use super::reply::{Failure, Json, Reply, read_json};
 
 const PAGE: usize = 100;
 const LARGEST_PAGE: usize = 500;
@@ -79,6 +81,22 @@ pub(super) async fn counts(State(app): State<App>, RawQuery(raw): RawQuery) -> R
 pub(super) async fn graph(State(app): State<App>, RawQuery(raw): RawQuery) -> Reply<Graph> {
     let query = parse_query(raw)?;
     app.look(move |board| board.graph(&query)).await
+}
+
+pub(super) async fn export(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
+    let write = |board: &Reader| {
+        let mut bytes = Vec::new();
+        crate::export(board, &mut bytes)??;
+        Ok(bytes)
+    };
+    let name = format!(
+        "attachment; filename=\"dostuff-issues-{:.10}.json\"",
+        dostuff_store::now().to_string()
+    );
+    Ok((
+        [(header::CONTENT_TYPE, "application/json".into()), (header::CONTENT_DISPOSITION, name)],
+        app.look(write).await?.0,
+    ))
 }
 
 pub(super) async fn tags(State(app): State<App>) -> Reply<Vec<TagUse>> {

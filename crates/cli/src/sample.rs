@@ -1,0 +1,63 @@
+//! The sample board: a script of commands, played as if over the last weeks.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use dostuff_git::Git;
+use dostuff_model::{Actor, Command};
+use dostuff_store::{Board, NewFile, Workspace, now};
+use serde::Deserialize;
+
+use crate::error::Result;
+use crate::terminal;
+
+const SCRIPT: &str = include_str!("../demo/script.json");
+const SKETCH: &[u8] = include_bytes!("../demo/week-grid.png");
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Step {
+    hours_ago: f64,
+    /// None for the person.
+    agent: Option<String>,
+    /// Made first, and recorded if `run` is an edit.
+    commit: Option<Commit>,
+    run: Option<Command>,
+}
+
+#[derive(Deserialize)]
+struct Commit {
+    message: String,
+    files: BTreeMap<String, String>,
+}
+
+/// Fills `root`, an empty folder. Without git, the board has no commits.
+pub fn board(root: &Path) -> Result<Board> {
+    let git = Git::init(root);
+    let mut script = Vec::new();
+    for Step { hours_ago, agent, commit, mut run } in serde_json::from_str::<Vec<Step>>(SCRIPT)? {
+        let at = now().plus_millis((hours_ago * -3_600_000.0) as i64);
+        let actor = agent.as_deref().map_or_else(terminal::person, |name| Actor::agent(Some(name)));
+        if let Some((git, Commit { message, files })) = git.as_ref().zip(commit) {
+            for (path, text) in files {
+                fs::create_dir_all(root.join(&path).with_file_name(""))?;
+                fs::write(root.join(path), text)?;
+            }
+            let sha = git.commit_all(root, &message, actor.name.as_deref().unwrap_or("demo"), at);
+            if let Some(Command::Edit { patch, .. }) = &mut run {
+                patch.commit = sha;
+            }
+        }
+        script.extend(run.map(|command| (actor, command, at)));
+    }
+
+    let mut board = Board::open(Workspace::find(root, Some(&root.join(".vscode/dostuff")))?)?;
+    board.write(|writer| {
+        script
+            .iter()
+            .try_for_each(|(actor, command, at)| writer.apply_at(actor, command, *at).map(drop))?;
+        writer.attach(&terminal::person(), "3", &[NewFile::new("week-grid.png", SKETCH.into())])
+    })?;
+    Ok(board)
+}

@@ -1,0 +1,125 @@
+//! Taking back all that one agent did, and what an undo must keep.
+
+use serde_json::{Value, json};
+
+use crate::support::{Repo, assert_contains, assert_includes, texts};
+
+/// The tickets, less what records that time has passed.
+fn state(repo: &Repo) -> Vec<Value> {
+    let mut tickets = repo.agent("list --all --json").json()["tickets"].as_array().unwrap().clone();
+    for ticket in &mut tickets {
+        let (notes, tasks) =
+            (texts(&ticket["record"], "text"), ticket["tasks"].as_array().unwrap().clone());
+        ticket["record"] = json!(notes);
+        ticket["tasks"] = tasks.iter().map(|task| json!([task["text"], task["done"]])).collect();
+        let timed = ["guid", "handle", "createdAt", "updatedAt", "statusHistory", "rank"];
+        ticket.as_object_mut().unwrap().retain(|key, _| !timed.contains(&key.as_str()));
+    }
+    tickets
+}
+
+#[test]
+fn one_undo_takes_back_50_bad_edits_and_keeps_the_persons() {
+    let titles = ["One", "Two", "Three", "Four", "Five"];
+    let (repo, unharmed) = (Repo::with(&titles), Repo::with(&titles));
+    let person = |args: String| [&repo, &unharmed].map(|repo| repo.person(args.as_str()).success());
+    person("edit 1 2 3 4 5 --description Good --task Check --tag keep".into());
+    let mut rogue = 0;
+    for n in 1..=5 {
+        let next = n % 5 + 1;
+        for (place, bad) in [
+            format!("edit {n} --untag keep --tag junk"),
+            format!("edit {n} --untask 1 --task Junk"),
+            format!("edit {n} --description Bad"),
+            format!("new Spam{n}"),
+            format!("claim {n}"),
+            format!("edit {n} --description Worse --commit abcdef{n}"),
+            format!("note {next} Noise"),
+            format!("propose {n} --title Junk -m Because"),
+            format!("move {n} verification"),
+            format!("request {n} complete"),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            repo.agent(format!("{bad} --agent rogue")).success();
+            rogue += 1;
+            match (place, n) {
+                (2, 1) => drop(person("edit 1 --description Better".into())),
+                (7, 2) => drop(person("edit 2 --description Latest".into())),
+                (4, _) => drop(person(format!("edit {n} --priority high --note Mine"))),
+                _ => {}
+            }
+        }
+    }
+    assert_eq!(rogue, 50);
+    let harmed = state(&repo);
+
+    repo.agent("undo --by rogue --agent other").refused("only a person");
+    let declined = repo.run("undo --by rogue --since 1h").terminal("n").output();
+    assert_eq!(declined.code, Some(1));
+    assert_contains(&declined.stdout, "status: Verification → Thinking");
+    assert_eq!(state(&repo), harmed);
+
+    let undone = repo.person("undo --by rogue --since 1h --json");
+    assert_contains(&undone.stderr, "undo the work of rogue (agent) on 10 tickets");
+    let undone = undone.json();
+    assert_contains(&undone["warnings"].to_string(), "kept the description of DS-002");
+    assert_eq!(state(&repo), state(&unharmed));
+    repo.person("undo --by rogue").refused("left to undo");
+
+    repo.person(["undo", "--command", undone["command"].as_str().unwrap()]).success();
+    assert_eq!(state(&repo), harmed);
+}
+
+#[test]
+fn an_undo_since_a_time_leaves_earlier_work_and_adopted_tickets() {
+    let repo = Repo::with(&["One"]);
+    repo.agent("edit 1 --description Fine --agent a").success();
+    let since = repo.agent("new Adopted --agent a --json").json()["ticket"]["createdAt"].clone();
+    repo.agent("edit 1 --description Bad --agent a").success();
+    repo.agent("edit 1 --description Worse --agent a").success();
+    repo.person("undo 1").success();
+    repo.agent("note 1 Theirs --agent b").success();
+    repo.person("move 2 planned").success();
+
+    let undo = json!({ "op": "undoAgent", "agent": "a", "since": since });
+    let server = repo.serve();
+    let key = format!("Bearer {}", repo.key());
+    let preview = server.post("/v1/previews", &[("Authorization", &key)], &undo).json();
+    assert_contains(&preview["warnings"].to_string(), "kept DS-002");
+    assert_eq!(repo.ticket("1")["description"], "Bad");
+    assert_eq!(server.command(Some(&repo.key()), &undo).status, 200);
+    assert_eq!(repo.ticket("1")["description"], "Fine");
+    assert_eq!(texts(&repo.ticket("1")["record"], "text"), ["Updated the description", "Theirs"]);
+    assert_eq!(repo.ids("list --status planned"), ["DS-002"]);
+    assert_eq!(texts(&server.get("/v1/activity?agent=b").json(), "subject"), ["DS-001"]);
+    assert_eq!(texts(&server.get("/v1/agents").json(), "name"), ["b", "a"]);
+}
+
+#[test]
+fn a_request_that_an_undo_brings_back_is_still_the_agents() {
+    let repo = Repo::with(&["One"]);
+    let asked =
+        repo.agent("request 1 close --agent a --json").json()["ticket"]["pendingClose"].clone();
+    repo.person("approve 1").success();
+    repo.person("undo").success();
+    assert_includes(
+        &repo.ticket("1"),
+        json!({ "pendingClose": asked, "requestedBy": { "kind": "agent", "name": "a" } }),
+    );
+}
+
+#[test]
+fn tickets_moved_together_keep_their_order() {
+    let repo = Repo::with(&["One", "Two", "Three", "Four"]);
+    for (place, order) in [
+        ("--top", [1, 2, 4, 3]),
+        ("--after 4", [4, 1, 2, 3]),
+        ("--bottom", [4, 3, 1, 2]),
+        ("--before 3", [4, 1, 2, 3]),
+    ] {
+        repo.person(format!("move 1 2 thinking {place}")).success();
+        assert_eq!(repo.ids("list"), order.map(|n| format!("DS-00{n}")), "{place}");
+    }
+}

@@ -1,0 +1,32 @@
+//! The web board in a real browser. `e2e/bench/web.mjs` does the measuring.
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use super::report::{Row, Unit};
+use super::site::Site;
+use crate::install;
+
+pub fn measure(sh: &Shell, site: &Site) -> Result<Vec<Row>> {
+    install::npm_packages(sh, ".")?;
+    install::browser(sh)?;
+    let folder = &site.repository;
+    let printed = cmd!(sh, "node e2e/bench/web.mjs {folder}")
+        .env("DOSTUFF_BIN", site.dostuff().get_program())
+        .read()?;
+    let figures: Value = serde_json::from_str(&printed)?;
+    let figure =
+        |key: &str| figures[key].as_f64().with_context(|| format!("the browser gave no {key}"));
+    let dragging = format!("Web: a frame while dragging, {} nodes", figure("graphNodes")?);
+    Ok(vec![
+        Row::new("Web: first card on screen", figure("firstCardMs")?, Unit::Millis).at_most(300.0),
+        Row::new("Web: another process's write on screen", figure("liveUpdateMs")?, Unit::Millis)
+            .at_most(200.0),
+        Row::new("Web: search results after a key", figure("searchMs")?, Unit::Millis)
+            .at_most(50.0),
+        Row::new(&dragging, figure("graphFrameMs")?, Unit::Millis).at_most(1000.0 / 30.0),
+        Row::new("Web: first-load JavaScript, gzipped", figure("firstLoadGzipBytes")?, Unit::Bytes)
+            .at_most(200_000.0),
+    ])
+}
