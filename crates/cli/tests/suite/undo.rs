@@ -12,6 +12,7 @@ fn state(repo: &Repo) -> Vec<Value> {
             (texts(&ticket["record"], "text"), ticket["tasks"].as_array().unwrap().clone());
         ticket["record"] = json!(notes);
         ticket["tasks"] = tasks.iter().map(|task| json!([task["text"], task["done"]])).collect();
+        ticket["claim"] = ticket["claim"]["agent"].clone();
         let timed = ["guid", "handle", "createdAt", "updatedAt", "statusHistory", "rank"];
         ticket.as_object_mut().unwrap().retain(|key, _| !timed.contains(&key.as_str()));
     }
