@@ -41,7 +41,8 @@ export function dispatchShortcut(event: KeyboardEvent): void {
     const handler = chords.includes(chord) && handlerFor(shortcut as Shortcut);
     if (!handler) continue;
     event.preventDefault();
-    handler();
+    // A key that is held down must not approve the next request too, unread.
+    if (!(event.repeat && shortcut === "approve")) handler();
     return;
   }
 }

@@ -25,6 +25,8 @@ export const KEYMAP = {
   note: ["n"],
   approve: ["a"],
   deny: ["d"],
+  amend: ["e"],
+  openTicket: ["o"],
   palette: ["mod+k"],
   select: ["x"],
   selectAll: ["mod+a"],
@@ -51,13 +53,14 @@ export const GROUPS = {
     "toggleThinking",
     "toggleComplete",
   ],
+  inbox: ["amend", "openTicket"],
   list: ["select", "selectAll"],
   graph: ["zoomIn", "zoomOut", "fit"],
 } as const satisfies Record<string, readonly Shortcut[]>;
 
 export const groupNames = messages<Record<keyof typeof GROUPS, string>>(
-  { anywhere: "Anywhere", ticket: "Ticket", board: "Board", list: "List", graph: "Graph" },
-  { anywhere: "通用", ticket: "工单", board: "看板", list: "列表", graph: "关系图" },
+  { anywhere: "Anywhere", ticket: "Ticket", board: "Board", inbox: "Inbox", list: "List", graph: "Graph" },
+  { anywhere: "通用", ticket: "工单", board: "看板", inbox: "收件箱", list: "列表", graph: "关系图" },
 );
 
 export const shortcutNames = messages<Record<Shortcut, string>>(
@@ -83,6 +86,8 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "Write a note",
     approve: "Approve",
     deny: "Deny",
+    amend: "Edit a proposal",
+    openTicket: "Open the ticket",
     palette: "Command palette",
     select: "Select",
     selectAll: "Select all",
@@ -112,6 +117,8 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "写备注",
     approve: "批准",
     deny: "驳回",
+    amend: "修改提议",
+    openTicket: "打开工单",
     palette: "命令面板",
     select: "选择",
     selectAll: "全选",

@@ -38,7 +38,8 @@ export function predictCard<T extends Card | Ticket>(ticket: T, command: Command
     case "release":
       return { ...ticket, claim: null };
     case "decide": {
-      if (command.proposal) return ticket;
+      if (command.proposal)
+        return "proposals" in ticket ? { ...ticket, proposals: ticket.proposals - 1 } : ticket;
       const afterDenial = command.sendBack ? "Working" : ticket.status;
       const status = command.verdict === "approved" ? (ticket.request?.target ?? ticket.status) : afterDenial;
       return { ...ticket, status, request: null };
@@ -58,6 +59,9 @@ export function predictTasks<T extends Omit<Task, "updatedAt">>(tasks: T[], patc
 
 export function predictDetail(detail: Detail, command: Command): Detail {
   const ticket = predictCard(detail.ticket, command);
+  if (command.op === "decide" && command.proposal) {
+    return { ...detail, proposals: detail.proposals.filter(({ id }) => id !== command.proposal) };
+  }
   if (ticket === detail.ticket || command.op !== "edit") return { ...detail, ticket };
 
   const { patch } = command;

@@ -17,11 +17,13 @@ function cached<T>(kind: string, type: "active" | "all" = "active") {
 /** The part of a filter that only the server can test. */
 const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
 
+const awaits = (card: Card) => card.request !== null || card.proposals > 0;
+
 function belongs(card: Card, filter: Filter): boolean {
   return (
     card.trashed === Boolean(filter.trashed) &&
     (filter.status?.includes(card.status) ?? true) &&
-    (!filter.awaiting || card.request !== null)
+    (!filter.awaiting || awaits(card))
   );
 }
 
@@ -52,7 +54,7 @@ function recount(counts: Counts, card: Card, step: 1 | -1): Counts {
   return {
     ...counts,
     statuses: { ...counts.statuses, [card.status]: counts.statuses[card.status] + step },
-    awaiting: counts.awaiting + (card.request ? step : 0),
+    awaiting: counts.awaiting + (awaits(card) ? step : 0),
   };
 }
 
