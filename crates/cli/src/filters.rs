@@ -27,6 +27,9 @@ pub struct Filters {
     /// Only this project
     #[arg(long)]
     project: Option<String>,
+    /// Only those flagged as blocked
+    #[arg(long)]
+    blocked: bool,
     /// Finished tickets too
     #[arg(long, short)]
     all: bool,
@@ -56,6 +59,7 @@ impl Filters {
             priorities: self.priorities,
             tags: self.tags,
             project: self.project,
+            blocked: self.blocked,
             shelf: match (self.trash, self.archived) {
                 (true, _) => Shelf::Trash,
                 (_, true) => Shelf::Archive,

@@ -23,6 +23,8 @@ pub struct Card {
     pub tasks_total: usize,
     /// The reason, which may be empty.
     pub blocked: Option<String>,
+    /// The id of the first attached picture.
+    pub cover: Option<String>,
     /// Set only while a decision is awaited.
     pub request: Option<Request>,
     /// How many proposals await a decision.
@@ -50,6 +52,7 @@ impl From<&Ticket> for Card {
             tasks_done: ticket.tasks_done(),
             tasks_total: ticket.tasks.len(),
             blocked: ticket.blocked.clone(),
+            cover: ticket.attachments.iter().find(|file| file.is_picture()).map(|f| f.id.clone()),
             request: ticket.awaiting().cloned(),
             proposals: ticket.pending_proposals().count(),
             claim: ticket.claim.clone(),

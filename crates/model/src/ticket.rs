@@ -146,6 +146,15 @@ pub struct Attachment {
     pub added_at: Time,
 }
 
+impl Attachment {
+    /// A browser may show it in place, since its type cannot hold a script.
+    pub fn is_picture(&self) -> bool {
+        let raster = ["png", "jpeg", "gif", "webp", "avif", "bmp"];
+        self.hash.is_some()
+            && self.mime_type.strip_prefix("image/").is_some_and(|kind| raster.contains(&kind))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub kind: LinkKind,

@@ -55,7 +55,8 @@ CREATE TABLE tickets (
     title    TEXT NOT NULL,        -- in lower case
     offered  INTEGER NOT NULL,     -- see ready.rs
     ready    INTEGER NOT NULL,
-    held     INTEGER               -- when its holder last wrote
+    held     INTEGER,              -- when its holder last wrote
+    blocked  INTEGER NOT NULL
 );
 CREATE INDEX tickets_by_place ON tickets (shelf, stage, rank, key, project, type, priority);
 CREATE INDEX tickets_by_number ON tickets (number, prefix, shelf, stage, project, type, priority);

@@ -83,7 +83,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         was.map(|was| count.execute((was.0, was.1, was.2, -1))).transpose()?;
     }
     db.prepare_cached(
-        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
+        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
     )?
     .execute(params![
         key,
@@ -101,6 +101,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         ticket.title.to_lowercase(),
         ticket.is_on_offer(),
         ticket.claim.as_ref().map(|claim| claim.active_at.millis()),
+        ticket.blocked.is_some(),
     ])?;
     let card = serde_json::to_string(&Card::from(ticket))?;
     db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;

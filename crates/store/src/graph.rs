@@ -45,13 +45,15 @@ impl Reader<'_> {
         })?;
         let matched: HashSet<i64> = matches.iter().copied().collect();
         let (mut keys, mut seen, mut graph) = (Vec::new(), HashSet::new(), Graph::default());
-        for start in matches {
-            let mut next = keys.len();
-            let mut found = if seen.contains(&start) || self.neighbours(start)?.is_empty() {
-                Vec::new()
-            } else {
-                vec![start]
-            };
+        // Matches that fit on one screen all show, and their chains grow side by side.
+        let together = if matches.len() <= NODES { NODES } else { 1 };
+        for starts in matches.chunks(together) {
+            let (mut next, mut found) = (keys.len(), Vec::new());
+            for start in starts {
+                if !seen.contains(start) && !self.neighbours(*start)?.is_empty() {
+                    found.push(*start);
+                }
+            }
             loop {
                 keys.extend(found.into_iter().filter(|key| seen.insert(*key)));
                 let Some(key) = keys.get(next).filter(|_| keys.len() <= NODES) else { break };

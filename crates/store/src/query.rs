@@ -25,6 +25,7 @@ pub struct Query {
     /// A word may also be the ticket's type, priority or status.
     pub facets: bool,
     pub awaiting: bool,
+    pub blocked: bool,
     /// An agent could start it now.
     pub ready: bool,
     /// It has a link, from either end.
@@ -251,6 +252,9 @@ impl Reader<'_> {
             conditions.push(format!("t.ready AND (t.held IS NULL OR max(t.held, {renewed}) < ?)"));
             values.push(self.lease()?.cutoff().millis().into());
         }
+        if query.blocked {
+            conditions.push("t.blocked".into());
+        }
         if query.linked {
             let inbound = "SELECT 1 FROM subjects s CROSS JOIN links l WHERE s.key = t.key AND l.target = s.guid";
             conditions.push(format!(
@@ -267,6 +271,7 @@ impl Reader<'_> {
         }
         let tallied = driver.is_none()
             && !query.linked
+            && !query.blocked
             && query.kinds.is_empty()
             && query.priorities.is_empty();
         Ok(Filter { driver, conditions: conditions.join(" AND "), values, tallied })

@@ -37,6 +37,10 @@ export type Card = { guid: Guid, id: TicketId, project: Guid, title: string, typ
  */
 blocked: string | null,
 /**
+ * The id of the first attached picture.
+ */
+cover: string | null,
+/**
  * Set only while a decision is awaited.
  */
 request: Request | null,

@@ -13,10 +13,6 @@ use super::caller::Caller;
 use super::reply::{Failure, Json, Reply};
 use crate::guard;
 
-/// The types that a browser may show in place, since they cannot hold a script.
-const RASTER: [&str; 6] =
-    ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp"];
-
 pub(super) async fn upload(
     State(app): State<App>,
     Caller(actor): Caller,
@@ -43,9 +39,10 @@ pub(super) async fn download(
     Path((ticket, id)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, Failure> {
     let Json((file, bytes)) = app.look(move |board| board.attachment(&ticket, &id)).await?;
-    let (kind, disposition) = match RASTER.iter().find(|kind| **kind == file.mime_type) {
-        Some(kind) => (*kind, "inline"),
-        None => ("application/octet-stream", "attachment"),
+    let (kind, disposition) = if file.is_picture() {
+        (file.mime_type.as_str(), "inline")
+    } else {
+        ("application/octet-stream", "attachment")
     };
     let name = utf8_percent_encode(&file.name, NON_ALPHANUMERIC);
     let headers = [

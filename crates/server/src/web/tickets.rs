@@ -44,6 +44,7 @@ pub(super) fn parse_query(raw: Option<String>) -> Result<Query, Refusal> {
             "tag" => query.tags.push(value.into()),
             "q" => query.text = value.into(),
             "ready" => query.ready = on()?,
+            "blocked" => query.blocked = on()?,
             "awaiting" => query.awaiting = on()?,
             "trashed" if on()? => query.shelf = Shelf::Trash,
             "archived" if on()? => query.shelf = Shelf::Archive,
