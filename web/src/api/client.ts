@@ -26,6 +26,7 @@ export interface Filter {
   q?: string;
   awaiting?: true;
   trashed?: true;
+  archived?: true;
   sort?: Sort;
 }
 

@@ -29,7 +29,7 @@ export function dispatchShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || !(target instanceof HTMLElement)) return;
   if (document.querySelector("dialog[open]") || target.closest("[role=menu]")) return;
 
-  if (target.matches("textarea, input:not([type=checkbox])")) {
+  if (target.matches("textarea, input:not([type=checkbox])") && chord !== KEYMAP.palette[0]) {
     if (chord !== "Escape") return;
     target.blur();
     target.parentElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });

@@ -33,6 +33,8 @@ const CAPS: Record<string, string> = {
   shift: "⇧",
   Enter: "↵",
   Escape: "Esc",
+  Delete: "Del",
+  Backspace: "⌫",
   ArrowUp: "↑",
   ArrowDown: "↓",
   ArrowLeft: "←",

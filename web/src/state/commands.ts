@@ -6,6 +6,7 @@ import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
 import { checkpoint, preview } from "./preview";
 import { showError, showToast } from "./toasts";
+import { markSeen } from "./unread";
 
 const t = messages(
   { undo: "Undo", undone: "Undone", nothingToUndo: "Nothing to undo" },
@@ -18,6 +19,7 @@ let queue: Promise<unknown> = Promise.resolve();
 let undoable: GroupId[] = [];
 
 function record(applied: Applied): Applied {
+  markSeen(applied.tickets);
   if (applied.command) undoable.push(applied.command);
   for (const text of applied.warnings) showToast({ text, tone: "warning" });
   return applied;
@@ -73,7 +75,10 @@ export const upload = (guid: string, file: File) =>
 
 async function undo(command: GroupId): Promise<void> {
   undoable = undoable.filter((id) => id !== command);
-  if (await run({ op: "undo", command })) showToast({ text: t.undone });
+  const applied = await run({ op: "undo", command });
+  if (!applied) return;
+  markSeen(applied.tickets);
+  showToast({ text: t.undone });
 }
 
 /** Undoes this page's latest command, never one that somebody else has made since. */

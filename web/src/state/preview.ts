@@ -22,6 +22,7 @@ const awaits = (card: Card) => card.request !== null || card.proposals > 0;
 function belongs(card: Card, filter: Filter): boolean {
   return (
     card.trashed === Boolean(filter.trashed) &&
+    (card.trashed || card.archived === Boolean(filter.archived)) &&
     (filter.status?.includes(card.status) ?? true) &&
     (!filter.awaiting || awaits(card))
   );
@@ -51,6 +52,7 @@ function reslice(slice: Slice, filter: Filter, card: Card, place: Place | undefi
 
 function recount(counts: Counts, card: Card, step: 1 | -1): Counts {
   if (card.trashed) return { ...counts, trashed: counts.trashed + step };
+  if (card.archived) return counts;
   return {
     ...counts,
     statuses: { ...counts.statuses, [card.status]: counts.statuses[card.status] + step },

@@ -37,8 +37,16 @@ function useFilterItems(): MenuItem[] {
   );
 }
 
+interface Props {
+  /** For a view that offers "Awaiting decision" in its own way. */
+  withoutAwaiting?: boolean;
+  /** Drawn beside the filter menu, before the chosen filters. */
+  tools?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
 /** Search and filters, kept in the address. A view's own controls go at its end. */
-export function FilterBar({ children }: { children?: ComponentChildren }) {
+export function FilterBar({ withoutAwaiting, tools, children }: Props) {
   const search = useRef<HTMLInputElement>(null);
   useShortcuts({ search: () => search.current?.select() });
   const items = useFilterItems();
@@ -62,7 +70,8 @@ export function FilterBar({ children }: { children?: ComponentChildren }) {
       <Menu icon={ListFilter} items={() => items}>
         <span class="wide-only">{t.filter}</span>
       </Menu>
-      {(awaiting > 0 || onlyAwaiting) && (
+      {tools}
+      {!withoutAwaiting && (awaiting > 0 || onlyAwaiting) && (
         <Button
           icon={Clock}
           class="awaiting-toggle"

@@ -1,9 +1,11 @@
 /** What can be done to a ticket from any view. Each says what it did, and offers to undo it. */
 
-import { Copy, RotateCcw, Trash2 } from "lucide-preact";
+import { Archive, ArchiveRestore, Copy, CopyPlus, Link, RotateCcw, Trash2 } from "lucide-preact";
+import { api } from "../api/client";
 import type { Card, Status } from "../api/types";
 import { host } from "../platform";
-import { edit, run } from "../state/commands";
+import { announce, edit, run, send } from "../state/commands";
+import { openTicket } from "../state/route";
 import { showError, showToast } from "../state/toasts";
 import type { MenuItem } from "../ui/Menu";
 import { t } from "./messages";
@@ -27,12 +29,41 @@ export const deny = ({ guid, id }: Named, reason: string, sendBack: boolean) =>
 export const copy = (text: string) =>
   host.copyText(text).then(() => showToast({ text: t.copied(text) }), showError);
 
+const addressOf = ({ id }: Named) => new URL(`?${new URLSearchParams({ ticket: id })}`, location.href).href;
+
+const shelve = ({ guid, id }: Named, archived: boolean) =>
+  edit(guid, { archived }, archived ? t.archived(id) : t.unarchived(id));
+
+/** Files and opens a draft that asks for the same work, with none of it done. */
+async function duplicate({ guid, id }: Named): Promise<void> {
+  const { project, title, description, verifyCriteria, type, priority, tags, tasks } = (
+    await api.detail(guid)
+  ).ticket;
+  const fields = { project, title, description, verifyCriteria, type, priority, tags };
+  const applied = await send({
+    op: "create",
+    patch: { ...fields, tasks: tasks.map(({ text }) => ({ text })) },
+  });
+  for (const twin of applied.tickets) {
+    announce(t.duplicated(id, twin.id), applied);
+    openTicket(twin.id);
+  }
+}
+
 /** The last items of a ticket's menu. */
-export function commonItems(ticket: Named & Pick<Card, "trashed">): MenuItem[] {
-  return [
+export function commonItems(ticket: Named & Pick<Card, "trashed" | "archived">): MenuItem[] {
+  const copies = [
     { label: t.copyId, icon: <Copy />, select: () => copy(ticket.id) },
-    ticket.trashed
-      ? { label: t.restore, icon: <RotateCcw />, select: () => restore(ticket) }
-      : { label: t.trash, icon: <Trash2 />, danger: true, select: () => trash(ticket) },
+    { label: t.copyLink, icon: <Link />, select: () => copy(addressOf(ticket)) },
+  ];
+  if (ticket.trashed)
+    return [...copies, { label: t.restore, icon: <RotateCcw />, select: () => restore(ticket) }];
+  return [
+    ...copies,
+    { label: t.duplicate, icon: <CopyPlus />, select: () => duplicate(ticket).catch(showError) },
+    ticket.archived
+      ? { label: t.unarchive, icon: <ArchiveRestore />, select: () => shelve(ticket, false) }
+      : { label: t.archive, icon: <Archive />, select: () => shelve(ticket, true) },
+    { label: t.trash, icon: <Trash2 />, danger: true, select: () => trash(ticket) },
   ];
 }

@@ -69,7 +69,13 @@ export function ChoiceMenu<T extends string>({
 /** The value's icon alone, named for pointers and screen readers. */
 export function ChoiceMark<T extends string>({ choice, value }: Props<T>) {
   return (
-    <span class="choice-mark" role="img" aria-label={choice.names[value]} title={choice.names[value]}>
+    <span
+      class="choice-mark"
+      data-field={choice.field}
+      role="img"
+      aria-label={choice.names[value]}
+      title={choice.names[value]}
+    >
       <choice.Icon value={value} />
     </span>
   );

@@ -34,5 +34,6 @@ export function toggleFilter(name: ListParam, value: string): void {
   navigate({ [name]: next }, { replace: true });
 }
 
-export const clearFilters = () =>
-  navigate({ q: null, type: null, priority: null, tag: null, awaiting: null });
+export const NO_FILTERS = { q: null, type: null, priority: null, tag: null, awaiting: null };
+
+export const clearFilters = () => navigate(NO_FILTERS);

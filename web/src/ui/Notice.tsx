@@ -31,6 +31,19 @@ export function Notice({ icon: Icon, tone, class: name, children }: NoticeProps)
   );
 }
 
+/** Why a form was not accepted, if it was not. */
+export function Refusal({ error }: { error: unknown }) {
+  if (!error) return null;
+  const { text, hint } = explain(error);
+  return (
+    <Notice icon={CircleAlert} tone="danger">
+      <p>
+        <WithCode text={[text, hint].filter(Boolean).join(" · ")} />
+      </p>
+    </Notice>
+  );
+}
+
 interface EmptyProps {
   icon?: LucideIcon;
   title?: string;

@@ -10,7 +10,7 @@ interface Props {
 }
 
 const MARGIN = 8;
-const MAX_HEIGHT = 400;
+const MAX_HEIGHT = 440;
 
 const fitToViewport = size({
   padding: MARGIN,

@@ -10,6 +10,7 @@ import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
+import { UnreadDot } from "../../ticket/UnreadDot";
 import { classes } from "../../ui/classes";
 import { Menu } from "../../ui/Menu";
 import { cursor, summoned } from "./cursor";
@@ -19,6 +20,7 @@ const MENUS = {
   status: (card: Card) => choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
   priority: (card: Card) =>
     choiceItems(PRIORITY, [card.priority], (priority) => edit(card.guid, { priority })),
+  type: (card: Card) => choiceItems(TYPE, [card.type], (type) => edit(card.guid, { type })),
   all: (card: Card) => [
     ...choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
     ...commonItems(card),
@@ -75,7 +77,9 @@ export function BoardCard({ card }: { card: Card }) {
   function onClick(event: MouseEvent) {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    const field = (event.target as Element).closest<HTMLElement>("[data-field]")?.dataset.field;
     if (event.shiftKey && card.status === "Thinking") void moveTo(card, "Planned");
+    else if (field === "type" || field === "priority") openMenu(field);
     else openTicket(card.id);
   }
 
@@ -99,6 +103,7 @@ export function BoardCard({ card }: { card: Card }) {
           <ChoiceMark choice={TYPE} value={card.type} />
           <span class="ticket-id">{card.id}</span>
           <ChoiceMark choice={PRIORITY} value={card.priority} />
+          <UnreadDot card={card} />
         </span>
         <span class="card-title">{card.title}</span>
         <span class="card-foot">

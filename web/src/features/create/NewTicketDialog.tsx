@@ -1,23 +1,23 @@
 import "./create.css";
 import { useSignal } from "@preact/signals";
-import { CircleAlert, Paperclip, X } from "lucide-preact";
+import { Paperclip, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { host } from "../../platform";
 import { onKeys } from "../../shortcuts/keys";
 import { project, session } from "../../state/session";
-import { explain } from "../../state/toasts";
 import { ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
-import { withinLimit } from "../../ticket/files";
 import { TagInput } from "../../ticket/Tags";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
-import { Notice, WithCode } from "../../ui/Notice";
+import { Refusal } from "../../ui/Notice";
 import { TextArea } from "../../ui/TextArea";
 import { useFileDrop } from "../../ui/useFileDrop";
-import { change, creating, discard, files, fileTicket, isBlank, lane, newTicket } from "./draft";
+import { useSubmit } from "../../ui/useSubmit";
+import { change, creating, discard, fileTicket, isBlank, lane, newTicket } from "./draft";
+import { files, stage } from "./files";
 import { t } from "./messages";
 import { StagedFiles, StagedLinks, StagedTasks } from "./Staged";
 
@@ -25,30 +25,16 @@ function close(): void {
   creating.value = false;
 }
 
-function stage(more: File[]): void {
-  files.value = [...files.value, ...withinLimit(more)];
-}
-
 export function NewTicketDialog() {
   const { title, description, verifyCriteria, type, priority, tags } = newTicket().value;
   const titleInput = useRef<HTMLTextAreaElement>(null);
   const another = useSignal(false);
-  const sending = useSignal(false);
-  const refusal = useSignal<ReturnType<typeof explain> | null>(null);
-
-  async function submit() {
-    if (sending.value || !newTicket().value.title.trim()) return;
-    sending.value = true;
-    refusal.value = null;
-    try {
-      await fileTicket();
-      if (another.value) titleInput.current?.focus();
-      else close();
-    } catch (error) {
-      refusal.value = explain(error);
-    }
-    sending.value = false;
-  }
+  const { submit, refusal } = useSubmit(async () => {
+    if (!newTicket().value.title.trim()) return;
+    await fileTicket();
+    if (another.value) titleInput.current?.focus();
+    else close();
+  });
 
   return (
     <Dialog label={t.heading} onClose={close} onKeyDown={onKeys({ "mod+Enter": submit })}>
@@ -132,13 +118,7 @@ export function NewTicketDialog() {
               </>
             )}
           </dl>
-          {refusal.value && (
-            <Notice icon={CircleAlert} tone="danger">
-              <p>
-                <WithCode text={[refusal.value.text, refusal.value.hint].filter(Boolean).join(" · ")} />
-              </p>
-            </Notice>
-          )}
+          <Refusal error={refusal} />
         </div>
         <footer class="row">
           <Button icon={Paperclip} label={t.attach} onClick={() => host.pickFiles().then(stage)} />

@@ -8,7 +8,8 @@ import { t } from "../../ticket/messages";
 import { TaskInput } from "../../ticket/TaskInput";
 import { relationNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
-import { change, files, newTicket } from "./draft";
+import { change, newTicket } from "./draft";
+import { files, unstage } from "./files";
 
 function Line({ name, onRemove, children }: { name: string; onRemove(): void; children: ComponentChildren }) {
   return (
@@ -62,17 +63,11 @@ export function StagedLinks() {
 export function StagedFiles() {
   return (
     <>
-      {files.value.map(({ name, size }, index) => (
-        <Line
-          key={index}
-          name={name}
-          onRemove={() => {
-            files.value = files.value.toSpliced(index, 1);
-          }}
-        >
+      {files.value.map((file, index) => (
+        <Line key={index} name={file.name} onRemove={() => unstage([file])}>
           <Paperclip />
-          <span class="truncate">{name}</span>
-          <span class="ticket-id">{formatBytes(size)}</span>
+          <span class="truncate">{file.name}</span>
+          <span class="ticket-id">{formatBytes(file.size)}</span>
         </Line>
       ))}
     </>

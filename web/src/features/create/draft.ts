@@ -1,4 +1,4 @@
-/** The ticket being written. All of it but its files survives a reload. */
+/** The ticket being written. It survives a reload. */
 
 import { signal } from "@preact/signals";
 import type { Priority, Relation, Status, TicketType } from "../../api/types";
@@ -7,6 +7,7 @@ import { draft } from "../../state/drafts";
 import { project } from "../../state/session";
 import { attachAll } from "../../ticket/files";
 import type { Mention } from "../../ticket/LinkPicker";
+import { files, filesReady, unstage } from "./files";
 import { t } from "./messages";
 
 export interface NewTicket {
@@ -36,7 +37,6 @@ const BLANK: NewTicket = {
 
 export const creating = signal(false);
 export const lane = signal<Status>("Thinking");
-export const files = signal<File[]>([]);
 export const newTicket = () => draft("new-ticket", BLANK);
 
 export const isBlank = () =>
@@ -45,6 +45,15 @@ export const isBlank = () =>
 export function startTicket(status: Status = "Thinking"): void {
   lane.value = status;
   creating.value = true;
+  void filesReady();
+}
+
+/** A title that the draft already has moves into its description, since nothing typed may be lost. */
+export function startTicketNamed(title: string): void {
+  const { title: earlier, description } = newTicket().value;
+  const kept = earlier === title ? [description] : [earlier, description];
+  change({ title, description: kept.filter(Boolean).join("\n\n") });
+  startTicket();
 }
 
 export function change(fields: Partial<NewTicket>): void {
@@ -53,11 +62,12 @@ export function change(fields: Partial<NewTicket>): void {
 
 export function discard(): void {
   newTicket().value = BLANK;
-  files.value = [];
+  void unstage(files.value);
 }
 
 /** Rejects with the server's refusal, and then keeps the draft. */
 export async function fileTicket(): Promise<void> {
+  await filesReady();
   const { tasks, nextTask, links, ...fields } = newTicket().value;
   const applied = await send({
     op: "create",
@@ -70,9 +80,10 @@ export async function fileTicket(): Promise<void> {
     },
   });
   const staged = files.value;
-  discard();
+  newTicket().value = BLANK;
   for (const { guid, id } of applied.tickets) {
     announce(t.filed(id), applied);
     void attachAll(guid, staged);
   }
+  void unstage(staged);
 }

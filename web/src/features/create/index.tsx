@@ -1,7 +1,7 @@
 import { creating } from "./draft";
 import { NewTicketDialog } from "./NewTicketDialog";
 
-export { startTicket } from "./draft";
+export { startTicket, startTicketNamed } from "./draft";
 
 /** The dialog, once `startTicket` has asked for it. It is never lazy: keys typed after `c` must find it. */
 export const NewTicket = () => (creating.value ? <NewTicketDialog /> : null);

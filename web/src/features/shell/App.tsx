@@ -1,14 +1,18 @@
 import "./shell.css";
+import { useQuery } from "@tanstack/preact-query";
 import { KeyRound, WifiOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
-import { useCounts } from "../../state/queries";
+import { detailQuery, useCounts } from "../../state/queries";
 import { closeTicket, openTicketRef } from "../../state/route";
 import { loadedSession, online, session, sessionError } from "../../state/session";
+import { markSeen } from "../../state/unread";
 import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
 import { Toasts } from "../../ui/Toasts";
 import { NewTicket, startTicket } from "../create";
+import { Palette, showPalette } from "../palette";
+import { ProjectForm } from "../project";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
 import { currentView } from "./registry";
@@ -29,6 +33,7 @@ function Shell() {
   const reference = openTicketRef.value;
   useShortcuts({
     newTicket: () => startTicket(),
+    palette: showPalette,
     help: showHelp,
     undo: undoLast,
     close: reference ? closeTicket : undefined,
@@ -46,9 +51,19 @@ function Shell() {
         {reference && !showsTicket && <TicketPanel reference={reference} />}
       </main>
       <NewTicket />
+      <Palette />
+      <ProjectForm />
       <Help />
+      {reference && <Reading reference={reference} />}
     </div>
   );
+}
+
+/** The open ticket counts as seen, with whatever happens to it while it is open. */
+function Reading({ reference }: { reference: string }) {
+  const ticket = useQuery(detailQuery(reference)).data?.ticket;
+  useEffect(() => ticket && markSeen([ticket]), [ticket]);
+  return null;
 }
 
 function TabTitle() {

@@ -4,6 +4,10 @@ export const t = messages(
   {
     views: "Views",
     project: (name: string) => `Project: ${name}`,
+    projects: "Project",
+    editProject: "Project settings",
+    newProject: "New project",
+    export: "Export tickets as JSON",
     settings: "Settings",
     theme: "Theme",
     system: "Match the system",
@@ -18,6 +22,10 @@ export const t = messages(
   {
     views: "视图",
     project: (name) => `项目：${name}`,
+    projects: "项目",
+    editProject: "项目设置",
+    newProject: "新建项目",
+    export: "将工单导出为 JSON",
     settings: "设置",
     theme: "主题",
     system: "跟随系统",

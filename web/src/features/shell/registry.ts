@@ -14,3 +14,6 @@ export const VIEWS: readonly [View, ...View[]] = [boardView, listView, inboxView
 export const currentView = computed(
   () => VIEWS.find(({ id }) => id === params.value.get("view")) ?? VIEWS[0],
 );
+
+/** The value of the `view` parameter that leads to a view. */
+export const viewParam = (view: View) => (view === VIEWS[0] ? null : view.id);

@@ -1,0 +1,89 @@
+import { useSignal } from "@preact/signals";
+import {
+  Archive,
+  ArchiveRestore,
+  ArrowRight,
+  ChartNoAxesColumnIncreasing,
+  RotateCcw,
+  Tag,
+  Trash2,
+  X,
+} from "lucide-preact";
+import type { Card } from "../../api/types";
+import { formatNumber } from "../../i18n/format";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { shortcutTip } from "../../shortcuts/keys";
+import { openTicketRef } from "../../state/route";
+import { choiceItems, PRIORITY, STATUS } from "../../ticket/choices";
+import { t as shared } from "../../ticket/messages";
+import { fieldNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { Menu } from "../../ui/Menu";
+import { bulkActions } from "./bulk";
+import { t } from "./messages";
+import { scope } from "./scope";
+import { TagDialog } from "./TagDialog";
+
+/** The value that all share, as a list of one or none. */
+const common = <T,>(values: T[]) => (new Set(values).size === 1 ? values.slice(0, 1) : []);
+
+export function BulkBar({ cards }: { cards: Card[] }) {
+  const act = bulkActions(cards);
+  const inTrash = scope.value === "trash";
+  const open = { status: useSignal(false), priority: useSignal(false), tags: useSignal(false) };
+  const set = (name: keyof typeof open, value: boolean) => () => {
+    open[name].value = value;
+  };
+  useShortcuts({
+    close: openTicketRef.value ? undefined : act.clear,
+    ...(!inTrash && {
+      status: set("status", true),
+      priority: set("priority", true),
+      tag: set("tags", true),
+      trash: act.trash,
+    }),
+  });
+
+  return (
+    <section class="bulk-bar" aria-label={t.selection}>
+      <Button icon={X} label={t.clearSelection} onClick={act.clear} />
+      <strong role="status">{t.selected(formatNumber(cards.length))}</strong>
+      {inTrash ? (
+        <Button icon={RotateCcw} onClick={act.restore}>
+          {shared.restore}
+        </Button>
+      ) : (
+        <>
+          <Menu
+            icon={ArrowRight}
+            title={shortcutTip("status", t.move)}
+            placement="top-start"
+            open={open.status}
+            items={() => choiceItems(STATUS, common(cards.map(({ status }) => status)), act.move)}
+          >
+            <span class="bulk-name">{t.move}</span>
+          </Menu>
+          <Menu
+            icon={ChartNoAxesColumnIncreasing}
+            title={shortcutTip("priority")}
+            placement="top-start"
+            open={open.priority}
+            items={() => choiceItems(PRIORITY, common(cards.map(({ priority }) => priority)), act.prioritise)}
+          >
+            <span class="bulk-name">{fieldNames.priority}</span>
+          </Menu>
+          <Button icon={Tag} title={shortcutTip("tag")} onClick={set("tags", true)}>
+            <span class="bulk-name">{t.tag}</span>
+          </Button>
+          {scope.value === "archive" ? (
+            <Button icon={ArchiveRestore} label={shared.unarchive} onClick={act.unarchive} />
+          ) : (
+            <Button icon={Archive} label={shared.archive} onClick={act.archive} />
+          )}
+          <Button icon={Trash2} label={shared.trash} title={shortcutTip("trash")} onClick={act.trash} />
+        </>
+      )}
+      {open.tags.value && <TagDialog cards={cards} onClose={set("tags", false)} />}
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
+import { Archive, Clock, Trash2 } from "lucide-preact";
+import { api } from "../../api/client";
+import { formatNumber } from "../../i18n/format";
+import { useCounts } from "../../state/queries";
+import { filter } from "../../ticket/filter";
+import { StatusIcon } from "../../ticket/icons";
+import { statusNames } from "../../ticket/vocabulary";
+import { Button } from "../../ui/Button";
+import { classes } from "../../ui/classes";
+import { scopeNames, t } from "./messages";
+import { chooseScope, countIn, filterFor, isStatus, SCOPES, type Scope, scope } from "./scope";
+
+const ICONS = { open: null, all: null, awaiting: <Clock />, archive: <Archive />, trash: <Trash2 /> };
+
+export const nameOf = (name: Scope) => (isStatus(name) ? statusNames[name] : scopeNames[name]);
+
+/** How many tickets that pass the filters each chip holds. */
+export function useScopeCounts(): (name: Scope) => number | undefined {
+  const counts = useCounts(filter.value);
+  const archive = filterFor("archive");
+  const archived = useQuery({
+    queryKey: ["archived", archive],
+    queryFn: () => api.tickets(archive, 0, 1),
+    placeholderData: keepPreviousData,
+  }).data?.count;
+  return (name) => (name === "archive" ? archived : counts && countIn(name, counts));
+}
+
+export function Chips() {
+  const countOf = useScopeCounts();
+  return (
+    <fieldset class="scopes" aria-label={t.show}>
+      {SCOPES.map((name) => {
+        const icon = isStatus(name) ? <StatusIcon value={name} /> : ICONS[name];
+        const count = countOf(name);
+        const chosen = name === scope.value;
+        return (
+          <Button
+            key={name}
+            small
+            class={classes(`scope-${name}`, Boolean(count) && "filled")}
+            title={nameOf(name)}
+            aria-pressed={chosen}
+            onClick={() => chooseScope(name)}
+          >
+            {icon}
+            <span class={classes(icon && !chosen && "scope-name")}>{nameOf(name)}</span>{" "}
+            <span class="count">{count === undefined ? "" : formatNumber(count)}</span>
+          </Button>
+        );
+      })}
+    </fieldset>
+  );
+}

@@ -1,0 +1,45 @@
+import { Archive, Clock, ListTodo, SearchX, Trash2 } from "lucide-preact";
+import { formatNumber } from "../../i18n/format";
+import { clearFilters, isFiltered } from "../../ticket/filter";
+import { Button } from "../../ui/Button";
+import { Empty } from "../../ui/Notice";
+import { startTicket } from "../create";
+import { nameOf, useScopeCounts } from "./Chips";
+import { lessons, t } from "./messages";
+import { chooseScope, type Scope, scope } from "./scope";
+
+const ICONS: Partial<Record<Scope, typeof Clock>> = { awaiting: Clock, archive: Archive, trash: Trash2 };
+/** Between them these hold every ticket once. */
+const PLACES = ["open", "Complete", "Closed", "archive", "trash"] as const;
+
+export function NoRows() {
+  const countOf = useScopeCounts();
+  const here = scope.value;
+
+  if (isFiltered.value && here !== "awaiting") {
+    const elsewhere = PLACES.filter((name) => name !== here && countOf(name));
+    return (
+      <Empty icon={SearchX} title={t.noMatch} text={elsewhere.length > 0 ? t.elsewhere : t.searchHint}>
+        <div class="row wrap">
+          {elsewhere.map((name) => (
+            <Button key={name} variant="outline" onClick={() => chooseScope(name)}>
+              {nameOf(name)} <span class="faint">{formatNumber(countOf(name) ?? 0)}</span>
+            </Button>
+          ))}
+          <Button variant="outline" onClick={clearFilters}>
+            {t.clearFilters}
+          </Button>
+        </div>
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={ICONS[here] ?? ListTodo} title={t.nothing} text={lessons[here]}>
+      {(here === "open" || here === "all" || here === "Thinking") && (
+        <Button variant="outline" keys="c" onClick={() => startTicket()}>
+          {t.fileTicket}
+        </Button>
+      )}
+    </Empty>
+  );
+}

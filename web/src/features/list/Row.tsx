@@ -1,0 +1,137 @@
+import { useSignal } from "@preact/signals";
+import { Ellipsis } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Card } from "../../api/types";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { edit } from "../../state/commands";
+import { closeTicket, href, openTicket, openTicketRef } from "../../state/route";
+import { commonItems, moveTo, trash } from "../../ticket/actions";
+import { Badges } from "../../ticket/Badges";
+import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { PriorityIcon, StatusIcon } from "../../ticket/icons";
+import { t as shared } from "../../ticket/messages";
+import { TagSummary } from "../../ticket/Tags";
+import { UnreadDot } from "../../ticket/UnreadDot";
+import { fieldNames, priorityNames, statusNames } from "../../ticket/vocabulary";
+import { Ago } from "../../ui/Ago";
+import { classes } from "../../ui/classes";
+import { Menu } from "../../ui/Menu";
+import { t } from "./messages";
+import { sort } from "./scope";
+import { selection } from "./selection";
+import type { Cursor } from "./useCursor";
+
+interface Props {
+  card: Card;
+  cursor: Cursor;
+  /** Some rows are selected, so the keys that edit are theirs. */
+  selecting: boolean;
+  /** How many tags there is room to name. */
+  namedTags: number;
+}
+
+export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting, namedTags }: Props) {
+  const link = useRef<HTMLAnchorElement>(null);
+  const isCursor = cursor.value === card.guid;
+  const isSummoned = isCursor && summoned.value;
+  const isOpen = openTicketRef.value === card.id;
+  const selected = selection.value.has(card.guid);
+
+  useEffect(() => {
+    if (isSummoned || (isCursor && !isOpen && document.activeElement === document.body)) {
+      link.current?.focus({ preventScroll: true });
+    }
+    if (isSummoned) summoned.value = false;
+  }, [isCursor, isSummoned, isOpen, summoned]);
+
+  const menus = { status: useSignal(false), priority: useSignal(false), actions: useSignal(false) };
+  const show = (name: keyof typeof menus) => () => {
+    menus[name].value = true;
+  };
+  useShortcuts(
+    isCursor && !selecting && !openTicketRef.value && !card.trashed
+      ? { status: show("status"), priority: show("priority"), trash: () => trash(card) }
+      : {},
+  );
+
+  function onClick(event: MouseEvent) {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (event.shiftKey) pick(card, true);
+    else if (isOpen) closeTicket();
+    else openTicket(card.id);
+  }
+
+  return (
+    <div class={classes("list-row reveals", selected && "selected", isOpen && "open")}>
+      <label class={classes("checkbox", !selecting && "revealed")}>
+        <input
+          type="checkbox"
+          aria-label={t.select(card.id)}
+          checked={selected}
+          onClick={(event) => {
+            pick(card, event.shiftKey);
+            // A range leaves a selected row selected, which the click has just unticked.
+            event.currentTarget.checked = selection.value.has(card.guid);
+          }}
+        />
+      </label>
+      <Menu
+        small
+        class="row-priority"
+        label={`${fieldNames.priority}: ${priorityNames[card.priority]}`}
+        disabled={card.trashed}
+        open={menus.priority}
+        items={() => choiceItems(PRIORITY, [card.priority], (priority) => edit(card.guid, { priority }))}
+      >
+        <PriorityIcon value={card.priority} />
+      </Menu>
+      <Menu
+        small
+        class="row-status"
+        label={`${fieldNames.status}: ${statusNames[card.status]}`}
+        disabled={card.trashed}
+        open={menus.status}
+        items={() => choiceItems(STATUS, [card.status], (status) => moveTo(card, status))}
+      >
+        <StatusIcon value={card.status} />
+      </Menu>
+      <a
+        ref={link}
+        href={href({ ticket: card.id })}
+        aria-current={isOpen || undefined}
+        onClick={onClick}
+        onFocus={() => {
+          cursor.value = card.guid;
+        }}
+        onContextMenu={(event) => {
+          event.preventDefault();
+          menus.actions.value = true;
+        }}
+      >
+        <span class="row-name">
+          <span class="ticket-id">{card.id}</span>
+          <ChoiceMark choice={TYPE} value={card.type} />
+        </span>
+        <span class="row-title">
+          <span class="truncate">{card.title}</span>
+          <UnreadDot card={card} />
+        </span>
+        <span class="row-facts">
+          <Badges card={card} />
+          <TagSummary tags={card.tags} named={namedTags} />
+        </span>
+        <Ago time={sort.value === "newest" || sort.value === "oldest" ? card.createdAt : card.updatedAt} />
+      </a>
+      <Menu
+        small
+        class="row-actions revealed"
+        icon={Ellipsis}
+        label={shared.actions(card.id)}
+        placement="bottom-end"
+        open={menus.actions}
+        items={() => commonItems(card)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+import { hashKey } from "@tanstack/preact-query";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Status } from "../../api/types";
+import { formatNumber } from "../../i18n/format";
+import { useCounts } from "../../state/queries";
+import { openTicketRef } from "../../state/route";
+import { filter } from "../../ticket/filter";
+import { StatusIcon } from "../../ticket/icons";
+import { useCardWindow } from "../../ticket/useCardWindow";
+import { statusNames } from "../../ticket/vocabulary";
+import { LoadFailure } from "../../ui/Notice";
+import { useSize } from "../../ui/useSize";
+import { BulkBar } from "./BulkBar";
+import { t } from "./messages";
+import { NoRows } from "./NoRows";
+import { Row } from "./Row";
+import { listFilter, scope, sort } from "./scope";
+import { clearSelection, selectedCards } from "./selection";
+import { useCursor } from "./useCursor";
+
+/** Below this width a row takes two lines. The heights are those of the style sheet. */
+const ONE_LINE_FROM = 560;
+const ROOMY_FROM = 900;
+const HEIGHTS = { oneLine: 36, twoLines: 54 };
+
+export function Rows() {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(scroller);
+  const stacked = width < ONE_LINE_FROM;
+  const { slice, error, rows, style, virtualizer } = useCardWindow(
+    listFilter.value,
+    scroller,
+    stacked ? HEIGHTS.twoLines : HEIGHTS.oneLine,
+  );
+  const cursor = useCursor(slice, virtualizer);
+  const selected = selectedCards(slice);
+
+  const list = hashKey([{ ...listFilter.value, sort: undefined }]);
+  useLayoutEffect(() => (list ? clearSelection : undefined), [list]);
+
+  // The detail takes room from the list, which may push the open row out of sight.
+  const reference = openTicketRef.value;
+  const openAt = slice?.tickets.findIndex(({ id }) => id === reference) ?? -1;
+  const revealed = useRef("");
+  useLayoutEffect(() => {
+    const layout = `${reference} ${width} ${height}`;
+    if (!slice || openAt < 0 || revealed.current === layout) return;
+    revealed.current = layout;
+    // The virtualizer learns of a new size in the same round of observers, perhaps after this.
+    requestAnimationFrame(() => virtualizer.scrollToIndex(slice.offset + openAt));
+  });
+
+  const statusAt = (index: number) => slice?.tickets[index - slice.offset]?.status;
+  const startsGroup = (index: number) =>
+    sort.value === "board" && (index === 0 || (statusAt(index - 1) ?? statusAt(index)) !== statusAt(index));
+
+  return (
+    <div class="list-rows">
+      <div ref={scroller} class="list-scroller" data-stacked={stacked || undefined}>
+        {error && <LoadFailure error={error} />}
+        {!error && slice?.count === 0 && <NoRows />}
+        <ul style={style} aria-label={t.tickets}>
+          {rows.map(({ key, index, card }) => (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              aria-posinset={index + 1}
+              aria-setsize={slice?.count}
+            >
+              {card && startsGroup(index) && <GroupHeading status={card.status} />}
+              {card ? (
+                <Row
+                  card={card}
+                  cursor={cursor}
+                  selecting={selected.length > 0}
+                  namedTags={width >= ROOMY_FROM ? 3 : Number(!card.request && card.blocked === null)}
+                />
+              ) : (
+                <div class="list-row blank" />
+              )}
+            </li>
+          ))}
+        </ul>
+      </div>
+      {selected.length > 0 && <BulkBar cards={selected} />}
+    </div>
+  );
+}
+
+function GroupHeading({ status }: { status: Status }) {
+  const count = useCounts(filter.value)?.statuses[status];
+  const counted = !["awaiting", "archive", "trash"].includes(scope.value);
+  return (
+    <h2 class="list-group">
+      <StatusIcon value={status} />
+      {statusNames[status]}{" "}
+      {counted && count !== undefined && <span class="faint">{formatNumber(count)}</span>}
+    </h2>
+  );
+}

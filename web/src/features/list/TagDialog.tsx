@@ -1,0 +1,41 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Card } from "../../api/types";
+import { TagChip, TagInput } from "../../ticket/Tags";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { bulkActions } from "./bulk";
+import { t } from "./messages";
+
+/** The tags of many tickets at once. Each change is written as it is made. */
+export function TagDialog({ cards, onClose }: { cards: Card[]; onClose(): void }) {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => box.current?.querySelector("input")?.focus(), []);
+  const { tag, untag } = bulkActions(cards);
+  const used = [...new Set(cards.flatMap(({ tags }) => tags))];
+  const onAll = used.filter((name) => cards.every(({ tags }) => tags.includes(name)));
+  const onSome = used.filter((name) => !onAll.includes(name));
+
+  return (
+    <Dialog label={t.tagMany(cards.length)} class="compact" onClose={onClose}>
+      <header class="dialog-header">
+        <h2>{t.tagMany(cards.length)}</h2>
+      </header>
+      <div class="dialog-body">
+        <div ref={box} class="boxed bulk-tags">
+          <TagInput tags={onAll} onAdd={tag} onRemove={untag} />
+        </div>
+        {onSome.length > 0 && (
+          <div class="tag-input">
+            <span class="faint">{t.onSome}</span>
+            {onSome.map((name) => (
+              <TagChip key={name} tag={name} onRemove={() => untag(name)} />
+            ))}
+          </div>
+        )}
+        <Button class="push" variant="primary" onClick={onClose}>
+          {t.done}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,22 @@
+import { messages } from "../../i18n";
+
+export const t = messages(
+  {
+    prompt: "Type a command, or find a ticket",
+    results: "Results",
+    goTo: "Go to",
+    general: "General",
+    tickets: "Tickets",
+    create: (title: string) => `New ticket “${title}”`,
+    showAll: "Search in the list",
+  },
+  {
+    prompt: "输入命令或查找工单",
+    results: "结果",
+    goTo: "前往",
+    general: "通用",
+    tickets: "工单",
+    create: (title) => `新建工单“${title}”`,
+    showAll: "在列表中搜索",
+  },
+);

@@ -1,0 +1,64 @@
+/** The commands that both the top bar's menus and the palette offer. */
+
+import {
+  Download,
+  Folder,
+  FolderCog,
+  FolderPlus,
+  Keyboard,
+  Languages,
+  Moon,
+  Sun,
+  SunMoon,
+} from "lucide-preact";
+import { host } from "../../platform";
+import { shortcutNames } from "../../shortcuts/keymap";
+import { chooseLanguage, chooseTheme, LANGUAGES, language, THEMES, theme } from "../../state/preferences";
+import { navigate } from "../../state/route";
+import { project, session } from "../../state/session";
+import type { MenuItem } from "../../ui/Menu";
+import { editProject, startProject } from "../project";
+import { showHelp } from "./Help";
+import { t } from "./messages";
+
+const THEME_ICONS = { system: <SunMoon />, light: <Sun />, dark: <Moon /> };
+/** Each in its own tongue, so that it can be found from the other. */
+const LANGUAGE_NAMES = { en: "English", zh: "中文" };
+
+export const appearanceItems = (): MenuItem[] => [
+  ...THEMES.map((value) => ({
+    label: t[value],
+    icon: THEME_ICONS[value],
+    group: t.theme,
+    checked: value === theme.value,
+    select: () => chooseTheme(value),
+  })),
+  ...LANGUAGES.map((value) => ({
+    label: LANGUAGE_NAMES[value],
+    icon: <Languages />,
+    group: t.language,
+    checked: value === language.value,
+    select: () => chooseLanguage(value),
+  })),
+];
+
+export const boardItems = (): MenuItem[] => [
+  { label: t.editProject, icon: <FolderCog />, select: editProject },
+  { label: t.newProject, icon: <FolderPlus />, select: startProject },
+  {
+    label: t.export,
+    icon: <Download />,
+    select: () => host.openAttachment("/v1/export", "dostuff-issues.json"),
+  },
+  { label: shortcutNames.help, icon: <Keyboard />, hint: "?", select: showHelp },
+];
+
+export const projectItems = (): MenuItem[] =>
+  session.value.projects.map(({ key, name, prefix }, index) => ({
+    label: name,
+    icon: <Folder />,
+    group: t.projects,
+    hint: prefix,
+    checked: key === project.value.key,
+    select: () => navigate({ project: index === 0 ? null : key, ticket: null }),
+  }));

@@ -1,0 +1,19 @@
+import { useSignal } from "@preact/signals";
+
+/** Sends a form, once at a time, and holds what the last attempt was refused with. */
+export function useSubmit(send: () => Promise<void>) {
+  const sending = useSignal(false);
+  const refusal = useSignal<unknown>(null);
+  async function submit(): Promise<void> {
+    if (sending.value) return;
+    sending.value = true;
+    refusal.value = null;
+    try {
+      await send();
+    } catch (error) {
+      refusal.value = error;
+    }
+    sending.value = false;
+  }
+  return { submit, refusal: refusal.value };
+}
