@@ -22,6 +22,8 @@ import { Menu } from "../../ui/Menu";
 import { bulkActions } from "./bulk";
 import { t } from "./messages";
 import { scope } from "./scope";
+import { useLayoutEffect } from "preact/hooks";
+import { shownSelection } from "./selection";
 import { TagDialog } from "./TagDialog";
 
 /** The value that all share, as a list of one or none. */
@@ -34,6 +36,12 @@ export function BulkBar({ cards }: { cards: Card[] }) {
   const set = (name: keyof typeof open, value: boolean) => () => {
     open[name].value = value;
   };
+  useLayoutEffect(() => {
+    shownSelection.value = cards;
+    return () => {
+      shownSelection.value = [];
+    };
+  }, [cards]);
   useShortcuts({
     close: openTicketRef.value ? undefined : act.clear,
     ...(!inTrash && {

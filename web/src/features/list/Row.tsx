@@ -16,6 +16,7 @@ import { fieldNames, priorityNames, statusNames } from "../../ticket/vocabulary"
 import { Ago } from "../../ui/Ago";
 import { classes } from "../../ui/classes";
 import { Menu } from "../../ui/Menu";
+import { makeDraggable } from "./drag";
 import { t } from "./messages";
 import { sort } from "./scope";
 import { selection } from "./selection";
@@ -36,6 +37,10 @@ export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting,
   const isSummoned = isCursor && summoned.value;
   const isOpen = openTicketRef.value === card.id;
   const selected = selection.value.has(card.guid);
+
+  const latest = useRef(card);
+  latest.current = card;
+  useEffect(() => (link.current ? makeDraggable(link.current, () => latest.current) : undefined), []);
 
   useEffect(() => {
     if (isSummoned || (isCursor && !isOpen && document.activeElement === document.body)) {

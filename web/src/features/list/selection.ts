@@ -14,6 +14,9 @@ const MOST_AT_ONCE = 500;
 
 export const selection = signal<ReadonlyMap<string, Card>>(new Map());
 
+/** What the bulk bar is showing: see `selectedCards`. For those who act on the selection from elsewhere. */
+export const shownSelection = signal<Card[]>([]);
+
 /** Counts the clearings, so that a range still on its way cannot land in a later selection. */
 let generation = 0;
 

@@ -13,6 +13,7 @@ import {
   PanelRight,
   Pencil,
   Plus,
+  RotateCcw,
   Search,
   Tag,
   Trash2,
@@ -29,6 +30,7 @@ import { navigate } from "../../state/route";
 import { session } from "../../state/session";
 import { approve, commonItems, moveTo } from "../../ticket/actions";
 import { choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { t as shared } from "../../ticket/messages";
 import type { MenuItem } from "../../ui/Menu";
 import { bulkActions } from "../list/bulk";
 import { t as list, scopeNames } from "../list/messages";
@@ -80,8 +82,10 @@ export function ticketSection(ticket: Ticket): Section {
 
 export function selectionSection(cards: Card[]): Section {
   const act = bulkActions(cards);
+  const name = list.selected(formatNumber(cards.length));
+  if (cards[0]?.trashed) return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: act.restore }] };
   return {
-    name: list.selected(formatNumber(cards.length)),
+    name,
     items: bound({ ...FIELD_MENUS, tag: Tag, trash: Trash2 }),
     more: [...choiceItems(STATUS, [], act.move), ...choiceItems(PRIORITY, [], act.prioritise)],
   };

@@ -7,7 +7,7 @@ import { ChoiceMark, STATUS } from "../../ticket/choices";
 import { NO_FILTERS } from "../../ticket/filter";
 import type { MenuItem } from "../../ui/Menu";
 import { startTicketNamed } from "../create";
-import { selection } from "../list/selection";
+import { shownSelection } from "../list/selection";
 import { generalSections, type Section, selectionSection, ticketSection } from "./commands";
 import { matching } from "./match";
 import { t } from "./messages";
@@ -32,7 +32,7 @@ function ticketItems(q: string, found: Page | undefined): MenuItem[] {
 
 /** What to offer for the text `q`. Until it is `settled`, some of that answers an earlier text. */
 export function useSections(q: string, reference: string | null) {
-  const selected = [...selection.value.values()];
+  const selected = shownSelection.value;
   const subject = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
   const found = useQuery({ ...sliceQuery({ q, sort: "relevance" }, 0, MOST_TICKETS), enabled: q !== "" });
 

@@ -1,0 +1,55 @@
+/** Dragging a row, or the selection that it is in, onto a chip. */
+
+import {
+  draggable,
+  dropTargetForElements,
+  monitorForElements,
+} from "@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter";
+import { signal } from "@preact/signals";
+import type { Card } from "../../api/types";
+import { bulkActions } from "./bulk";
+import { isStatus, type Scope, scope } from "./scope";
+import { selection, shownSelection } from "./selection";
+
+/** Set for as long as a drag lasts, with the chip that it is over. */
+export const drag = signal<{ over: Scope | null } | null>(null);
+
+export const takesDrops = (name: Scope) =>
+  name !== scope.value && (isStatus(name) || name === "archive" || name === "trash");
+
+export const makeDraggable = (element: HTMLElement, card: () => Card) =>
+  draggable({
+    element,
+    canDrag: () => !card().trashed && !card().archived,
+    getInitialData: () => ({
+      cards: selection.value.has(card().guid) ? shownSelection.value : [card()],
+    }),
+  });
+
+export function makeDropTarget(element: HTMLElement, name: Scope) {
+  return dropTargetForElements({
+    element,
+    canDrop: ({ source }) => "cards" in source.data && takesDrops(name),
+    onDrop({ source }) {
+      const act = bulkActions(source.data.cards as Card[]);
+      if (isStatus(name)) void act.move(name);
+      else if (name === "archive" || name === "trash") void act[name]();
+    },
+    getData: () => ({ name }),
+  });
+}
+
+export function watchDrags(): () => void {
+  const follow = ({ location }: { location: { current: { dropTargets: { data: object }[] } } }) => {
+    const target = location.current.dropTargets[0]?.data as { name: Scope } | undefined;
+    drag.value = { over: target?.name ?? null };
+  };
+  return monitorForElements({
+    canMonitor: ({ source }) => "cards" in source.data,
+    onDragStart: follow,
+    onDropTargetChange: follow,
+    onDrop() {
+      drag.value = null;
+    },
+  });
+}
