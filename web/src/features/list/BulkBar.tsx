@@ -9,6 +9,7 @@ import {
   Trash2,
   X,
 } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { formatNumber } from "../../i18n/format";
 import { useShortcuts } from "../../shortcuts/bindings";
@@ -22,7 +23,6 @@ import { Menu } from "../../ui/Menu";
 import { bulkActions } from "./bulk";
 import { t } from "./messages";
 import { scope } from "./scope";
-import { useLayoutEffect } from "preact/hooks";
 import { shownSelection } from "./selection";
 import { TagDialog } from "./TagDialog";
 

@@ -83,7 +83,8 @@ export function ticketSection(ticket: Ticket): Section {
 export function selectionSection(cards: Card[]): Section {
   const act = bulkActions(cards);
   const name = list.selected(formatNumber(cards.length));
-  if (cards[0]?.trashed) return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: act.restore }] };
+  if (cards[0]?.trashed)
+    return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: act.restore }] };
   return {
     name,
     items: bound({ ...FIELD_MENUS, tag: Tag, trash: Trash2 }),

@@ -27,7 +27,11 @@ export function TopBar() {
         {workspace}
       </h1>
       {projects.length > 1 && (
-        <Menu class="project-switcher" label={t.project(`${project.value.name} (${project.value.prefix})`)} items={projectItems}>
+        <Menu
+          class="project-switcher"
+          label={t.project(`${project.value.name} (${project.value.prefix})`)}
+          items={projectItems}
+        >
           <span class="project-name truncate">{project.value.name}</span>
           <span class="project-prefix truncate">{project.value.prefix}</span>
           <ChevronsUpDown />
