@@ -29,7 +29,7 @@ export function TopBar() {
       {projects.length > 1 && (
         <Menu
           class="project-switcher"
-          label={t.project(`${project.value.name} (${project.value.prefix})`)}
+          label={t.project(`${project.value.name}, ${project.value.prefix}`)}
           items={projectItems}
         >
           <span class="project-name truncate">{project.value.name}</span>
