@@ -92,7 +92,7 @@ test("a project is made, entered and given a policy", async (t) => {
   await assertAccessible(page, "the project form");
   await field(page, "Prefix of ticket ids").fill("WH");
   await button(page, "Create project").click();
-  await button(page, "Project: Warehouse (WH)").waitFor();
+  await button(page, "Project: Warehouse, WH").waitFor();
   await eventually(() => titlesIn(page, "Planned"), []);
 
   await run(page, "project settings");
