@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, card, dragOver, dragTo, field, lane, titlesIn } from "../support/ui.mjs";
+import { button, card, dragOver, dragTo, field, lane, PIXEL, titlesIn } from "../support/ui.mjs";
 
 const stored = async (board, status) =>
   (await board.api(`/v1/tickets?status=${status}&sort=board`)).tickets.map(({ title }) => title);
@@ -144,4 +146,40 @@ test("a drag ends well when its card is trashed on the way", async (t) => {
 
   await page.getByRole("alert").getByText("DS-001 is in the trash").waitFor();
   await assertLane(page, board, "Working", []);
+});
+
+test("a card shows its age and its first picture, and is dragged by the picture too", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Logo is blurred");
+  writeFileSync(join(board.workspace, "logo.svg"), '<svg xmlns="http://www.w3.org/2000/svg"/>');
+  writeFileSync(join(board.workspace, "shot.png"), PIXEL);
+  board.cli("attach", "1", "logo.svg", "shot.png");
+  const page = await openPage(t, board);
+
+  const cover = card(page, "Logo is blurred").locator("img");
+  await eventually(() => cover.evaluate((image) => image.naturalWidth), 1);
+  assert.equal(
+    await card(page, "Logo is blurred").locator("time").getAttribute("datetime"),
+    (await board.ticket(1)).createdAt,
+  );
+
+  await dragTo(page, cover, lane(page, "Planned"));
+  await assertLane(page, board, "Planned", ["Logo is blurred"]);
+});
+
+test("the Blocked filter lives in the address, and follows tickets as they are freed", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Stuck", { status: "Planned", blockedReason: "No test account" });
+  await board.create("Free", { status: "Planned" });
+  const page = await openPage(t, board);
+
+  await button(page, "Filter").click();
+  await page.getByRole("menuitemcheckbox", { name: "Blocked" }).click();
+  await page.reload();
+  await eventually(() => titlesIn(page, "Planned"), ["Stuck"]);
+
+  await board.edit("1", { blocked: false });
+  await lane(page, "Planned").getByText("No matches").waitFor();
+  await button(page, "Remove Blocked").click();
+  await eventually(async () => (await titlesIn(page, "Planned")).toSorted(), ["Free", "Stuck"]);
 });

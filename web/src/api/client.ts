@@ -25,6 +25,7 @@ export interface Filter {
   tag?: string[];
   q?: string;
   awaiting?: true;
+  blocked?: true;
   trashed?: true;
   archived?: true;
   sort?: Sort;

@@ -24,6 +24,7 @@ function belongs(card: Card, filter: Filter): boolean {
     card.trashed === Boolean(filter.trashed) &&
     (card.trashed || card.archived === Boolean(filter.archived)) &&
     (filter.status?.includes(card.status) ?? true) &&
+    (!filter.blocked || card.blocked !== null) &&
     (!filter.awaiting || awaits(card))
   );
 }

@@ -1,5 +1,5 @@
 import "./ticket.css";
-import { Clock, ListFilter, Search, X } from "lucide-preact";
+import { Ban, Clock, ListFilter, Search, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { useShortcuts } from "../shortcuts/bindings";
@@ -21,7 +21,7 @@ function itemsOf<T extends string>(name: "type" | "priority", choice: Choice<T>,
 }
 
 function useFilterItems(): MenuItem[] {
-  const { type, priority, tag: chosen = [] } = filter.value;
+  const { type, priority, blocked, tag: chosen = [] } = filter.value;
   const common = useTags()
     .slice(0, MOST_TAGS)
     .map(({ name }) => name);
@@ -32,9 +32,18 @@ function useFilterItems(): MenuItem[] {
     checked: chosen.includes(tag),
     select: () => toggleFilter("tag", tag),
   }));
-  return [...itemsOf("type", TYPE, type), ...itemsOf("priority", PRIORITY, priority), ...tags].map(
-    (item) => ({ ...item, toggle: true }),
-  );
+  const onlyBlocked = {
+    label: t.blocked,
+    icon: <Ban />,
+    checked: Boolean(blocked),
+    select: () => navigate({ blocked: blocked ? null : "true" }, { replace: true }),
+  };
+  return [
+    onlyBlocked,
+    ...itemsOf("type", TYPE, type),
+    ...itemsOf("priority", PRIORITY, priority),
+    ...tags,
+  ].map((item) => ({ ...item, toggle: true }));
 }
 
 interface Props {

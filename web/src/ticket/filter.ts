@@ -21,6 +21,7 @@ const narrowing = computed(
     priority: among("priority", PRIORITIES),
     tag: orAbsent(params.value.getAll("tag")),
     awaiting: params.value.has("awaiting") || undefined,
+    blocked: params.value.has("blocked") || undefined,
   }),
 );
 
@@ -34,6 +35,6 @@ export function toggleFilter(name: ListParam, value: string): void {
   navigate({ [name]: next }, { replace: true });
 }
 
-export const NO_FILTERS = { q: null, type: null, priority: null, tag: null, awaiting: null };
+export const NO_FILTERS = { q: null, type: null, priority: null, tag: null, awaiting: null, blocked: null };
 
 export const clearFilters = () => navigate(NO_FILTERS);

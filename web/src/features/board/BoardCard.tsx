@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { edit } from "../../state/commands";
+import { useAttachmentUrl } from "../../state/queries";
 import { href, openTicket, openTicketRef } from "../../state/route";
 import { commonItems, moveTo } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
@@ -11,6 +12,7 @@ import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/ch
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { UnreadDot } from "../../ticket/UnreadDot";
+import { Ago } from "../../ui/Ago";
 import { classes } from "../../ui/classes";
 import { Menu } from "../../ui/Menu";
 import { cursor, summoned } from "./cursor";
@@ -47,6 +49,11 @@ function useCursorFocus(card: Card) {
     }
   }, [isCursor, isSummoned, isOpen]);
   return { link, isCursor, isOpen };
+}
+
+/** Not draggable itself, so that a drag that starts on it lifts the card. */
+function Cover({ guid, id }: { guid: string; id: string }) {
+  return <img class="card-cover" src={useAttachmentUrl(guid, id)} alt="" loading="lazy" draggable={false} />;
 }
 
 export function BoardCard({ card }: { card: Card }) {
@@ -104,8 +111,10 @@ export function BoardCard({ card }: { card: Card }) {
           <span class="ticket-id">{card.id}</span>
           <ChoiceMark choice={PRIORITY} value={card.priority} />
           <UnreadDot card={card} />
+          <Ago time={card.createdAt} />
         </span>
         <span class="card-title">{card.title}</span>
+        {card.cover && <Cover guid={card.guid} id={card.cover} />}
         <span class="card-foot">
           <Badges card={card} />
           <TagSummary tags={card.tags} named={card.request || card.blocked !== null ? 1 : 2} />
