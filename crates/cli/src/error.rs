@@ -38,6 +38,10 @@ impl Error {
         Self { exit, ..self }
     }
 
+    pub fn into_problem(self) -> Problem {
+        self.problem
+    }
+
     pub fn explaining(self, why_an_agent: Option<&str>) -> Self {
         let note = why_an_agent.filter(|_| self.problem.code == "needs-person");
         Self { note: note.map(|why| format!("you count as an agent, because {why}")), ..self }

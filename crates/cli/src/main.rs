@@ -2,6 +2,7 @@
 
 mod app;
 mod commands;
+mod doctor;
 mod error;
 mod fields;
 mod filters;
@@ -9,6 +10,7 @@ mod input;
 mod output;
 mod sample;
 mod serving;
+mod setup;
 mod terminal;
 
 use std::io::IsTerminal;

@@ -6,6 +6,7 @@
 mod activity;
 mod blobs;
 mod board;
+mod check;
 mod database;
 mod derive;
 mod error;
@@ -23,6 +24,7 @@ mod writer;
 pub use activity::{Activity, AgentUse};
 pub use blobs::NewFile;
 pub use board::Board;
+pub use check::{Checkup, FileCheck, FileState};
 pub use error::{Error, Result};
 pub use graph::{Graph, GraphEdge, GraphNode};
 pub use key::Key;

@@ -25,9 +25,11 @@ mod approve;
 mod attach;
 mod call;
 mod claim;
+mod completions;
 mod config;
 mod demo;
 mod deny;
+mod doctor;
 mod edit;
 mod export;
 mod import;
@@ -48,6 +50,7 @@ mod request;
 mod restore;
 mod search;
 mod serve;
+mod setup;
 mod show;
 mod status;
 mod trash;
@@ -62,4 +65,5 @@ commands! {
     Ready: ready, Claim: claim, Release: release, Request: request, Propose: propose, Wait: wait, Call: call,
     Inbox: inbox, Approve: approve, Deny: deny, Undo: undo,
     Import: import, Export: export, Project: project, Config: config,
+    Setup: setup, Doctor: doctor, Completions: completions,
 }

@@ -183,7 +183,7 @@ fn set_modes(path: &Path, folders: u32, files: u32) {
 }
 
 /// Runs dostuff where it can write the source files, but nothing in `.git`.
-fn sandboxed(repo: &Repo, args: impl Args) -> Output {
+pub fn sandboxed(repo: &Repo, args: impl Args) -> Output {
     // Root ignores modes, so it runs as nobody, who may not reach the build folder.
     let binary = repo.home.join("dostuff");
     if !binary.exists() && fs::hard_link(BINARY, &binary).is_err() {

@@ -4,6 +4,8 @@
 
 mod claims;
 mod commands;
+mod completions;
+mod doctor;
 mod durability;
 mod import;
 mod mcp;
@@ -11,6 +13,8 @@ mod policy;
 mod proposals;
 mod review;
 mod serve;
+mod setup;
+mod skill;
 mod support;
 mod text;
 mod undo;

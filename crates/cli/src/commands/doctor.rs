@@ -1,0 +1,69 @@
+use serde_json::json;
+
+use crate::app::App;
+use crate::doctor::{Finding, Level, board, clients};
+use crate::error::{Error, Result};
+use crate::output::style::{ACCENT, BAD, GOOD, STRONG, WARN};
+use crate::output::{Out, counted, one_line};
+
+/// Check the board and the clients' set-up, and say how to mend what is wrong
+///
+/// It reads the database, compares the tables with the log and each attachment with its hash, and
+/// looks at the project's MCP configs and the skill. It exits with 1 on a fault.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  dostuff doctor\n  dostuff doctor --rebuild")]
+pub struct Args {
+    /// First make the tables and the search index again from the log
+    #[arg(long)]
+    rebuild: bool,
+}
+
+pub fn run(app: &App, args: Args) -> Result {
+    let workspace = app.workspace()?;
+    let rebuilt = args.rebuild && rebuild(app)?;
+    let mut findings = board::examine(&workspace);
+    findings.extend(clients::examine(&workspace.root));
+    let faults = findings.iter().filter(|finding| finding.level == Level::Fault).count();
+
+    let mut out = Out::new();
+    let printed = if app.globals.json {
+        out.json(&json!({ "faults": faults, "rebuilt": rebuilt, "findings": findings }))
+    } else {
+        if rebuilt {
+            out.line("Rebuilt the tables from the log.")?;
+        }
+        findings.iter().try_for_each(|finding| print(&mut out, finding)).and_then(|()| out.finish())
+    };
+    if faults > 0 {
+        let message = format!("found {}", counted(faults, "fault"));
+        return Err(Error::new(
+            "faults",
+            message,
+            "mend each as its hint says, then run `dostuff doctor` again",
+        ));
+    }
+    printed
+}
+
+/// False when there is no board. A damaged file is not written to.
+fn rebuild(app: &App) -> Result<bool> {
+    let mut board = app.board()?;
+    if board.exists() {
+        board.read(|reader| reader.check_file())?;
+        board.write(|writer| writer.rebuild())?;
+    }
+    Ok(board.exists())
+}
+
+fn print(out: &mut Out, Finding { check, level, message, hint }: &Finding) -> Result {
+    let (style, word) = match level {
+        Level::Ok => (GOOD, "ok"),
+        Level::Warning => (WARN, "warning"),
+        Level::Fault => (BAD, "fault"),
+    };
+    let message = one_line(message);
+    out.line(format_args!("{style}{word:7}{style:#}  {STRONG}{check:11}{STRONG:#}  {message}"))?;
+    hint.iter().try_for_each(|hint| {
+        out.line(format_args!("{:22}{ACCENT}hint:{ACCENT:#} {}", "", one_line(hint)))
+    })
+}
