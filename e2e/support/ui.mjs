@@ -34,3 +34,20 @@ export async function pickFiles(page, opener, files) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), opener.click()]);
   await chooser.setFiles(files);
 }
+
+/** Composes a word, and accepts it with the Enter that an input method keeps for itself. */
+export async function compose(page, text) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.imeSetComposition", {
+    text,
+    selectionStart: text.length,
+    selectionEnd: text.length,
+  });
+  await devtools.send("Input.dispatchKeyEvent", {
+    type: "rawKeyDown",
+    key: "Enter",
+    code: "Enter",
+    windowsVirtualKeyCode: 229,
+  });
+  await devtools.send("Input.insertText", { text });
+}

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { openPage } from "../support/browser.mjs";
+import { commit } from "../support/commits.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { button, dragTo, field, PIXEL, panel, pickFiles, section, titlesIn } from "../support/ui.mjs";
 
@@ -60,6 +61,63 @@ test("a description that an agent overwrote is restored from the timeline", asyn
   await button(page, "Show changes").click();
   await button(page, "Restore the earlier text").click();
   await eventually(async () => (await board.ticket(1)).description, "The whole story");
+});
+
+test("a description says which agent rewrote it, and goes back to the person's text in one step", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login", { description: "The whole story" });
+  for (const text of ["nearly", "done"]) board.cli("edit", "1", "--agent", "builder", "--description", text);
+  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  const mark = section(page, "Description").getByRole("button", { name: "builder rewrote this" });
+
+  await mark.click();
+  await button(page, "Restore the earlier text").click();
+  await eventually(async () => (await board.ticket(1)).description, "The whole story");
+  await mark.waitFor({ state: "detached" });
+});
+
+test("a commit shows its subject and files, and opens into its diff", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login", { commit: commit(board, "Check it", { "src/login.rs": "check()\n" }) });
+  await board.edit("1", { commit: "0123abc" });
+  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  const commits = section(page, "Commits");
+
+  await commits.getByText("src/login.rs+1").waitFor();
+  await commits.getByText("Not in this repository").waitFor();
+  await button(commits, "Check it").click();
+  await commits.getByText("check()").waitFor();
+});
+
+test("the assignee, branch and dates are set and cleared, and a ticket is archived", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login", { startDate: "2026-03-02" });
+  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  const input = (name) => section(page, "Planning").getByLabel(name);
+  const stored = async () => {
+    const { assignee, branch, startDate, dueDate } = await board.ticket(1);
+    return [assignee, branch, startDate, dueDate];
+  };
+
+  await input("Assignee").fill("reviewer");
+  await input("Branch").fill("fix/login");
+  await input("Due date").pressSequentially("03092026");
+  // A date with a part missing is not taken for no date.
+  await input("Start date").press("Backspace");
+  await input("Assignee").click();
+  await eventually(stored, ["reviewer", "fix/login", "2026-03-02", "2026-03-09"]);
+  assert.equal(await input("Start date").inputValue(), "2026-03-02");
+
+  await input("Assignee").fill("");
+  await input("Start date").fill("");
+  await input("Start date").press("Enter");
+  await eventually(stored, [null, "fix/login", null, "2026-03-09"]);
+
+  await button(panel(page), "Actions for DS-001").click();
+  await page.getByRole("menuitem", { name: "Archive" }).click();
+  await eventually(() => titlesIn(page, "Thinking"), []);
+  await button(panel(page), "Bring back").click();
+  await eventually(() => titlesIn(page, "Thinking"), ["Fix login"]);
 });
 
 test("a ticket goes to the trash and comes back", async (t) => {

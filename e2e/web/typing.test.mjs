@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, card, field, lane, PIXEL, panel, pickFiles, section } from "../support/ui.mjs";
+import { button, card, compose, field, lane, PIXEL, panel, pickFiles, section } from "../support/ui.mjs";
 
 /** Drops the page's long timers, so that no pause in a slow run can autosave. */
 async function freezeAutosave(page) {
@@ -110,23 +110,6 @@ test("a new ticket's draft survives a reload", async (t) => {
   await card(page, "Fix login").waitFor();
   assert.equal((await board.ticket(1)).description, "Half a thought");
 });
-
-/** Composes a word, and accepts it with the Enter that an input method keeps for itself. */
-async function compose(page, text) {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Input.imeSetComposition", {
-    text,
-    selectionStart: text.length,
-    selectionEnd: text.length,
-  });
-  await devtools.send("Input.dispatchKeyEvent", {
-    type: "rawKeyDown",
-    key: "Enter",
-    code: "Enter",
-    windowsVirtualKeyCode: 229,
-  });
-  await devtools.send("Input.insertText", { text });
-}
 
 test("the Enter that ends an IME composition submits nothing", async (t) => {
   const board = await startBoard(t);

@@ -1,11 +1,41 @@
 import "./ticket.css";
-import { Ban, Clock } from "lucide-preact";
-import type { Card } from "../api/types";
+import "./badges.css";
+import { Ban, Bot, Clock, FileDiff } from "lucide-preact";
+import type { Card, Claim } from "../api/types";
+import { messages } from "../i18n";
+import { formatAgo } from "../i18n/format";
+import { claimWords, useIsStale } from "./claim";
 import { ProgressRing } from "./icons";
 import { t } from "./messages";
 
-/** What a ticket's row or card says of its state: a pending request, a block, and task progress. */
-export function Badges({ card: { request, blocked, tasksDone, tasksTotal } }: { card: Card }) {
+const words = messages(
+  { proposals: (count: number) => (count === 1 ? "Proposal" : `${count} proposals`) },
+  { proposals: (count) => (count === 1 ? "提议" : `${count} 项提议`) },
+);
+
+function Holder({ claim }: { claim: Claim }) {
+  const stale = useIsStale(claim);
+  const tip = [
+    `${claimWords.holds(claim.agent)} ·`,
+    claimWords.active(formatAgo(claim.activeAt)),
+    stale && claimWords.lapsed,
+  ];
+  return (
+    <span class="chip claim" data-stale={stale || undefined} title={tip.filter(Boolean).join(" ")}>
+      <Bot />
+      <span class="truncate">{claim.agent}</span>
+      <span class="claim-age">{formatAgo(claim.at)}</span>
+      {stale && <strong>{claimWords.stale}</strong>}
+    </span>
+  );
+}
+
+/** What a ticket's row or card says of its state: what awaits a decision, its holder, a block, and task progress. */
+export function Badges({
+  card: { request, proposals, claim, blocked, tasksDone, tasksTotal },
+}: {
+  card: Card;
+}) {
   return (
     <>
       {request && (
@@ -14,6 +44,13 @@ export function Badges({ card: { request, blocked, tasksDone, tasksTotal } }: { 
           {request.target === "Complete" ? t.asksComplete : t.asksClose}
         </span>
       )}
+      {proposals > 0 && (
+        <span class="chip awaiting" title={t.awaiting}>
+          <FileDiff />
+          {words.proposals(proposals)}
+        </span>
+      )}
+      {claim && <Holder claim={claim} />}
       {blocked !== null && (
         <span class="chip blocked" title={blocked}>
           <Ban />

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { Ellipsis } from "lucide-preact";
+import { BotOff, Ellipsis } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
@@ -9,6 +9,7 @@ import { href, openTicket, openTicketRef } from "../../state/route";
 import { commonItems, moveTo } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
+import { claimWords, release } from "../../ticket/claim";
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { UnreadDot } from "../../ticket/UnreadDot";
@@ -25,6 +26,7 @@ const MENUS = {
   type: (card: Card) => choiceItems(TYPE, [card.type], (type) => edit(card.guid, { type })),
   all: (card: Card) => [
     ...choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
+    ...(card.claim ? [{ label: claimWords.release, icon: <BotOff />, select: () => release(card) }] : []),
     ...commonItems(card),
   ],
 };
@@ -117,7 +119,7 @@ export function BoardCard({ card }: { card: Card }) {
         {card.cover && <Cover guid={card.guid} id={card.cover} />}
         <span class="card-foot">
           <Badges card={card} />
-          <TagSummary tags={card.tags} named={card.request || card.blocked !== null ? 1 : 2} />
+          <TagSummary tags={card.tags} named={card.request || card.claim || card.blocked !== null ? 1 : 2} />
         </span>
       </a>
       <Menu

@@ -9,6 +9,7 @@ import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
+import { Overwritten } from "./Overwritten";
 import { TextField, useTicketText } from "./TextField";
 
 export type ProseField = "description" | "verifyCriteria";
@@ -72,6 +73,7 @@ export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) 
           <Markdown text={text} ticket={ticket} onChange={tick} />
         </div>
       )}
+      <Overwritten ticket={ticket} field={field} />
     </Section>
   );
 }

@@ -68,9 +68,13 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
           ...keys,
         })}
       />
-      {edit.clash.value ? <Clash edit={edit} /> : <Unsaved edit={edit} />}
+      <EditState edit={edit} />
     </div>
   );
+}
+
+export function EditState({ edit }: { edit: TextEdit }) {
+  return edit.clash.value ? <Clash edit={edit} /> : <Unsaved edit={edit} />;
 }
 
 function Clash({ edit }: { edit: TextEdit }) {

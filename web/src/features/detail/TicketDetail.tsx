@@ -10,12 +10,14 @@ import { t as ui } from "../../ui/messages";
 import { LoadFailure } from "../../ui/Notice";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { Attachments } from "./Attachments";
-import { Commits } from "./Commits";
+import { Commits } from "./commits/Commits";
+import { ProposalBanner } from "./decision/Proposal";
+import { RequestBanner } from "./decision/Request";
 import { Header } from "./Header";
 import { Links } from "./Links";
+import { Planning } from "./Planning";
 import { Properties, StateNotices } from "./Properties";
 import { Prose, Title } from "./Prose";
-import { RequestBanner } from "./RequestBanner";
 import { Tasks } from "./Tasks";
 import { Timeline } from "./timeline/Timeline";
 
@@ -40,7 +42,7 @@ export function TicketDetail({ reference, onClose }: Props) {
   );
 }
 
-function Loaded({ detail: { ticket, links }, onClose }: { detail: Detail; onClose(): void }) {
+function Loaded({ detail: { ticket, links, proposals }, onClose }: { detail: Detail; onClose(): void }) {
   const uploads = useSignal(0);
   async function attach(files: File[]) {
     uploads.value += 1;
@@ -57,10 +59,15 @@ function Loaded({ detail: { ticket, links }, onClose }: { detail: Detail; onClos
           <Properties ticket={ticket} />
           <StateNotices ticket={ticket} />
           {ticket.request && !ticket.trashed && <RequestBanner ticket={ticket} request={ticket.request} />}
+          {!ticket.trashed &&
+            proposals.map((proposal) => (
+              <ProposalBanner key={proposal.id} ticket={ticket} proposal={proposal} />
+            ))}
         </div>
         <Prose ticket={ticket} field="description" />
         <Prose ticket={ticket} field="verifyCriteria" />
         <Tasks ticket={ticket} />
+        <Planning ticket={ticket} />
         <Links ticket={ticket} links={links} />
         <Attachments ticket={ticket} uploading={uploads.value > 0} onFiles={attach} />
         <Commits commits={ticket.commits} />

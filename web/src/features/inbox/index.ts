@@ -1,7 +1,15 @@
 import { Inbox } from "lucide-preact";
 import { messages } from "../../i18n";
+import { lazy } from "../../ui/lazy";
 import type { View } from "../shell/view";
+import { Count } from "./Count";
 
 const tab = messages({ name: "Inbox" }, { name: "收件箱" });
 
-export const inboxView: View = { id: "inbox", name: () => tab.name, icon: Inbox, Screen: () => null };
+export const inboxView: View = {
+  id: "inbox",
+  name: () => tab.name,
+  icon: Inbox,
+  Screen: lazy(async () => (await import("./Inbox")).Inbox),
+  Badge: Count,
+};

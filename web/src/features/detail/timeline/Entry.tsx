@@ -1,22 +1,25 @@
 import { useSignal } from "@preact/signals";
-import { Bot, Import, RotateCcw, User } from "lucide-preact";
+import { Bot, Import, User } from "lucide-preact";
 import type { Delta, Event, Ticket } from "../../../api/types";
 import { Markdown } from "../../../markdown/Markdown";
-import { edit } from "../../../state/commands";
 import { language } from "../../../state/preferences";
-import { actorName, fieldNames } from "../../../ticket/vocabulary";
+import { actorName } from "../../../ticket/vocabulary";
 import { Ago } from "../../../ui/Ago";
 import { Button } from "../../../ui/Button";
-import { TextDiff } from "../../../ui/TextDiff";
 import { t } from "../messages";
 import { isProse, type ProseDelta } from "./coalesce";
 import { describe, wordsOf } from "./describe";
+import { Revision } from "./Revision";
 
 const ICONS = { person: User, agent: Bot, import: Import };
 
 function summary(changes: Delta[]): string {
   // A note that comes with other changes is about them, and shows beneath them.
-  const others = changes.filter(({ field, to }) => field !== "note" || to === null);
+  const isNote = ({ field, to }: Delta) => field === "note" && to !== null;
+  // A claim ends by itself when its ticket leaves the lanes where claims hold.
+  const moved = changes.some(({ field }) => field === "status");
+  const isSideEffect = ({ field, to }: Delta) => moved && field === "claim" && to === null;
+  const others = changes.filter((delta) => !isNote(delta) && !isSideEffect(delta));
   return new Intl.ListFormat(language.value).format((others.length > 0 ? others : changes).map(describe));
 }
 
@@ -62,24 +65,6 @@ function Revisions({ ticket, edits }: { ticket: Ticket; edits: ProseDelta[] }) {
         {open.value ? t.hideChanges : t.showChanges}
       </Button>
       {open.value && edits.map((delta) => <Revision key={delta.field} ticket={ticket} delta={delta} />)}
-    </>
-  );
-}
-
-function Revision({ ticket, delta: { field, from, to } }: { ticket: Ticket; delta: ProseDelta }) {
-  const restore = () =>
-    edit(ticket.guid, { [field]: from, expect: { [field]: ticket[field] } }, t.restoredText);
-  return (
-    <>
-      <div class="row wrap">
-        <span class="faint grow">{fieldNames[field]}</span>
-        {from && from !== ticket[field] && (
-          <Button small icon={RotateCcw} onClick={restore}>
-            {t.restoreText}
-          </Button>
-        )}
-      </div>
-      <TextDiff from={from ?? ""} to={to ?? ""} />
     </>
   );
 }

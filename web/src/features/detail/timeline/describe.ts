@@ -2,8 +2,8 @@
 
 import type { Delta, DeltaField } from "../../../api/types";
 import { messages } from "../../../i18n";
+import { language } from "../../../state/preferences";
 import { priorityNames, relationNames, statusNames, typeNames } from "../../../ticket/vocabulary";
-import { shortSha } from "../Commits";
 
 const t = messages(
   {
@@ -23,6 +23,13 @@ const t = messages(
     withdrew: "withdrew the request",
     approved: (complete: boolean): string => (complete ? "approved completion" : "approved closing"),
     denied: (complete: boolean): string => (complete ? "denied completion" : "denied closing"),
+    claimed: "claimed it",
+    tookOver: (from: string) => `took it over from ${from}`,
+    released: (holder: string) => `released ${holder}’s claim`,
+    proposed: (fields: string) => `proposed a change to the ${fields}`,
+    unproposed: "withdrew a proposal",
+    ruled: (accepted: boolean): string => (accepted ? "accepted a proposal" : "denied a proposal"),
+    unruled: "reopened a proposal",
     noted: "left a note",
     unnoted: "removed a note",
     committed: (sha: string) => `recorded the commit ${sha}`,
@@ -48,6 +55,13 @@ const t = messages(
     withdrew: "撤回了申请",
     approved: (complete) => (complete ? "批准了完成申请" : "批准了关闭申请"),
     denied: (complete) => (complete ? "驳回了完成申请" : "驳回了关闭申请"),
+    claimed: "认领了工单",
+    tookOver: (from) => `从 ${from} 手中接手`,
+    released: (holder) => `解除了 ${holder} 的认领`,
+    proposed: (fields) => `提议修改${fields}`,
+    unproposed: "撤回了提议",
+    ruled: (accepted) => (accepted ? "采纳了提议" : "驳回了提议"),
+    unruled: "将提议恢复为待决定",
     noted: "写了备注",
     unnoted: "移除了一条备注",
     committed: (sha) => `记录了提交 ${sha}`,
@@ -80,8 +94,32 @@ const nouns = messages<Partial<Record<DeltaField, string>>>(
     commit: "提交",
     attachment: "附件",
     alias: "别名",
+    blocked: "受阻标记",
+    archived: "归档标记",
   },
 );
+
+export const nounOf = (field: DeltaField) => nouns[field] ?? field;
+
+/** The server names a proposal's fields in English. These are the names that are not a field's own. */
+const PROPOSED_FIELDS: Record<string, DeltaField> = {
+  "verify criteria": "verifyCriteria",
+  "start date": "startDate",
+  "due date": "dueDate",
+  "blocked flag": "blocked",
+  "archived flag": "archived",
+  tags: "tag",
+  tasks: "task",
+  links: "link",
+  attachments: "attachment",
+};
+
+function proposedFields(labels: string): string {
+  const translate = (label: string) => nouns[PROPOSED_FIELDS[label] ?? (label as DeltaField)] ?? label;
+  return new Intl.ListFormat(language.value).format(new Set(labels.split(", ").map(translate)));
+}
+
+export const shortSha = (sha: string) => sha.slice(0, 10);
 
 const VALUE_NAMES: Partial<Record<DeltaField, Readonly<Record<string, string>>>> = {
   status: statusNames,
@@ -92,15 +130,17 @@ const LISTS: DeltaField[] = ["tag", "task", "link", "attachment", "alias"];
 
 const quoted = (text: string | null) => `“${text ?? ""}”`;
 
-function valueName({ field, item }: Delta, value: string): string {
-  if (field === "link") return quoted(`${Reflect.get(relationNames, item ?? "") ?? item} ${value}`);
-  return VALUE_NAMES[field]?.[value] ?? quoted(value);
+export function valueName({ field, item }: Delta, value: string): string {
+  if (field === "link") return `${Reflect.get(relationNames, item ?? "") ?? item} ${value}`;
+  return VALUE_NAMES[field]?.[value] ?? value;
 }
 
 export function describe(delta: Delta): string {
   const { field, item, from, to } = delta;
-  const noun = nouns[field] ?? field;
-  const [before, after] = [from, to].map((value) => value && valueName(delta, value));
+  const noun = nounOf(field);
+  const [before, after] = [from, to].map(
+    (value) => value && (field in VALUE_NAMES ? valueName(delta, value) : quoted(valueName(delta, value))),
+  );
   switch (field) {
     case "created":
     case "imported":
@@ -116,6 +156,13 @@ export function describe(delta: Delta): string {
       return to === null ? t.withdrew : t.asked(to === "Complete");
     case "decision":
       return (to === "approved" ? t.approved : t.denied)(from === "Complete");
+    case "claim":
+      if (to === null) return t.released(from ?? "");
+      return from === null ? t.claimed : t.tookOver(from);
+    case "proposal":
+      return to === null ? t.unproposed : t.proposed(proposedFields(to));
+    case "ruling":
+      return to === null ? t.unruled : t.ruled(to === "approved");
     case "note":
       return to === null ? t.unnoted : t.noted;
     case "archived":
@@ -132,5 +179,5 @@ export function describe(delta: Delta): string {
 /** What its author said along with a change. */
 export function wordsOf({ field, item, to }: Delta): string | null {
   if (field === "note" || field === "blocked") return to;
-  return field === "request" || field === "decision" ? item : null;
+  return ["request", "decision", "proposal", "ruling"].includes(field) ? item : null;
 }

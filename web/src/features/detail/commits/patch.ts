@@ -1,0 +1,56 @@
+/** Reads git's unified diff. It may stop in the middle of a hunk, which `parsePatch` refuses, so that reads only the headers. */
+
+import { parsePatch, type StructuredPatch } from "diff";
+
+export interface Line {
+  kind: "added" | "removed" | "kept" | "hunk";
+  /** In the old file for a removed line, and otherwise in the new one. */
+  number?: number;
+  text: string;
+}
+
+export type FilePatch = Partial<StructuredPatch> & { path: string; lines: Line[] };
+
+const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
+
+function readLines(source: string[]): Line[] {
+  let [before, after] = [0, 0];
+  return source.map((line): Line => {
+    const text = line.slice(1).replace(/\r$/, "");
+    if (line.startsWith("+")) return { kind: "added", number: after++, text };
+    if (line.startsWith("-")) return { kind: "removed", number: before++, text };
+    if (line.startsWith(" ")) {
+      before += 1;
+      return { kind: "kept", number: after++, text };
+    }
+    const hunk = HUNK.exec(line);
+    if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
+    return { kind: "hunk", text: line };
+  });
+}
+
+function readFile(text: string): FilePatch {
+  const [header = "", ...hunks] = text.split(/\n(?=@@ )/);
+  const [file] = parsePatch(header);
+  const names = [file?.oldFileName, file?.newFileName].flatMap((name) =>
+    name && name !== "/dev/null" ? [name.replace(/^[ab]\//, "")] : [],
+  );
+  return {
+    ...file,
+    path: [...new Set(names)].join(" → ") || (header.split("\n")[0] ?? ""),
+    lines: readLines(hunks.flatMap((hunk) => hunk.split("\n")).filter(Boolean)),
+  };
+}
+
+export const readPatch = (patch: string): FilePatch[] =>
+  patch
+    .split(/\n(?=diff --git )/)
+    .filter((text) => text.trim())
+    .map(readFile);
+
+/** Spells out the characters that would hide or reorder the code around them. */
+export const revealed = (text: string) =>
+  text.replace(
+    /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+    (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
+  );

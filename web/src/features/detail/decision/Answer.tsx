@@ -1,0 +1,133 @@
+/** The parts that every kind of decision shares. */
+
+import "./decision.css";
+import { useSignal } from "@preact/signals";
+import { Check, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useShortcuts } from "../../../shortcuts/bindings";
+import { onKeys } from "../../../shortcuts/keys";
+import { draft } from "../../../state/drafts";
+import { Ago } from "../../../ui/Ago";
+import { Button } from "../../../ui/Button";
+import { t as ui } from "../../../ui/messages";
+import { TextArea } from "../../../ui/TextArea";
+import { t } from "./messages";
+
+export function Asking({ icon: Icon, text, at }: { icon: LucideIcon; text: string; at: string }) {
+  return (
+    <header class="asking row">
+      <Icon />
+      <strong class="grow">{text}</strong>
+      <Ago time={at} />
+    </header>
+  );
+}
+
+/** What the place that shows a decision says about it. */
+export interface Setting {
+  /** The shortcuts are this decision's, among those on screen. */
+  hasKeys: boolean;
+  /** The server refused the answer, and the decision is pending again. */
+  onRefused?(): void;
+}
+
+/** A form that closes takes the focus with it, which would leave the keys nothing to scroll. */
+export const leaveForm = () =>
+  document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
+
+interface Props extends Setting {
+  /** Names the draft of the reason. */
+  name: string;
+  yes: string;
+  /** Each resolves to null when refused. */
+  approve(): Promise<unknown>;
+  deny(reason: string): Promise<unknown>;
+  /** Stands between the two buttons. */
+  otherAnswer?: ComponentChildren;
+  denialOption?: ComponentChildren;
+}
+
+export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOption, ...send }: Props) {
+  const reason = draft(`${name}:denial`, "");
+  // A draft opens the form, but only asking for the form moves the focus into it.
+  const denying = useSignal(reason.peek() !== "");
+  const summons = useSignal(0);
+  const input = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (summons.value > 0) input.current?.focus();
+  }, [summons.value]);
+
+  function startDenial() {
+    denying.value = true;
+    summons.value += 1;
+  }
+  function cancel() {
+    leaveForm();
+    denying.value = false;
+  }
+  async function settle(answer: Promise<unknown>) {
+    if (await answer) reason.value = "";
+    else onRefused?.();
+  }
+  const approve = () => settle(send.approve());
+  const deny = () => settle(send.deny(reason.value));
+  useShortcuts(hasKeys ? { approve: denying.value ? undefined : approve, deny: startDenial } : {});
+
+  if (!denying.value) {
+    return (
+      <div class="answer row wrap">
+        <Button variant="primary" icon={Check} keys={hasKeys ? "a" : undefined} onClick={approve}>
+          {yes}
+        </Button>
+        {otherAnswer}
+        <Button variant="outline" keys={hasKeys ? "d" : undefined} onClick={startDenial}>
+          {t.deny}
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <Form submit={t.deny} onSubmit={deny} onCancel={cancel} option={denialOption}>
+      <TextArea
+        ref={input}
+        class="boxed"
+        label={t.reason}
+        placeholder={t.reasonHint}
+        value={reason.value}
+        onText={(text) => {
+          reason.value = text;
+        }}
+      />
+    </Form>
+  );
+}
+
+interface FormProps {
+  submit: string;
+  onSubmit(): void;
+  onCancel(): void;
+  option?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Form({ submit, onSubmit, onCancel, option, children }: FormProps) {
+  return (
+    <form
+      class="answer answer-form"
+      onSubmit={(event) => event.preventDefault()}
+      onKeyDown={onKeys({ "mod+Enter": onSubmit, Escape: onCancel })}
+    >
+      {children}
+      <div class="row wrap">
+        {option}
+        <div class="row push">
+          <Button onClick={onCancel}>{ui.cancel}</Button>
+          <Button variant="primary" keys="mod+Enter" onClick={onSubmit}>
+            {submit}
+          </Button>
+        </div>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,140 @@
+import { useSignal } from "@preact/signals";
+import { FileDiff, Pencil } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Command, Proposal, Ticket, Wish } from "../../../api/types";
+import { Markdown } from "../../../markdown/Markdown";
+import { useShortcuts } from "../../../shortcuts/bindings";
+import { run } from "../../../state/commands";
+import { draft } from "../../../state/drafts";
+import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../../ticket/choices";
+import { actorName } from "../../../ticket/vocabulary";
+import { Button } from "../../../ui/Button";
+import { TextArea } from "../../../ui/TextArea";
+import { nounOf } from "../timeline/describe";
+import { Answer, Asking, Form, leaveForm, type Setting } from "./Answer";
+import { amendment, type Edits, isAmendable, isNewTag } from "./amendment";
+import { t } from "./messages";
+import { Wishes } from "./Wishes";
+
+interface Props {
+  ticket: Ticket;
+  proposal: Proposal;
+}
+
+export function ProposalHeading({ proposal: { by, at } }: Pick<Props, "proposal">) {
+  return <Asking icon={FileDiff} text={t.proposes(actorName(by))} at={at} />;
+}
+
+export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting) {
+  const name = `${ticket.guid}:${proposal.id}`;
+  const edits = draft<Edits | null>(`${name}:edits`, null);
+  const amending = useSignal(edits.peek() !== null);
+  const summons = useSignal(0);
+  const fields = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (summons.value > 0) fields.current?.querySelector<HTMLElement>("textarea, button")?.focus();
+  }, [summons.value]);
+
+  const canAmend = proposal.changes.some(isAmendable);
+  function startAmending() {
+    amending.value = true;
+    summons.value += 1;
+  }
+  useShortcuts(setting.hasKeys && canAmend ? { amend: startAmending } : {});
+
+  async function rule(ruling: Pick<Command & { op: "decide" }, "verdict" | "reason" | "patch">) {
+    const done = ruling.verdict === "approved" ? t.accepted : t.denied;
+    const applied = await run(
+      { op: "decide", tickets: [ticket.guid], proposal: proposal.id, ...ruling },
+      done(ticket.id),
+    );
+    if (applied) edits.value = null;
+    return applied;
+  }
+  async function acceptAmended() {
+    const patch = amendment(proposal.changes, edits.value ?? {});
+    if (!(await rule({ verdict: "approved", patch }))) setting.onRefused?.();
+  }
+  function cancel() {
+    leaveForm();
+    amending.value = false;
+  }
+
+  if (amending.value) {
+    return (
+      <Form submit={t.acceptAmended} onSubmit={acceptAmended} onCancel={cancel}>
+        <div ref={fields} class="amendments">
+          {proposal.changes.map(
+            (wish, index) =>
+              isAmendable(wish) && (
+                <Amend
+                  key={index}
+                  wish={wish}
+                  value={edits.value?.[index] ?? wish.to ?? ""}
+                  onChange={(value) => {
+                    edits.value = { ...edits.value, [index]: value };
+                  }}
+                />
+              ),
+          )}
+        </div>
+        {!proposal.changes.every(isAmendable) && <p class="faint">{t.restAsProposed}</p>}
+      </Form>
+    );
+  }
+  return (
+    <Answer
+      {...setting}
+      name={name}
+      yes={t.accept}
+      approve={() => rule({ verdict: "approved" })}
+      deny={(reason) => rule({ verdict: "denied", reason })}
+      otherAnswer={
+        canAmend && (
+          <Button
+            variant="outline"
+            icon={Pencil}
+            keys={setting.hasKeys ? "e" : undefined}
+            onClick={startAmending}
+          >
+            {t.amend}
+          </Button>
+        )
+      }
+    />
+  );
+}
+
+const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];
+
+function Amend({ wish, value, onChange }: { wish: Wish; value: string; onChange(value: string): void }) {
+  const choice = CHOICES.find(({ field }) => field === wish.field);
+  const label = nounOf(wish.field);
+  return (
+    <div>
+      <p class="wish-name">{label}</p>
+      {choice ? (
+        <ChoiceMenu choice={choice} value={value} onChange={onChange} />
+      ) : (
+        <TextArea
+          class="boxed"
+          label={label}
+          placeholder={isNewTag(wish) ? t.dropHint : t.none}
+          value={value}
+          onText={onChange}
+        />
+      )}
+    </div>
+  );
+}
+
+export function ProposalBanner({ ticket, proposal }: Props) {
+  return (
+    <section class="request" aria-label={t.proposal}>
+      <ProposalHeading proposal={proposal} />
+      <Markdown text={proposal.reason} ticket={ticket} />
+      <Wishes wishes={proposal.changes} />
+      <ProposalAnswer ticket={ticket} proposal={proposal} hasKeys={false} />
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+/** A person's edits to a proposal, and the patch that lays them over it. */
+
+import type { DeltaField, Patch, Wish } from "../../../api/types";
+
+/** The new value of each edited wish, by its place in the proposal. */
+export type Edits = Record<number, string>;
+
+const PLAIN: DeltaField[] = [
+  "title",
+  "description",
+  "verifyCriteria",
+  "type",
+  "priority",
+  "status",
+  "assignee",
+  "startDate",
+  "dueDate",
+  "branch",
+];
+
+/** A new tag, which may be reworded, or left out by emptying it. */
+export const isNewTag = ({ field, from }: Wish) => field === "tag" && from === null;
+
+export const isAmendable = (wish: Wish) => PLAIN.includes(wish.field) || isNewTag(wish);
+
+export function amendment(wishes: Wish[], edits: Edits): Patch {
+  const patch: Patch = {};
+  for (const [index, wish] of wishes.entries()) {
+    const text = edits[index];
+    if (text === undefined || text === (wish.to ?? "")) continue;
+    if (wish.field === "tag") {
+      patch.removeTags = [...(patch.removeTags ?? []), wish.to ?? ""];
+      if (text.trim()) patch.addTags = [...(patch.addTags ?? []), text];
+    } else {
+      Object.assign(patch, { [wish.field]: text });
+    }
+  }
+  return patch;
+}

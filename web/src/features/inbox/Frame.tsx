@@ -1,0 +1,32 @@
+import { KeyRound } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { session } from "../../state/session";
+import { Notice, WithCode } from "../../ui/Notice";
+import { t } from "./messages";
+
+interface Props {
+  label: string;
+  /** Stays in sight while the rest scrolls. */
+  answer: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** The shape of every kind of item: the case, then the answer to it. */
+export function Frame({ label, answer, children }: Props) {
+  return (
+    <section class="inbox-item" aria-label={label}>
+      {children}
+      <footer>
+        {session.value.person ? (
+          answer
+        ) : (
+          <Notice icon={KeyRound} tone="info">
+            <p>
+              <WithCode text={t.signIn} />
+            </p>
+          </Notice>
+        )}
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import "./inbox.css";
+import { CheckCheck } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Filter } from "../../api/client";
+import type { Card } from "../../api/types";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { linkTo, openTicketRef } from "../../state/route";
+import { Badges } from "../../ticket/Badges";
+import { ChoiceMark, STATUS } from "../../ticket/choices";
+import { useCardWindow } from "../../ticket/useCardWindow";
+import { Ago } from "../../ui/Ago";
+import { Empty, LoadFailure } from "../../ui/Notice";
+import { t } from "./messages";
+import { Sheet } from "./Sheet";
+import { select, selected, useSelection, wide } from "./selection";
+
+/** Every project's, like the count in the title. */
+const AWAITING: Filter = { awaiting: true, sort: "waiting" };
+const USUAL_HEIGHT = 86;
+
+export function Inbox() {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { slice, error, rows, style, virtualizer } = useCardWindow(AWAITING, scroller, USUAL_HEIGHT);
+  const { place, step } = useSelection(slice);
+  const reference = selected.value;
+  useLayoutEffect(() => {
+    if (place !== undefined) virtualizer.scrollToIndex(place);
+  }, [place, virtualizer]);
+  useShortcuts(
+    openTicketRef.value
+      ? {}
+      : {
+          next: () => step(1),
+          previous: () => step(-1),
+          close: wide.value ? undefined : () => select(null),
+        },
+  );
+
+  const vacant = !slice?.count;
+  return (
+    <div class="inbox" data-wide={wide.value || undefined}>
+      {error && !slice && <LoadFailure error={error} />}
+      {slice?.count === 0 && <Empty icon={CheckCheck} title={t.clear} text={t.clearHint} />}
+      <div ref={scroller} class="inbox-queue" hidden={vacant} inert={!wide.value && reference !== null}>
+        <ul style={style} aria-label={t.queue}>
+          {rows.map(({ key, index, card }) => (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              aria-posinset={index + 1}
+              aria-setsize={slice?.count}
+            >
+              {card ? <Row card={card} /> : <div style={{ height: `${USUAL_HEIGHT}px` }} />}
+            </li>
+          ))}
+        </ul>
+      </div>
+      {reference && !vacant && <Sheet key={reference} reference={reference} />}
+    </div>
+  );
+}
+
+function Row({ card }: { card: Card }) {
+  return (
+    <a
+      class="inbox-row"
+      aria-current={card.id === selected.value || undefined}
+      {...linkTo({ item: card.id })}
+    >
+      <span class="row">
+        <ChoiceMark choice={STATUS} value={card.status} />
+        <span class="ticket-id grow">{card.id}</span>
+        <Ago time={card.request?.at ?? card.updatedAt} />
+      </span>
+      <span class="inbox-title truncate">{card.title}</span>
+      <span class="row wrap">
+        <Badges card={{ ...card, claim: null }} />
+      </span>
+    </a>
+  );
+}

@@ -1,0 +1,89 @@
+import { useQuery } from "@tanstack/preact-query";
+import { Circle, CircleCheck } from "lucide-preact";
+import { api } from "../../api/client";
+import type { Request, Ticket } from "../../api/types";
+import { Markdown } from "../../markdown/Markdown";
+import { historyQuery } from "../../state/queries";
+import { t as shared } from "../../ticket/messages";
+import { fieldNames } from "../../ticket/vocabulary";
+import { LoadFailure } from "../../ui/Notice";
+import { Section } from "../../ui/Section";
+import type { Setting } from "../detail/decision/Answer";
+import { t as decision } from "../detail/decision/messages";
+import { RequestAnswer, RequestHeading } from "../detail/decision/Request";
+import { AgentChanges, Evidence } from "./Evidence";
+import { Frame } from "./Frame";
+import { t } from "./messages";
+
+/** A review: what was asked for beside what the agent says it did, and then what it really did. */
+export function RequestItem(props: { ticket: Ticket; request: Request } & Setting) {
+  const { ticket, request } = props;
+  const { data: review, error } = useQuery({
+    queryKey: ["review", ticket.guid],
+    queryFn: () => api.review(ticket.guid),
+    gcTime: 0,
+  });
+  const completes = request.target === "Complete";
+  // Closing gives the work up, so the question is what the work was, not whether it passes.
+  const brief = completes ? "verifyCriteria" : "description";
+
+  return (
+    <Frame label={decision.request} answer={<RequestAnswer {...props} />}>
+      <RequestHeading request={request} />
+      <div class="side-by-side">
+        <Text title={fieldNames[brief]} text={ticket[brief]} blank={t.noText} ticket={ticket} />
+        <Text title={t.note} text={request.note} blank={t.noNote} ticket={ticket} />
+      </div>
+      <LastDenial ticket={ticket} />
+      <Tasks tasks={ticket.tasks} />
+      {error && !review && <LoadFailure error={error} />}
+      {review && <AgentChanges ticket={ticket} changes={review.changes} />}
+      {review && <Evidence ticket={ticket} commits={review.commits} expected={completes} />}
+    </Frame>
+  );
+}
+
+function Text({
+  title,
+  text,
+  blank,
+  ticket,
+}: {
+  title: string;
+  text: string;
+  blank?: string;
+  ticket: Ticket;
+}) {
+  return (
+    <Section title={title}>
+      {text.trim() ? <Markdown text={text} ticket={ticket} /> : <p class="faint">{blank}</p>}
+    </Section>
+  );
+}
+
+/** A second request is judged against what the first one lacked. */
+function LastDenial({ ticket }: { ticket: Ticket }) {
+  const last = useQuery(historyQuery(ticket.guid))
+    .data?.flatMap(({ changes }) => changes)
+    .findLast(({ field }) => field === "decision");
+  if (last?.to !== "denied" || !last.item) return null;
+  return <Text title={t.deniedBefore} text={last.item} ticket={ticket} />;
+}
+
+function Tasks({ tasks }: Pick<Ticket, "tasks">) {
+  if (tasks.length === 0) return null;
+  const tally = shared.tasksDone(tasks.filter(({ done }) => done).length, tasks.length);
+  return (
+    <Section title={fieldNames.tasks} aside={<span class="faint">{tally}</span>}>
+      <ul class="review-tasks">
+        {tasks.map(({ id, text, done }) => (
+          <li key={id} data-done={done || undefined}>
+            {done ? <CircleCheck /> : <Circle />}
+            <span class="visually-hidden">{decision.ticks[done ? "done" : "open"]}: </span>
+            {text}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,77 @@
+import { useSignal } from "@preact/signals";
+import { useQuery } from "@tanstack/preact-query";
+import { ArrowLeft, PanelRight } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Detail } from "../../api/types";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { shortcutNames } from "../../shortcuts/keymap";
+import { detailQuery } from "../../state/queries";
+import { openTicket, openTicketRef } from "../../state/route";
+import { ChoiceMark, PRIORITY, TYPE } from "../../ticket/choices";
+import { Button } from "../../ui/Button";
+import { LoadFailure } from "../../ui/Notice";
+import { itemsOf } from "./items";
+import { t } from "./messages";
+import { select, wide } from "./selection";
+
+/** All that awaits a decision on one ticket. */
+export function Sheet({ reference }: { reference: string }) {
+  const { data, error } = useQuery(detailQuery(reference));
+  const ref = useRef<HTMLElement>(null);
+  const covered = openTicketRef.value !== null;
+  useLayoutEffect(() => {
+    if (!covered) ref.current?.focus({ preventScroll: true });
+  }, [covered]);
+
+  return (
+    <article ref={ref} class="sheet" aria-label={reference} tabIndex={-1} data-arrows-scroll>
+      {data ? <Loaded detail={data} covered={covered} /> : error && <LoadFailure error={error} />}
+    </article>
+  );
+}
+
+function Loaded({ detail, covered }: { detail: Detail; covered: boolean }) {
+  const { id, title, type, priority } = detail.ticket;
+  const items = itemsOf(detail);
+  const touched = useSignal<string | null>(null);
+  const current = items.find(({ key }) => key === touched.value) ?? items[0];
+  const open = () => openTicket(id);
+  useShortcuts(covered ? {} : { openTicket: open });
+
+  // After one of several is decided, the next comes into view before it can be answered.
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (current?.key === touched.peek()) return;
+    const sheet = element.current?.closest("article");
+    sheet?.scrollTo(0, 0);
+    if (document.activeElement === document.body) sheet?.focus();
+  }, [current?.key, touched]);
+
+  return (
+    <div ref={element} class="sheet-body">
+      <header>
+        <div class="row">
+          {!wide.value && <Button icon={ArrowLeft} label={t.back} onClick={() => select(null)} />}
+          <ChoiceMark choice={TYPE} value={type} />
+          <span class="ticket-id">{id}</span>
+          <ChoiceMark choice={PRIORITY} value={priority} />
+          <Button class="push" icon={PanelRight} keys="o" onClick={open}>
+            {shortcutNames.openTicket}
+          </Button>
+        </div>
+        <h2>{title}</h2>
+      </header>
+      {items.map((item) => (
+        <div
+          key={item.key}
+          tabIndex={-1}
+          onFocusIn={() => {
+            touched.value = item.key;
+          }}
+        >
+          {item.render({ hasKeys: item === current && !covered, onRefused: () => select(id) })}
+        </div>
+      ))}
+    </div>
+  );
+}

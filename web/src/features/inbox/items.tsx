@@ -1,0 +1,32 @@
+/** The kinds of thing that await a person. Each has one component, and a line in `itemsOf`. */
+
+import type { ComponentChildren } from "preact";
+import type { Detail } from "../../api/types";
+import type { Setting } from "../detail/decision/Answer";
+import { ProposalItem } from "./ProposalItem";
+import { RequestItem } from "./RequestItem";
+
+interface Item {
+  key: string;
+  at: string;
+  render(setting: Setting): ComponentChildren;
+}
+
+/** Oldest first, so that a new one never takes the keys from the one being read. */
+export function itemsOf({ ticket, proposals }: Detail): Item[] {
+  if (ticket.trashed) return [];
+  const requests = ticket.request ? [ticket.request] : [];
+  const items: Item[] = [
+    ...requests.map((request) => ({
+      key: `request:${request.target}`,
+      at: request.at,
+      render: (setting: Setting) => <RequestItem ticket={ticket} request={request} {...setting} />,
+    })),
+    ...proposals.map((proposal) => ({
+      key: proposal.id,
+      at: proposal.at,
+      render: (setting: Setting) => <ProposalItem ticket={ticket} proposal={proposal} {...setting} />,
+    })),
+  ];
+  return items.sort((a, b) => a.at.localeCompare(b.at));
+}

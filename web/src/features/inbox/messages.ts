@@ -1,0 +1,38 @@
+import { messages } from "../../i18n";
+
+export const t = messages(
+  {
+    queue: "Awaiting your decision",
+    clear: "Nothing awaits you",
+    clearHint: "When an agent asks to finish a ticket, or proposes a change, you decide it here.",
+    back: "Back to the inbox",
+    signIn: "Only a person can decide. To sign in, run `dostuff open` in the project's folder.",
+    note: "The agent's note",
+    noNote: "The agent left no note.",
+    noText: "This ticket has none.",
+    changes: "Changed by agents since a person last touched it",
+    noChanges: "Nothing.",
+    noCommits: "No commit is recorded.",
+    mentions: "Other commits that name this ticket",
+    record: "Record",
+    recorded: (sha: string) => `Recorded the commit ${sha}`,
+    deniedBefore: "Your last denial",
+  },
+  {
+    queue: "等待你决定",
+    clear: "没有待办的决定",
+    clearHint: "智能体申请结束工单或提议修改时，你可以在这里决定。",
+    back: "返回收件箱",
+    signIn: "只有用户本人可以决定。请在项目目录中运行 `dostuff open` 登录。",
+    note: "智能体的说明",
+    noNote: "智能体没有留下说明。",
+    noText: "此工单没有填写。",
+    changes: "用户上次操作之后，智能体做的改动",
+    noChanges: "没有改动。",
+    noCommits: "没有记录提交。",
+    mentions: "提到此工单的其他提交",
+    record: "记录",
+    recorded: (sha) => `已记录提交 ${sha}`,
+    deniedBefore: "上次驳回的理由",
+  },
+);

@@ -1,0 +1,47 @@
+/** Which ticket the inbox shows. It is held by id, so that others' comings and goings never swap it. */
+
+import { signal } from "@preact/signals";
+import { useQuery } from "@tanstack/preact-query";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { hasCode } from "../../platform";
+import { detailQuery, type Slice } from "../../state/queries";
+import { navigate, param } from "../../state/route";
+import { itemsOf } from "./items";
+
+const roomForBoth = matchMedia("(min-width: 800px)");
+/** The list and the chosen ticket fit side by side. Otherwise the ticket covers the list. */
+export const wide = signal(roomForBoth.matches);
+roomForBoth.addEventListener("change", ({ matches }) => {
+  wide.value = matches;
+});
+
+export const selected = param("item");
+export const select = (id: string | null) => navigate({ item: id }, { replace: true });
+
+/** When the chosen ticket has been decided, the one that takes its place in the list is chosen. */
+export function useSelection(slice: Slice | undefined) {
+  const reference = selected.value;
+  const { data, error, isPlaceholderData } = useQuery({
+    ...detailQuery(reference ?? ""),
+    enabled: reference !== null,
+  });
+  const detail = isPlaceholderData ? undefined : data;
+  const cards = slice?.tickets ?? [];
+  const offset = slice?.offset ?? 0;
+  const index = cards.findIndex(({ id, guid }) => id === reference || guid === detail?.ticket.guid);
+  const lastPlace = useRef(0);
+  if (index >= 0) lastPlace.current = offset + index;
+
+  const near = (place: number) => cards[Math.max(0, Math.min(place - offset, cards.length - 1))]?.id ?? null;
+  // In a long list the chosen ticket may lie outside the slice, and still await.
+  const decided = index < 0 && (hasCode(error, "not-found") || (detail && itemsOf(detail).length === 0));
+  const wantsOne = reference === null ? wide.value : decided;
+  useLayoutEffect(() => {
+    if (slice && wantsOne) select(near(lastPlace.current));
+  });
+
+  return {
+    place: index < 0 ? undefined : offset + index,
+    step: (by: 1 | -1) => select(near(lastPlace.current + (reference === null ? 0 : by))),
+  };
+}
