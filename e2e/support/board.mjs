@@ -13,11 +13,11 @@ export function binary() {
   return resolve(process.env.DOSTUFF_BIN);
 }
 
-class Board {
+export class Board {
   #server;
 
-  constructor(folder) {
-    this.workspace = join(folder, "shop");
+  constructor(folder, workspace = join(folder, "shop")) {
+    this.workspace = workspace;
     // Built from nothing, since the machine that runs the tests may carry an agent's marker.
     this.env = {
       PATH: process.env.PATH,

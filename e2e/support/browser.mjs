@@ -16,15 +16,15 @@ function findChromium() {
   return found;
 }
 
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: findChromium(), args: ["--disable-background-networking"] });
+
 /**
  * Opens the board in a new browser, signed in unless told otherwise. Other options go to Playwright's context.
  * The test fails if the page throws, breaks its Content-Security-Policy, or asks anything of another server.
  */
 export async function openPage(t, board, { query = "", signIn = true, ...options } = {}) {
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-background-networking"],
-  });
+  const browser = await launchBrowser();
   const faults = [];
   t.after(async () => {
     await browser.close();

@@ -1,5 +1,6 @@
 import { transport } from "../platform";
 import type {
+  AgentUse,
   Applied,
   Command,
   CommitInfo,
@@ -7,7 +8,10 @@ import type {
   Detail,
   Diff,
   Event,
+  Graph,
+  GroupId,
   Page,
+  Preview,
   Priority,
   Review,
   Session,
@@ -58,6 +62,12 @@ export const api = {
   history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
   tags: () => get<TagUse[]>("/v1/tags"),
   command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
+  graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
+  /** The agent "" stands for all that gave no name. */
+  activity: (wanted: { agent?: string; before?: GroupId; limit: string }) =>
+    get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
+  agents: () => get<AgentUse[]>("/v1/agents"),
+  preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),
   attach: (ref: string, file: File) =>
     transport.request<Applied>(
       "POST",

@@ -23,7 +23,7 @@ export function dismissToast(id: number): void {
 }
 
 /** The server words its messages to follow "error:" in a terminal. */
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function explain(error: unknown): { text: string; hint: string | null } {
   return {

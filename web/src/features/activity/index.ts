@@ -1,5 +1,6 @@
 import { Activity } from "lucide-preact";
 import { messages } from "../../i18n";
+import { lazy } from "../../ui/lazy";
 import type { View } from "../shell/view";
 
 const tab = messages({ name: "Activity" }, { name: "动态" });
@@ -8,5 +9,5 @@ export const activityView: View = {
   id: "activity",
   name: () => tab.name,
   icon: Activity,
-  Screen: () => null,
+  Screen: lazy(async () => (await import("./Feed")).Feed),
 };

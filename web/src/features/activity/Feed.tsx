@@ -1,0 +1,147 @@
+import "../../ticket/ticket.css";
+import "./activity.css";
+import { useSignal } from "@preact/signals";
+import { useInfiniteQuery, useQuery } from "@tanstack/preact-query";
+import { Activity, Bot, ChevronDown, Undo2, Users } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { api } from "../../api/client";
+import type { Event } from "../../api/types";
+import { formatAgo } from "../../i18n/format";
+import { useShortcuts } from "../../shortcuts/bindings";
+import { language } from "../../state/preferences";
+import { navigate, openTicketRef } from "../../state/route";
+import { Button } from "../../ui/Button";
+import { Menu } from "../../ui/Menu";
+import { Empty, LoadFailure } from "../../ui/Notice";
+import { type Agent, chosenAgent, nameOf, routeTo } from "./agent";
+import { Deeds } from "./Deeds";
+import { t } from "./messages";
+import { type Deed, feedQuery, runsOf } from "./pages";
+import { UndoDialog, type Undoing } from "./UndoDialog";
+
+export function Feed() {
+  const agent = chosenAgent.value;
+  const undoing = useSignal<Undoing | null>(null);
+  const undo = (wanted: Undoing | null) => {
+    undoing.value = wanted;
+  };
+  return (
+    <div class="activity">
+      <div class="filter-bar">
+        <AgentMenu />
+        {agent !== undefined && (
+          <Button variant="outline" icon={Undo2} onClick={() => undo({ agent })}>
+            {t.undoWork}
+          </Button>
+        )}
+      </div>
+      <Days
+        key={JSON.stringify(agent)}
+        agent={agent}
+        onUndo={({ by, at }) => undo({ agent: by.name, since: at })}
+      />
+      {undoing.value && <UndoDialog {...undoing.value} onClose={() => undo(null)} />}
+    </div>
+  );
+}
+
+function AgentMenu() {
+  const chosen = chosenAgent.value;
+  const agents = useQuery({ queryKey: ["agents"], queryFn: api.agents }).data ?? [];
+  const item = (agent: Agent | undefined) => ({
+    label: nameOf(agent),
+    checked: agent === chosen,
+    select: () => navigate(routeTo(agent)),
+  });
+  const items = () => [
+    { ...item(undefined), icon: <Users /> },
+    ...agents.map(({ name, lastAt }) => ({
+      ...item(name),
+      icon: <Bot />,
+      group: t.agents,
+      hint: formatAgo(lastAt),
+    })),
+  ];
+  return (
+    <Menu
+      variant="outline"
+      icon={chosen === undefined ? Users : Bot}
+      label={t.showing(nameOf(chosen))}
+      items={items}
+    >
+      <span class="truncate">{nameOf(chosen)}</span>
+      <ChevronDown />
+    </Menu>
+  );
+}
+
+const dayOf = ({ events: [{ at }] }: Deed) => new Date(at).toDateString();
+
+function dayName(deed: Deed): string {
+  const now = new Date();
+  if (dayOf(deed) === now.toDateString()) return t.today;
+  now.setDate(now.getDate() - 1);
+  if (dayOf(deed) === now.toDateString()) return t.yesterday;
+  return new Date(deed.events[0].at).toLocaleDateString(language.value, { dateStyle: "full" });
+}
+
+const sameTicket = (a: Deed, b: Deed) =>
+  a.events.length === 1 && b.events.length === 1 && a.events[0].subject === b.events[0].subject;
+
+/** A run grows at its newest end, so its oldest command names it. */
+const keyOf = (deeds: Deed[]) => deeds.at(-1)?.events[0].command;
+
+function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event): void }) {
+  const { data, error, hasNextPage, fetchNextPage, isFetchNextPageError } = useInfiniteQuery(
+    feedQuery(agent),
+  );
+  const deeds = data?.pages.flatMap((page) => page.deeds) ?? [];
+  const scroller = useRef<HTMLDivElement>(null);
+  const cursor = useRef(-1);
+
+  function step(by: 1 | -1) {
+    const links = [...(scroller.current?.querySelectorAll<HTMLElement>(".subject a") ?? [])];
+    const focused = links.findIndex((link) => link.closest("div")?.matches(":focus-within"));
+    cursor.current = Math.min(Math.max((focused < 0 ? cursor.current : focused) + by, 0), links.length - 1);
+    links[cursor.current]?.focus();
+    if (openTicketRef.value) links[cursor.current]?.click();
+  }
+  useShortcuts({ next: () => step(1), previous: () => step(-1) });
+
+  if (!data) return error && <LoadFailure error={error} />;
+  if (deeds.length === 0) {
+    if (agent === undefined) return <Empty icon={Activity} title={t.quiet} text={t.quietHint} />;
+    return (
+      <Empty icon={Bot} title={t.agentQuiet(nameOf(agent))}>
+        <Button variant="outline" onClick={() => navigate(routeTo(undefined))}>
+          {t.showEveryone}
+        </Button>
+      </Empty>
+    );
+  }
+  return (
+    <div ref={scroller} class="feed">
+      {runsOf(deeds, (a, b) => dayOf(a) === dayOf(b)).map((day) => (
+        <section key={keyOf(day)}>
+          <h2>{dayName(day[0])}</h2>
+          <ol>
+            {runsOf(day, sameTicket).map((run) => (
+              <Deeds key={keyOf(run)} deeds={run} onUndo={onUndo} />
+            ))}
+          </ol>
+        </section>
+      ))}
+      <footer>
+        {isFetchNextPageError ? (
+          <LoadFailure error={error} retry={() => fetchNextPage()} />
+        ) : hasNextPage ? (
+          <Button variant="outline" onClick={() => fetchNextPage()}>
+            {t.older}
+          </Button>
+        ) : (
+          <p class="faint">{t.start}</p>
+        )}
+      </footer>
+    </div>
+  );
+}

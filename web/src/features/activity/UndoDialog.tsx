@@ -1,0 +1,173 @@
+import { useSignal } from "@preact/signals";
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
+import { ShieldCheck, X } from "lucide-preact";
+import { api } from "../../api/client";
+import type { Command, Delta, Preview, Time } from "../../api/types";
+import { announce, run } from "../../state/commands";
+import { capitalised, explain } from "../../state/toasts";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { t as ui } from "../../ui/messages";
+import { Empty } from "../../ui/Notice";
+import { Section } from "../../ui/Section";
+import { TextDiff } from "../../ui/TextDiff";
+import { isProse } from "../detail/timeline/coalesce";
+import { describe } from "../detail/timeline/describe";
+import { type Agent, nameOf } from "./agent";
+import { t } from "./messages";
+
+export interface Undoing {
+  agent: Agent;
+  since?: Time;
+}
+
+const MINUTE = 60_000;
+const SPANS = { minutes: 15 * MINUTE, hour: 60 * MINUTE, day: 24 * 60 * MINUTE, ever: null };
+type Span = keyof typeof SPANS;
+
+/** No `since` reaches back to the beginning. `typed` is the text of the time field. */
+interface Choice {
+  span?: Span;
+  since?: Time;
+  typed: string;
+}
+
+function choiceAt(time: number): Choice {
+  const wallClock = new Date(time - new Date(time).getTimezoneOffset() * MINUTE);
+  return { since: new Date(time).toISOString(), typed: wallClock.toISOString().slice(0, 19) };
+}
+
+function choiceOf(span: Span): Choice {
+  const length = SPANS[span];
+  return { span, ...(length === null ? { typed: "" } : choiceAt(Date.now() - length)) };
+}
+
+/** Shows what undoing an agent's work would do, and does it only when told to. */
+export function UndoDialog({ agent, since, onClose }: Undoing & { onClose(): void }) {
+  const choice = useSignal(since ? choiceAt(Date.parse(since)) : choiceOf("hour"));
+  const sending = useSignal(false);
+  // A half-typed time must never pass for "the beginning".
+  const complete = choice.value.since !== undefined || choice.value.span === "ever";
+  const command: Command = { op: "undoAgent", agent, since: choice.value.since };
+  const { data, error, isPlaceholderData } = useQuery({
+    queryKey: ["preview", command],
+    queryFn: () => api.preview(command),
+    enabled: complete && !sending.value,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const preview = complete && !error ? data : undefined;
+  const title = t.undoTitle(nameOf(agent));
+
+  async function confirm() {
+    sending.value = true;
+    const applied = await run(command);
+    sending.value = false;
+    if (!applied) return;
+    onClose();
+    announce(t.done(nameOf(agent), applied.tickets.length), applied);
+  }
+
+  return (
+    <Dialog label={title} class="undo-dialog" onClose={onClose}>
+      <div class="dialog-header">
+        <h2 class="grow truncate">{title}</h2>
+        <Button small icon={X} label={ui.close} onClick={onClose} />
+      </div>
+      <div class="undo-since row wrap">
+        <label class="row">
+          {t.since}
+          <input
+            type="datetime-local"
+            class="boxed"
+            step={1}
+            max="9999-12-31T23:59:59"
+            value={choice.value.typed}
+            onInput={({ currentTarget: { value } }) => {
+              const time = Date.parse(value);
+              choice.value = { typed: value, since: Number.isNaN(time) ? undefined : choiceAt(time).since };
+            }}
+          />
+        </label>
+        <div class="row wrap">
+          {(Object.keys(SPANS) as Span[]).map((span) => (
+            <Button
+              key={span}
+              small
+              aria-pressed={span === choice.value.span}
+              onClick={() => {
+                choice.value = choiceOf(span);
+              }}
+            >
+              {t[span]}
+            </Button>
+          ))}
+        </div>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long preview must scroll by keyboard */}
+      <div class="undo-preview" tabIndex={0} aria-busy={complete && isPlaceholderData}>
+        {!complete && <Empty text={t.pickTime} />}
+        {complete && error && <Empty title={explain(error).text} text={explain(error).hint} />}
+        {preview && <Effects preview={preview} />}
+      </div>
+      <footer class="row">
+        <span class="faint grow">{preview && t.reversible}</span>
+        <Button onClick={onClose}>{ui.cancel}</Button>
+        {preview && (
+          <Button variant="primary" disabled={isPlaceholderData || sending.value} onClick={confirm}>
+            {t.confirm(preview.count)}
+          </Button>
+        )}
+      </footer>
+    </Dialog>
+  );
+}
+
+function Effects({ preview: { count, events, warnings } }: { preview: Preview }) {
+  return (
+    <>
+      <Section title={t.leftAlone}>
+        {warnings.length === 0 && <p class="faint">{t.nothingLeftAlone}</p>}
+        <ul class="left-alone">
+          {warnings.map((text) => (
+            <li key={text} class="row">
+              <ShieldCheck />
+              {capitalised(text)}
+            </li>
+          ))}
+        </ul>
+      </Section>
+      <Section title={t.willChange(count)}>
+        <ul class="undone">
+          {events.map(({ subject, title, changes }) => (
+            <li key={subject}>
+              <p class="subject row">
+                <span class="ticket-id">{subject}</span> <span class="truncate">{title}</span>
+              </p>
+              {changes.map((delta, index) => (
+                <Effect key={index} delta={delta} />
+              ))}
+            </li>
+          ))}
+        </ul>
+        {count > events.length && <p class="faint">{t.unlisted(count - events.length)}</p>}
+      </Section>
+    </>
+  );
+}
+
+function Effect({ delta }: { delta: Delta }) {
+  const open = useSignal(false);
+  const text = capitalised(describe(delta));
+  if (!isProse(delta)) return <p>{text}</p>;
+  return (
+    <details
+      onToggle={({ currentTarget }) => {
+        open.value = currentTarget.open;
+      }}
+    >
+      <summary>{text}</summary>
+      {open.value && <TextDiff from={delta.from ?? ""} to={delta.to ?? ""} />}
+    </details>
+  );
+}

@@ -1,0 +1,51 @@
+/** The feed in pages. The server counts events but resumes after a command, so a page holds whole commands. */
+
+import { infiniteQueryOptions } from "@tanstack/preact-query";
+import { api } from "../../api/client";
+import type { Event, GroupId } from "../../api/types";
+import type { Agent } from "./agent";
+
+const PAGE = 60;
+
+/** What one command did, to one ticket or to many. */
+export interface Deed {
+  events: [Event, ...Event[]];
+  /** It fills a page by itself, and probably goes on. */
+  cutShort: boolean;
+}
+
+/** Splits a list where neighbours stop belonging together. */
+export function runsOf<T>(items: T[], together: (a: T, b: T) => boolean): [T, ...T[]][] {
+  const runs: [T, ...T[]][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && together(run[0], item)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+async function readPage(agent: Agent | undefined, before: GroupId | null) {
+  const events = await api.activity({
+    ...(agent !== undefined && { agent: agent ?? "" }),
+    ...(before && { before }),
+    limit: String(PAGE + 1),
+  });
+  const more = events.length > PAGE;
+  const commands = runsOf(events, (a, b) => a.command === b.command);
+  const cutShort = more && commands.length === 1;
+  // The limit may have fallen inside the last command, so the next page starts with it.
+  if (more && !cutShort) commands.pop();
+  return {
+    deeds: commands.map((events): Deed => ({ events, cutShort })),
+    next: more ? commands.at(-1)?.[0].command : undefined,
+  };
+}
+
+export const feedQuery = (agent: Agent | undefined) =>
+  infiniteQueryOptions({
+    queryKey: ["activity", { agent }],
+    queryFn: ({ pageParam }) => readPage(agent, pageParam),
+    initialPageParam: null as GroupId | null,
+    getNextPageParam: ({ next }) => next,
+  });

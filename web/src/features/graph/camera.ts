@@ -1,0 +1,62 @@
+import { type Selection, select } from "d3-selection";
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import type { Point } from "./seed";
+
+const ZOOM = { least: 0.02, most: 3, fitted: 1.2 };
+/** Room for titles at the sides, and for the legend below. */
+const MARGIN = { x: 90, y: 64 };
+
+const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+/** Pan and zoom, by wheel, drag, pinch or command. */
+export class Camera {
+  width = 0;
+  height = 0;
+  /** It keeps the graph framed until a person takes over. */
+  following = true;
+  private readonly behaviour = zoom<HTMLCanvasElement, unknown>().scaleExtent([ZOOM.least, ZOOM.most]);
+  private readonly selection: Selection<HTMLCanvasElement, unknown, null, undefined>;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    moved: () => void,
+  ) {
+    this.behaviour.clickDistance(4).on("zoom", ({ sourceEvent }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
+      if (sourceEvent) this.following = false;
+      moved();
+    });
+    this.selection = select(canvas).call(this.behaviour).on("dblclick.zoom", null);
+  }
+
+  get view() {
+    return zoomTransform(this.canvas);
+  }
+
+  frame(points: Point[]): void {
+    if (points.length === 0) return;
+    const span = (axis: keyof Point, room: number) => {
+      const values = points.map((point) => point[axis]);
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      const margin = Math.min(MARGIN[axis], room / 5);
+      return { middle: (least + most) / 2, zoom: (room - 2 * margin) / (most - least || 1) };
+    };
+    const [across, down] = [span("x", this.width), span("y", this.height)];
+    const wanted = zoomIdentity
+      .translate(this.width / 2, this.height / 2)
+      .scale(clamp(Math.min(across.zoom, down.zoom), ZOOM.least, ZOOM.fitted))
+      .translate(-across.middle, -down.middle);
+    this.behaviour.transform(this.selection, wanted);
+  }
+
+  zoomBy(factor: number, around?: Point): void {
+    this.following = false;
+    this.behaviour.scaleBy(this.selection, factor, around && this.view.apply([around.x, around.y]));
+  }
+
+  /** Pans just far enough to bring a point into sight. */
+  reveal(point: Point): void {
+    const [x, y] = this.view.apply([point.x, point.y]);
+    const shift = (at: number, room: number) => (clamp(at, MARGIN.y, room - MARGIN.y) - at) / this.view.k;
+    this.behaviour.translateBy(this.selection, shift(x, this.width), shift(y, this.height));
+  }
+}

@@ -1,0 +1,141 @@
+/**
+ * Where each ticket sits.
+ *
+ * Invariant: news from the server moves no node that is already placed. Only newcomers look for room.
+ */
+
+import {
+  forceCollide,
+  forceLink,
+  forceManyBody,
+  forceSimulation,
+  forceX,
+  forceY,
+  type SimulationNodeDatum,
+} from "d3-force";
+import type { LinkKind } from "../../api/types";
+import { chainOf, type Network, type Vertex } from "./network";
+import { type Point, seed } from "./seed";
+
+export const RADIUS = 15;
+
+export interface Forces {
+  distance: number;
+  repulsion: number;
+  spacing: number;
+}
+
+export interface Node extends SimulationNodeDatum, Point {
+  x: number;
+  y: number;
+  vertex: Vertex;
+  /** A person put it here, so the forces leave it alone. */
+  pinned?: boolean;
+}
+
+export interface Edge {
+  kind: LinkKind;
+  source: Node;
+  target: Node;
+}
+
+/** How long a new layout may hold up the page. A small one comes to rest within it, and so never wobbles. */
+const HEAD_START_MS = 80;
+/** In a larger graph, a step of the forces takes most of a frame, so a drag moves only its own node. */
+const MOST_ELASTIC = 300;
+
+export class Layout {
+  nodes: Node[] = [];
+  edges: Edge[] = [];
+  /** Includes those that a filter hides, so that they come back to the same place. */
+  private readonly placed = new Map<string, Node>();
+  private readonly simulation = forceSimulation<Node>().stop().alpha(0).alphaMin(0.01).alphaDecay(0.025);
+
+  constructor(private forces: Forces) {}
+
+  get moving(): boolean {
+    return this.simulation.alpha() >= this.simulation.alphaMin();
+  }
+
+  nodeOf(vertex: Vertex | undefined): Node | undefined {
+    return vertex && this.placed.get(vertex.card.guid);
+  }
+
+  show({ vertices, edges }: Network): void {
+    const places = seed([...vertices.values()], (vertex) => this.nodeOf(vertex), this.forces.distance);
+    const newcomers = new Set<Node>();
+    this.nodes = [...places].map(([vertex, place]) => {
+      const known = this.nodeOf(vertex);
+      if (known) return Object.assign(known, { vertex });
+      const node = { ...place, vertex };
+      this.placed.set(vertex.card.guid, node);
+      newcomers.add(node);
+      return node;
+    });
+    this.edges = edges.flatMap(({ kind, ...ends }) => {
+      const [source, target] = [this.nodeOf(ends.source), this.nodeOf(ends.target)];
+      return source && target ? [{ kind, source, target }] : [];
+    });
+    this.applyForces();
+    if (newcomers.size === 0) return;
+    if (!this.moving) this.loosen((node) => newcomers.has(node));
+    this.settle();
+  }
+
+  tune(forces: Forces): void {
+    if (forces === this.forces) return;
+    this.forces = forces;
+    this.applyForces();
+    this.loosen(() => true);
+    this.simulation.alpha(0.6);
+  }
+
+  /** Forgets every place, so that the next `show` starts afresh. */
+  forget(): void {
+    this.placed.clear();
+  }
+
+  /** Puts a node somewhere for good. Its chain gives way. */
+  pin(node: Node, { x, y }: Point): void {
+    Object.assign(node, { x, y, fx: x, fy: y, pinned: true });
+    if (this.nodes.length > MOST_ELASTIC) {
+      this.simulation.alpha(0);
+      return;
+    }
+    const chain = chainOf(node.vertex);
+    this.loosen(({ vertex }) => chain.has(vertex));
+    this.simulation.alpha(Math.max(this.simulation.alpha(), 0.15));
+  }
+
+  step(): void {
+    this.simulation.tick();
+  }
+
+  private settle(): void {
+    this.simulation.alpha(1);
+    const deadline = performance.now() + HEAD_START_MS;
+    while (this.moving && performance.now() < deadline) this.step();
+  }
+
+  /** Lets the forces move the chosen nodes, and no others. */
+  private loosen(chosen: (node: Node) => boolean): void {
+    for (const node of this.nodes) {
+      const free = chosen(node) && !node.pinned;
+      node.fx = free ? null : node.x;
+      node.fy = free ? null : node.y;
+    }
+  }
+
+  private applyForces(): void {
+    const { distance, repulsion, spacing } = this.forces;
+    this.simulation
+      .force("link", null)
+      .nodes(this.nodes)
+      .force("link", forceLink<Node, Edge>(this.edges).distance(distance))
+      .force("repulsion", forceManyBody().strength(-repulsion).theta(1.2))
+      .force("spacing", forceCollide(RADIUS + spacing))
+      // Weaker across than down, because screens and titles are wide.
+      .force("x", forceX().strength(0.025))
+      .force("y", forceY().strength(0.05));
+  }
+}

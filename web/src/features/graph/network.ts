@@ -1,0 +1,53 @@
+/** The part of the server's graph that the legend leaves on screen. */
+
+import type { Card, Graph, LinkKind, Relation } from "../../api/types";
+
+export const LINK_KINDS = ["blocks", "child-of", "relates-to"] as const;
+
+const FROM_TARGET = { blocks: "blocked-by", "child-of": "parent-of", "relates-to": "relates-to" } as const;
+
+export interface Vertex {
+  card: Card;
+  matched: boolean;
+  /** Its links, each as read from this end. */
+  links: { relation: Relation; other: Vertex }[];
+}
+
+export interface Network {
+  /** By guid. A chain's tickets come together, each after one that it is linked to. */
+  vertices: Map<string, Vertex>;
+  edges: { kind: LinkKind; source: Vertex; target: Vertex }[];
+}
+
+/** Everything joined to `start`, nearest first. */
+export function chainOf(start: Vertex): Set<Vertex> {
+  const chain = new Set([start]);
+  for (const { links } of chain) for (const { other } of links) chain.add(other);
+  return chain;
+}
+
+/** `hidden` names link kinds and statuses. A ticket stays while visible links join it to a match. */
+export function visibleNetwork(graph: Graph, hidden: readonly string[]): Network {
+  const all = new Map<string, Vertex>();
+  for (const node of graph.nodes) {
+    if (!hidden.includes(node.card.status)) all.set(node.card.guid, { ...node, links: [] });
+  }
+  const edges = graph.edges.flatMap(({ kind, ...ends }) => {
+    const [source, target] = [all.get(ends.source), all.get(ends.target)];
+    if (!source || !target || hidden.includes(kind)) return [];
+    source.links.push({ relation: kind, other: target });
+    target.links.push({ relation: FROM_TARGET[kind], other: source });
+    return [{ kind, source, target }];
+  });
+
+  // The server's order changes with every edit; this one holds still under the keyboard.
+  const starts = [...all.values()]
+    .filter(({ matched, links }) => matched && links.length > 0)
+    .sort((a, b) => b.links.length - a.links.length || (a.card.id < b.card.id ? -1 : 1));
+  const vertices = new Map<string, Vertex>();
+  for (const start of starts) {
+    if (vertices.has(start.card.guid)) continue;
+    for (const vertex of chainOf(start)) vertices.set(vertex.card.guid, vertex);
+  }
+  return { vertices, edges: edges.filter(({ source }) => vertices.has(source.card.guid)) };
+}
