@@ -19,6 +19,7 @@ export const cache = new QueryClient({
 
 /** The pause between rounds, so that a flood of writes costs a bounded number of reads. */
 const BREATH_MS = 40;
+const breathe = () => new Promise((resolve) => setTimeout(resolve, BREATH_MS));
 
 let outdated = false;
 let reading = false;
@@ -28,10 +29,14 @@ async function catchUp(): Promise<void> {
   if (reading) return;
   reading = true;
   while (outdated && holds === 0) {
-    // A read already under way may predate the write, so it calls for one more round.
-    outdated = cache.isFetching() > 0;
+    outdated = false;
+    // A read under way may predate the write, so it cannot stand in for a new one. Letting it land first
+    // also keeps the stream's opening event out of the way of the page's first cards.
+    const underWay = cache.getQueryCache().findAll({ fetchStatus: "fetching" });
+    if (underWay.length > 0) await Promise.allSettled(underWay.map(({ promise }) => promise)).then(breathe);
+    if (holds > 0) break;
     await cache.invalidateQueries(undefined, { cancelRefetch: false });
-    await new Promise((resolve) => setTimeout(resolve, BREATH_MS));
+    await breathe();
   }
   reading = false;
 }

@@ -68,7 +68,7 @@ export function Stage({ network, subject }: Props) {
   function noteFocus() {
     if (!scene) return;
     scene.focused.value = canvas.current?.matches(":focus-visible") ?? false;
-    if (scene.focused.value && !cursor && !scene.cursor.value) scene.stepCursor(0);
+    if (scene.focused.value && !cursor) scene.stepCursor(0);
   }
 
   return (

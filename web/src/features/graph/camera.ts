@@ -3,7 +3,7 @@ import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Point } from "./seed";
 
 const ZOOM = { least: 0.02, most: 3, fitted: 1.2 };
-/** Room for titles at the sides, and for the legend below. */
+/** Room for titles. */
 const MARGIN = { x: 90, y: 64 };
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
@@ -37,7 +37,7 @@ export class Camera {
     const span = (axis: keyof Point, room: number) => {
       const values = points.map((point) => point[axis]);
       const [least, most] = [Math.min(...values), Math.max(...values)];
-      const margin = Math.min(MARGIN[axis], room / 5);
+      const margin = Math.min(MARGIN[axis], room / 8);
       return { middle: (least + most) / 2, zoom: (room - 2 * margin) / (most - least || 1) };
     };
     const [across, down] = [span("x", this.width), span("y", this.height)];

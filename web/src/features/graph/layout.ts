@@ -44,6 +44,9 @@ const HEAD_START_MS = 80;
 /** In a larger graph, a step of the forces takes most of a frame, so a drag moves only its own node. */
 const MOST_ELASTIC = 300;
 
+/** Towards the centre. It is halved along the window's longer side, so that the graph takes its shape. */
+const PULL = 0.05;
+
 export class Layout {
   nodes: Node[] = [];
   edges: Edge[] = [];
@@ -128,14 +131,14 @@ export class Layout {
 
   private applyForces(): void {
     const { distance, repulsion, spacing } = this.forces;
+    const wide = innerWidth > innerHeight;
     this.simulation
       .force("link", null)
       .nodes(this.nodes)
       .force("link", forceLink<Node, Edge>(this.edges).distance(distance))
       .force("repulsion", forceManyBody().strength(-repulsion).theta(1.2))
       .force("spacing", forceCollide(RADIUS + spacing))
-      // Weaker across than down, because screens and titles are wide.
-      .force("x", forceX().strength(0.025))
-      .force("y", forceY().strength(0.05));
+      .force("x", forceX().strength(wide ? PULL / 2 : PULL))
+      .force("y", forceY().strength(wide ? PULL : PULL / 2));
   }
 }

@@ -2,13 +2,12 @@
 
 import type { ZoomTransform } from "d3-zoom";
 import { isFinished } from "../../ticket/vocabulary";
-import { type Edge, type Node, RADIUS } from "./layout";
+import { type Edge, type Layout, type Node, RADIUS } from "./layout";
 import { isDirected, LINK_TOKENS, type Palette, statusToken } from "./palette";
 import type { Point } from "./seed";
 
 export interface Frame {
-  nodes: Node[];
-  edges: Edge[];
+  layout: Layout;
   view: ZoomTransform;
   width: number;
   height: number;
@@ -23,11 +22,13 @@ type Pen = CanvasRenderingContext2D;
 
 const DIMMED = 0.28;
 /** The least zoom at which each detail is legible. */
-const DETAIL = { shapes: 0.3, titles: 0.45, numbers: 0.65 };
-const TITLE = { width: 150, height: 16, characters: 60 };
+const DETAIL = { shapes: 0.3, numbers: 0.4 };
+/** From afar, only the matches get titles, and only up to `mostFromAfar` of them. */
+const TITLE = { width: 190, height: 16, characters: 60, mostFromAfar: 30 };
 
-/** A node's radius on screen. It stays in sight from any distance. */
-export const radiusAt = (zoom: number) => Math.max(RADIUS * zoom, 2.5);
+/** A node's radius on screen. It shrinks more slowly than the graph, so that it stays legible. */
+export const radiusAt = (zoom: number) =>
+  RADIUS * (zoom < DETAIL.shapes ? Math.max(zoom, 1 / 6) : Math.sqrt(zoom));
 
 const onScreen = ({ view }: Frame, { x, y }: Point): Point => ({ x: view.applyX(x), y: view.applyY(y) });
 
@@ -56,7 +57,7 @@ function paintEdge(pen: Pen, frame: Frame, { kind, source, target }: Edge): void
 
   pen.globalAlpha = lit ? 1 : source.vertex.matched || target.vertex.matched ? 0.7 : DIMMED;
   pen.strokeStyle = frame.palette.colour(LINK_TOKENS[kind]);
-  pen.lineWidth = lit ? 2 : k >= DETAIL.numbers ? 1.25 : 1;
+  pen.lineWidth = lit ? 2 : detailed ? 1.25 : 1;
   pen.setLineDash(detailed && !isDirected(kind) ? [4, 4] : []);
   pen.beginPath();
   pen.moveTo(...along(gap));
@@ -109,6 +110,17 @@ function paintNode(pen: Pen, frame: Frame, node: Node): void {
   pen.fillText(card.id.replace(/^.*-0*/, ""), at.x, at.y + 0.5, radius * 1.6);
 }
 
+/** Below a node (1) or above it (-1): the side where words cover less of its links. */
+export function clearSide(layout: Layout, node: Node): 1 | -1 {
+  let [down, up] = [0, 0];
+  for (const { other } of node.vertex.links) {
+    const { x, y } = layout.nodeOf(other) ?? node;
+    const steepness = (y - node.y) / (Math.hypot(x - node.x, y - node.y) || 1);
+    [down, up] = [Math.max(down, steepness), Math.max(up, -steepness)];
+  }
+  return down > up + 0.1 ? -1 : 1;
+}
+
 const shortTitles = new WeakMap<object, { text: string; width: number }>();
 
 function shortTitle(pen: Pen, { vertex: { card } }: Node) {
@@ -142,9 +154,13 @@ function paintTitles(pen: Pen, frame: Frame, nodes: Node[]): void {
   pen.fillStyle = colour("text-soft");
   for (const node of nodes.toSorted((a, b) => Number(b.vertex.matched) - Number(a.vertex.matched))) {
     const { text, width } = shortTitle(pen, node);
-    const { x, y } = onScreen(frame, node);
-    const box = [1, -1]
-      .map((side) => ({ x, y: y + side * (radius + 12), width: width + 8, height: TITLE.height }))
+    const { x: middle, y } = onScreen(frame, node);
+    // A node in sight keeps its whole title in sight.
+    const inside = Math.min(Math.max(middle, width / 2 + 4), frame.width - width / 2 - 4);
+    const x = middle > 0 && middle < frame.width ? inside : middle;
+    const side = clearSide(frame.layout, node);
+    const box = [side, -side]
+      .map((way) => ({ x, y: y + way * (radius + 12), width: width + 8, height: TITLE.height }))
       .find(isFree);
     if (!box) continue;
     taken.push(box);
@@ -157,12 +173,13 @@ function paintTitles(pen: Pen, frame: Frame, nodes: Node[]): void {
 
 export function paint(pen: Pen, frame: Frame): void {
   const { k } = frame.view;
-  const nodes = frame.nodes.filter((node) => inSight(frame, onScreen(frame, node)));
+  const nodes = frame.layout.nodes.filter((node) => inSight(frame, onScreen(frame, node)));
   pen.clearRect(0, 0, frame.width, frame.height);
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  pen.font = `600 ${(11 * k).toFixed(1)}px ${frame.palette.font}`;
-  for (const edge of frame.edges) paintEdge(pen, frame, edge);
+  pen.font = `600 ${Math.max(9, 0.73 * radiusAt(k)).toFixed(1)}px ${frame.palette.font}`;
+  for (const edge of frame.layout.edges) paintEdge(pen, frame, edge);
   for (const node of nodes) paintNode(pen, frame, node);
-  if (k >= DETAIL.titles) paintTitles(pen, frame, nodes);
+  const titled = k >= DETAIL.shapes ? nodes : nodes.filter(({ vertex }) => vertex.matched);
+  if (k >= DETAIL.shapes || titled.length <= TITLE.mostFromAfar) paintTitles(pen, frame, titled);
 }

@@ -8,12 +8,14 @@ import { openTicket, openTicketRef } from "../../state/route";
 import { Camera } from "./camera";
 import type { Forces, Layout, Node } from "./layout";
 import type { Network } from "./network";
-import { paint, radiusAt } from "./paint";
+import { clearSide, paint, radiusAt } from "./paint";
 import { type Palette, readPalette } from "./palette";
 import type { Point } from "./seed";
 
 /** How near a small node the pointer must come, in pixels. */
 const REACH = 8;
+/** The height that the card beside the active node may need. */
+const TIP_ROOM = 220;
 const NUDGE = 24;
 const ZOOM_STEP = 1.4;
 
@@ -102,7 +104,8 @@ export class Scene {
   stepCursor(by: number): void {
     const guids = [...this.network.vertices.keys()];
     const at = guids.indexOf(this.cursor.value ?? "");
-    this.goTo(this.nodeOf(guids[at < 0 ? 0 : Math.min(Math.max(at + by, 0), guids.length - 1)]));
+    if (at < 0) this.goTo(this.openNode ?? this.nodeOf(guids[0]));
+    else this.goTo(this.nodeOf(guids[Math.min(Math.max(at + by, 0), guids.length - 1)]));
   }
 
   /** Moves the cursor to the nearest node that lies that way, favouring those straight ahead. */
@@ -199,6 +202,9 @@ export class Scene {
       });
     select(this.canvas)
       .call(dragNodes)
+      .on("pointerdown", () => {
+        this.focused.value = false;
+      })
       .on("click", (event) => {
         const node = under(event);
         if (node) this.open(node);
@@ -240,14 +246,14 @@ export class Scene {
 
   private draw(): void {
     const { view, width, height } = this.camera;
-    const { nodes, edges, moving } = this.layout;
+    const { layout } = this;
     const pen = this.canvas.getContext("2d");
     if (!pen || width === 0) return;
     const active = this.nodeOf(this.activeGuid);
     this.palette ??= readPalette(this.canvas);
     pen.setTransform(this.canvas.width / width, 0, 0, this.canvas.height / height, 0, 0);
-    paint(pen, { nodes, edges, view, width, height, palette: this.palette, active, open: this.openNode });
-    this.canvas.ariaBusy = String(moving);
+    paint(pen, { layout, view, width, height, palette: this.palette, active, open: this.openNode });
+    this.canvas.ariaBusy = String(layout.moving);
 
     const { style, dataset } = this.marker;
     this.marker.hidden = !active;
@@ -256,6 +262,7 @@ export class Scene {
     style.translate = `${x}px ${y}px`;
     style.setProperty("--radius", `${radiusAt(view.k)}px`);
     style.setProperty("--x", `${x}px`);
-    dataset.side = y > height / 2 ? "above" : "below";
+    const above = y > height - TIP_ROOM || (y > TIP_ROOM && clearSide(layout, active) < 0);
+    dataset.side = above ? "above" : "below";
   }
 }

@@ -5,7 +5,12 @@ import { showError } from "../../state/toasts";
 import { load, store } from "../storage";
 import { http } from "./http";
 
-let tokenKey: Promise<string> | undefined;
+export const SESSION_PATH = "/v1/session";
+
+const tokenKey = (root: string) => `token:${root}`;
+
+/** Settles with the session as it was at sign-in. */
+let signedIn: Promise<Session> | undefined;
 /** Keeps the sign-in for this page's life when storage is forbidden. */
 let granted: string | null = null;
 
@@ -16,34 +21,45 @@ function takeCode(): string | null {
   return code;
 }
 
-async function signIn(): Promise<string> {
-  const { root } = await http<Session>("GET", "/v1/session");
-  const key = `token:${root}`;
+const tokenOf = ({ root }: Session) => load<string>(tokenKey(root)) ?? granted;
+
+/** Only the session says which board this is, so it is asked for with the token of the last one. */
+async function signIn(): Promise<Session> {
+  const guess = load<string>(tokenKey(load<string>("lastRoot") ?? ""));
+  const session = await http<Session>("GET", SESSION_PATH, undefined, guess);
+  store("lastRoot", session.root);
   const code = takeCode();
   if (code) {
     try {
       granted = (await http<Token>("POST", "/v1/sign-in", { code })).token;
-      store(key, granted);
+      store(tokenKey(session.root), granted);
     } catch (error) {
       // A spent link is harmless to someone who is signed in already.
-      if (!load(key)) showError(error);
+      if (!tokenOf(session)) showError(error);
     }
   }
-  return key;
+  const token = tokenOf(session);
+  return token === guess ? session : http<Session>("GET", SESSION_PATH, undefined, token);
 }
 
-export async function currentToken(): Promise<string | null> {
-  tokenKey ??= signIn().catch((error) => {
-    tokenKey = undefined;
+function ensureSignedIn(): Promise<Session> {
+  signedIn ??= signIn().catch((error) => {
+    signedIn = undefined;
     throw error;
   });
-  return load<string>(await tokenKey) ?? granted;
+  return signedIn;
 }
+
+export const currentToken = async () => tokenOf(await ensureSignedIn());
+
+/** Signing in reads the session anyway, so the first to ask for it gets that answer. */
+export const readSession = async () =>
+  signedIn ? http<Session>("GET", SESSION_PATH, undefined, await currentToken()) : ensureSignedIn();
 
 /** Calls back when a sign-in link is opened in this tab or in another. */
 export function onSignIn(callback: () => void): void {
   addEventListener("hashchange", () => {
-    tokenKey = undefined;
+    signedIn = undefined;
     callback();
   });
   addEventListener("storage", ({ key }) => {

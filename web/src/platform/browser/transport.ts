@@ -1,10 +1,11 @@
 import type { Transport } from "..";
 import { http } from "./http";
-import { currentToken, onSignIn } from "./signIn";
+import { currentToken, onSignIn, readSession, SESSION_PATH } from "./signIn";
 import { listenToStream } from "./stream";
 
 export const httpTransport: Transport = {
-  request: async (method, path, body) => http(method, path, body, await currentToken()),
+  request: async <T>(method: string, path: string, body?: unknown) =>
+    path === SESSION_PATH ? (readSession() as Promise<T>) : http<T>(method, path, body, await currentToken()),
   fileUrl: async (path) => path,
   listen(listener) {
     listenToStream(listener);
