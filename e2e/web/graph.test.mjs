@@ -175,6 +175,7 @@ test("a graph that was cut short says so", async (t) => {
   const issues = Array.from({ length: 1502 }, (_, index) => ({
     id: `DS-${index + 101}`,
     title: index === 0 ? "Needle" : "Straw",
+    createdAt: "2025-01-01T00:00:00Z",
     links: index % 2 ? [{ kind: "blocks", targetId: `DS-${index + 100}` }] : [],
   }));
   const file = join(board.workspace, "issues.json");

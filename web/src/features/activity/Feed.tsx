@@ -121,8 +121,9 @@ function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event)
   }
   return (
     <div ref={scroller} class="feed">
-      {runsOf(deeds, (a, b) => dayOf(a) === dayOf(b)).map((day) => (
-        <section key={keyOf(day)}>
+      {runsOf(deeds, (a, b) => dayOf(a) === dayOf(b)).map((day, index) => (
+        // A day grows at both ends, and may come twice when clocks disagree, so only its place names it.
+        <section key={index}>
           <h2>{dayName(day[0])}</h2>
           <ol>
             {runsOf(day, sameTicket).map((run) => (
