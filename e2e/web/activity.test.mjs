@@ -18,7 +18,8 @@ test("an agent's work is previewed, undone around a person's, and brought back",
 
   await board.create("Fix login", { description: "Good" });
   await board.create("Update docs", { description: "Good" });
-  for (const id of ["1", "2"]) board.cli("edit", id, "--description", "Bad", "--agent", "rogue");
+  for (const id of ["1", "2"])
+    board.cli("edit", id, "--description", "Bad", "--tag", "odd", "--agent", "rogue");
   board.cli("note", "1", "Looked at it");
   await board.edit("2", { description: "Mended" });
   await eventually(() => entries(page).count(), 6);
@@ -40,13 +41,14 @@ test("an agent's work is previewed, undone around a person's, and brought back",
 
   await dialog(page).getByLabel("Since").fill("");
   await dialog(page).getByText("Give a whole date and time").waitFor();
-  assert.equal(await button(page, "Undo on 1 ticket").count(), 0);
+  assert.equal(await button(page, "Undo on 2 tickets").count(), 0);
   await dialog(page).getByLabel("Since").fill("2999-01-01T00:00");
   await dialog(page).getByText("is left to undo").waitFor();
   await button(page, "The beginning").click();
-  await button(page, "Undo on 1 ticket").click();
-  await page.getByText("Undid the work of rogue on 1 ticket").waitFor();
+  await button(page, "Undo on 2 tickets").click();
+  await page.getByText("Undid the work of rogue on 2 tickets").waitFor();
   assert.deepEqual(await descriptions(), ["Good", "Mended"]);
+  assert.deepEqual((await board.ticket(2)).tags, []);
 
   await button(page, "Undo").click();
   await eventually(descriptions, ["Bad", "Mended"]);
