@@ -80,11 +80,17 @@ test("a commit shows its subject and files, and opens into its diff", async (t) 
   const board = await startBoard(t);
   await board.create("Fix login", { commit: commit(board, "Check it", { "src/login.rs": "check()\n" }) });
   await board.edit("1", { commit: "0123abc" });
-  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  const page = await openPage(t, board, {
+    query: "?ticket=DS-001",
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   const commits = section(page, "Commits");
 
   await commits.getByText("src/login.rs+1").waitFor();
   await commits.getByText("Not in this repository").waitFor();
+  await button(commits, "src/login.rs").click();
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  await eventually(async () => (await copied()).endsWith("/shop/src/login.rs"), true);
   await button(commits, "Check it").click();
   await commits.getByText("check()").waitFor();
 });

@@ -6,6 +6,7 @@ import type { CommitFile, CommitInfo } from "../../../api/types";
 import { copy } from "../../../ticket/actions";
 import { Ago } from "../../../ui/Ago";
 import { shortSha } from "../timeline/describe";
+import { FilePath } from "./FilePath";
 import { t } from "./messages";
 import { Patch } from "./Patch";
 import { revealed } from "./patch";
@@ -66,7 +67,7 @@ function Files({ files }: { files: CommitFile[] }) {
     <div class="commit-files faint">
       {files.slice(0, NAMED_FILES).map(({ path, added, removed }) => (
         <p key={path} class="row">
-          <span class="path">{revealed(path)}</span>
+          <FilePath path={path} />
           {added === null && <span>{t.binary}</span>}
           {Boolean(added) && <span class="lines-added">+{added}</span>}
           {Boolean(removed) && <span class="lines-removed">−{removed}</span>}

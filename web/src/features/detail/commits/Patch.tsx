@@ -5,6 +5,7 @@ import { useMemo } from "preact/hooks";
 import { api } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { LoadFailure, Notice, WithCode } from "../../../ui/Notice";
+import { FilePath } from "./FilePath";
 import { t } from "./messages";
 import { type FilePatch, type Line, readPatch, revealed } from "./patch";
 
@@ -62,7 +63,7 @@ function File({ file }: { file: FilePatch }) {
   return (
     <div class="patch-file">
       <div class="patch-name row wrap">
-        <span class="path">{revealed(path)}</span>
+        <FilePath path={path} />
         {marks.map(
           (mark) =>
             mark && (
