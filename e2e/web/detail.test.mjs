@@ -120,9 +120,9 @@ test("the assignee, branch and dates are set and cleared, and a ticket is archiv
   await eventually(stored, [null, "fix/login", null, "2026-03-09"]);
 
   await button(panel(page), "Actions for DS-001").click();
-  await page.getByRole("menuitem", { name: "Archive" }).click();
+  await page.getByRole("menuitem", { name: "Move to archive" }).click();
   await eventually(() => titlesIn(page, "Thinking"), []);
-  await button(panel(page), "Bring back").click();
+  await button(panel(page), "Take out of the archive").click();
   await eventually(() => titlesIn(page, "Thinking"), ["Fix login"]);
 });
 

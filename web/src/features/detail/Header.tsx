@@ -1,4 +1,4 @@
-import { Archive, Ban, Ellipsis, X } from "lucide-preact";
+import { Ban, Ellipsis, X } from "lucide-preact";
 import type { Ticket } from "../../api/types";
 import { shortcutTip } from "../../shortcuts/keys";
 import { edit } from "../../state/commands";
@@ -12,11 +12,6 @@ import { t } from "./messages";
 
 function menuItems(ticket: Ticket): MenuItem[] {
   const block = { label: t.markBlocked, icon: <Ban />, select: () => edit(ticket.guid, { blocked: true }) };
-  const archive = {
-    label: t.archive,
-    icon: <Archive />,
-    select: () => edit(ticket.guid, { archived: true }, t.didArchive(ticket.id)),
-  };
   const moves = session.value.projects
     .filter(({ guid }) => guid !== ticket.project)
     .map(({ guid, name, prefix }) => ({
@@ -25,12 +20,7 @@ function menuItems(ticket: Ticket): MenuItem[] {
       group: t.moveToProject,
       select: () => edit(ticket.guid, { project: guid }),
     }));
-  return [
-    ...(ticket.blocked === null ? [block] : []),
-    ...(ticket.archived ? [] : [archive]),
-    ...commonItems(ticket),
-    ...moves,
-  ];
+  return [...(ticket.blocked === null ? [block] : []), ...commonItems(ticket), ...moves];
 }
 
 export function Header({ ticket, onClose }: { ticket: Ticket; onClose(): void }) {

@@ -80,7 +80,7 @@ export function StateNotices({ ticket }: { ticket: Ticket }) {
         <Notice icon={Archive} tone="info">
           <span class="grow">{t.archived}</span>
           <Button small variant="outline" onClick={() => edit(ticket.guid, { archived: false })}>
-            {t.unarchive}
+            {shared.unarchive}
           </Button>
         </Notice>
       )}
