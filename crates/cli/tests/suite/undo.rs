@@ -99,6 +99,19 @@ fn an_undo_since_a_time_leaves_earlier_work_and_adopted_tickets() {
 }
 
 #[test]
+fn a_ticket_that_a_person_has_mended_is_not_counted() {
+    let repo = Repo::with(&["One", "Two"]);
+    repo.agent("edit 1 --description Bad --agent a").success();
+    repo.agent("edit 2 --description Bad --agent a").success();
+    repo.person("edit 2 --description Mended").success();
+
+    let preview = repo.person("undo --by a --dry-run --json").json();
+    assert_eq!(preview["count"], 1);
+    assert_eq!(texts(&preview["events"], "subject"), ["DS-001"]);
+    assert_contains(&preview["warnings"].to_string(), "kept the description of DS-002");
+}
+
+#[test]
 fn a_request_that_an_undo_brings_back_is_still_the_agents() {
     let repo = Repo::with(&["One"]);
     let asked =

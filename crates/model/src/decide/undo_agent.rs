@@ -31,7 +31,9 @@ impl<L: Ledger> Run<'_, L> {
             self.origin = Origin::Undo(last.group);
             let mut draft = self.open(&guid)?;
             self.revert_agent(&mut draft, &is_theirs)?;
-            if !draft.effects().is_empty() {
+            // A note without words only records an edit. Where the edit is kept, so is its note.
+            let is_wordless = |old: &Value| old["lead"].is_string() && old["text"] == "";
+            if draft.effects().iter().any(|effect| !is_wordless(&effect.from)) {
                 changed += 1;
                 self.named.push(guid);
                 self.save(draft)?;
