@@ -15,7 +15,7 @@ pub struct Reading {
     pub repaired: Vec<Remark>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Remark {
     /// Where the record starts, counted from 1.
     pub line: usize,

@@ -54,7 +54,7 @@ pub struct ImportReport {
     pub weighty: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ts_rs::TS)]
 pub struct Renumbered {
     pub from: TicketId,
     pub to: TicketId,

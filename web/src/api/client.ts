@@ -10,6 +10,7 @@ import type {
   Event,
   Graph,
   GroupId,
+  Imported,
   Page,
   Preview,
   Priority,
@@ -68,6 +69,7 @@ export const api = {
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),
   preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),
+  import: (file: File) => transport.request<Imported>("POST", "/v1/imports", file),
   attach: (ref: string, file: File) =>
     transport.request<Applied>(
       "POST",

@@ -196,6 +196,12 @@ export type GroupId = string;
  */
 export type Guid = string;
 
+export type Imported = {
+/**
+ * Null when nothing changed.
+ */
+command: GroupId | null, added: number, updated: number, unchanged: number, renumbered: Array<Renumbered>, skipped: Array<Remark>, repaired: Array<Remark>, warnings: Array<string>, };
+
 /**
  * A link as it is stored, on the ticket that it starts from.
  */
@@ -274,6 +280,18 @@ export type Proposal = { id: string, reason: string, at: Time, by: Actor, change
  * A link as it is read, from either end.
  */
 export type Relation = "blocks" | "blocked-by" | "child-of" | "parent-of" | "relates-to";
+
+export type Remark = {
+/**
+ * Where the record starts, counted from 1.
+ */
+line: number,
+/**
+ * Its id, when it has one.
+ */
+id: string | null, reason: string, };
+
+export type Renumbered = { from: TicketId, to: TicketId, };
 
 /**
  * An agent's wish to finish a ticket.

@@ -1,7 +1,7 @@
 /** The one road for writes: shown at once, sent in order, and taken back if refused. */
 
 import { api } from "../api/client";
-import type { Applied, Command, GroupId, Patch } from "../api/types";
+import type { Applied, Command, GroupId, Imported, Patch } from "../api/types";
 import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
 import { checkpoint, preview } from "./preview";
@@ -73,7 +73,13 @@ export const edit = (guid: string, patch: Patch, done?: string) =>
 export const upload = (guid: string, file: File) =>
   api.attach(guid, file).then(record, showError).finally(refresh);
 
-async function undo(command: GroupId): Promise<void> {
+export async function importFile(file: File): Promise<Imported> {
+  const report = await api.import(file).finally(refresh);
+  if (report.command) undoable.push(report.command);
+  return report;
+}
+
+export async function undo(command: GroupId): Promise<void> {
   undoable = undoable.filter((id) => id !== command);
   const applied = await run({ op: "undo", command });
   if (!applied) return;

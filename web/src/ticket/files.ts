@@ -4,7 +4,7 @@ import { showToast } from "../state/toasts";
 import { t } from "./messages";
 
 /** The server's limit, repeated here only to spare the upload. */
-const MOST_BYTES = 25 * 2 ** 20;
+export const MOST_BYTES = 25 * 2 ** 20;
 
 /** Says which files are too large, and returns the others. */
 export function withinLimit(files: File[]): File[] {

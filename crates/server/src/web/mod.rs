@@ -5,6 +5,7 @@ mod assets;
 mod attachments;
 mod caller;
 mod events;
+mod import;
 mod reply;
 mod review;
 mod session;
@@ -45,6 +46,7 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/commits/{sha}", get(review::commit))
         .route("/commits/{sha}/diff", get(review::diff))
         .route("/export", get(tickets::export))
+        .route("/imports", post(import::merge))
         .route("/graph", get(tickets::graph))
         .route("/activity", get(activity::feed))
         .route("/agents", get(activity::agents))

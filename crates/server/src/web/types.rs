@@ -9,6 +9,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
 use super::events::Changed;
+use super::import::Imported;
 use super::reply::Failure;
 use super::review::Review;
 use super::session::{Session, Token};
@@ -33,7 +34,7 @@ pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
-    <(AgentUse, Diff, Graph, Preview, Review, TagUse, Token)>::visit_generics(&mut all);
+    <(AgentUse, Diff, Graph, Imported, Preview, Review, TagUse, Token)>::visit_generics(&mut all);
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
     format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))

@@ -11,6 +11,7 @@ import { markSeen } from "../../state/unread";
 import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
 import { Toasts } from "../../ui/Toasts";
 import { NewTicket, startTicket } from "../create";
+import { ImportForm } from "../import";
 import { Palette, showPalette } from "../palette";
 import { ProjectForm } from "../project";
 import { Help, showHelp } from "./Help";
@@ -53,6 +54,7 @@ function Shell() {
       <NewTicket />
       <Palette />
       <ProjectForm />
+      <ImportForm />
       <Help />
       {reference && <Reading reference={reference} />}
     </div>

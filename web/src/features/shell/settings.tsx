@@ -10,6 +10,7 @@ import {
   Moon,
   Sun,
   SunMoon,
+  Upload,
 } from "lucide-preact";
 import { host } from "../../platform";
 import { shortcutNames } from "../../shortcuts/keymap";
@@ -17,6 +18,7 @@ import { chooseLanguage, chooseTheme, LANGUAGES, language, THEMES, theme } from 
 import { navigate } from "../../state/route";
 import { project, session } from "../../state/session";
 import type { MenuItem } from "../../ui/Menu";
+import { startImport } from "../import";
 import { editProject, startProject } from "../project";
 import { showHelp } from "./Help";
 import { t } from "./messages";
@@ -50,6 +52,7 @@ export const boardItems = (): MenuItem[] => [
     icon: <Download />,
     select: () => host.openAttachment("/v1/export", "dostuff-issues.json"),
   },
+  { label: t.import, icon: <Upload />, select: startImport },
   { label: shortcutNames.help, icon: <Keyboard />, hint: "?", select: showHelp },
 ];
 
