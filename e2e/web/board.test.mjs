@@ -183,3 +183,30 @@ test("the Blocked filter lives in the address, and follows tickets as they are f
   await button(page, "Remove Blocked").click();
   await eventually(async () => (await titlesIn(page, "Planned")).toSorted(), ["Free", "Stuck"]);
 });
+
+test("a card's arrows step it between lanes", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Idea");
+  const page = await openPage(t, board);
+
+  for (const status of ["Planned", "Working", "Planned"]) {
+    await button(page, `Move DS-001 to ${status}`).click();
+    await assertLane(page, board, status, ["Idea"]);
+  }
+});
+
+test("a verdict opens the lane's next ticket, and the last one stays open", async (t) => {
+  const board = await startBoard(t);
+  for (const title of ["One", "Two"]) {
+    const { id } = await board.create(title, { status: "Verification", place: "bottom" });
+    board.cli("request", id, "complete");
+  }
+  const page = await openPage(t, board);
+
+  await card(page, "One").click();
+  for (const name of ["DS-001", "DS-002"]) {
+    await page.getByRole("article", { name }).getByRole("button", { name: "Approve" }).click();
+  }
+  await assertLane(page, board, "Verification", []);
+  assert.equal(new URL(page.url()).searchParams.get("ticket"), "DS-002");
+});

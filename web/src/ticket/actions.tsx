@@ -1,11 +1,12 @@
 /** What can be done to a ticket from any view. Each says what it did, and offers to undo it. */
 
+import { signal } from "@preact/signals";
 import { Archive, ArchiveRestore, Copy, CopyPlus, Link, RotateCcw, Trash2 } from "lucide-preact";
 import { api } from "../api/client";
-import type { Card, Status } from "../api/types";
+import type { Card, Command, Status } from "../api/types";
 import { host } from "../platform";
 import { announce, edit, run, send } from "../state/commands";
-import { openTicket } from "../state/route";
+import { openTicket, openTicketRef } from "../state/route";
 import { showError, showToast } from "../state/toasts";
 import type { MenuItem } from "../ui/Menu";
 import { t } from "./messages";
@@ -20,11 +21,26 @@ export const trash = ({ guid, id }: Named) => run({ op: "trash", tickets: [guid]
 
 export const restore = ({ guid, id }: Named) => run({ op: "restore", tickets: [guid] }, t.restored(id));
 
-export const approve = ({ guid, id }: Named) =>
-  run({ op: "decide", tickets: [guid], verdict: "approved" }, t.approved(id));
+/** Set by a view that moves on after a verdict: it names the ticket that follows the given one. */
+export const successor = signal<((guid: string) => Named | undefined) | null>(null);
 
-export const deny = ({ guid, id }: Named, reason: string, sendBack: boolean) =>
-  run({ op: "decide", tickets: [guid], verdict: "denied", reason, sendBack }, t.denied(id));
+async function decide({ guid, id }: Named, command: Command, done: string) {
+  // Asked first, because the verdict takes the ticket from its place.
+  const next = successor.value?.(guid);
+  const applied = await run(command, done);
+  if (applied && next && successor.value && openTicketRef.value === id) openTicket(next.id);
+  return applied;
+}
+
+export const approve = (ticket: Named) =>
+  decide(ticket, { op: "decide", tickets: [ticket.guid], verdict: "approved" }, t.approved(ticket.id));
+
+export const deny = (ticket: Named, reason: string, sendBack: boolean) =>
+  decide(
+    ticket,
+    { op: "decide", tickets: [ticket.guid], verdict: "denied", reason, sendBack },
+    t.denied(ticket.id),
+  );
 
 export const copy = (text: string) =>
   host.copyText(text).then(() => showToast({ text: t.copied(text) }), showError);

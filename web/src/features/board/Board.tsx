@@ -3,7 +3,13 @@ import { useEffect, useRef } from "preact/hooks";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { project } from "../../state/session";
 import { FilterBar } from "../../ticket/FilterBar";
-import { moveAcrossLanes, moveWithinLane, stepAcrossLanes, stepWithinLane } from "./cursor";
+import {
+  moveAcrossLanes,
+  moveOnAfterVerdicts,
+  moveWithinLane,
+  stepAcrossLanes,
+  stepWithinLane,
+} from "./cursor";
 import { scrollWhileDragging, watchDrags } from "./drag";
 import { Lane } from "./Lane";
 import { LANES, toggleDrawer } from "./lanes";
@@ -11,6 +17,7 @@ import { LANES, toggleDrawer } from "./lanes";
 export function Board() {
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(watchDrags, []);
+  useEffect(moveOnAfterVerdicts, []);
   useEffect(() => (scroller.current ? scrollWhileDragging(scroller.current) : undefined), []);
   useShortcuts({
     next: () => stepWithinLane(1),

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { BotOff, Ellipsis } from "lucide-preact";
+import { BotOff, ChevronLeft, ChevronRight, Ellipsis } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
@@ -13,11 +13,15 @@ import { claimWords, release } from "../../ticket/claim";
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { UnreadDot } from "../../ticket/UnreadDot";
+import { statusNames } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
+import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { Menu } from "../../ui/Menu";
 import { cursor, summoned } from "./cursor";
 import { drag, makeDraggable } from "./drag";
+import { laneBeside } from "./lanes";
+import { t as board } from "./messages";
 
 const MENUS = {
   status: (card: Card) => choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
@@ -56,6 +60,22 @@ function useCursorFocus(card: Card) {
 /** Not draggable itself, so that a drag that starts on it lifts the card. */
 function Cover({ guid, id }: { guid: string; id: string }) {
   return <img class="card-cover" src={useAttachmentUrl(guid, id)} alt="" loading="lazy" draggable={false} />;
+}
+
+/** For the pointer alone: the keyboard has Shift+H and Shift+L. */
+function Step({ card, by }: { card: Card; by: 1 | -1 }) {
+  const lane = laneBeside(card.status, by);
+  if (!lane) return null;
+  return (
+    <Button
+      small
+      class="card-step revealed"
+      tabIndex={-1}
+      icon={by > 0 ? ChevronRight : ChevronLeft}
+      label={board.stepTo(card.id, statusNames[lane])}
+      onClick={() => moveTo(card, lane)}
+    />
+  );
 }
 
 export function BoardCard({ card }: { card: Card }) {
@@ -122,14 +142,18 @@ export function BoardCard({ card }: { card: Card }) {
           <TagSummary tags={card.tags} named={card.request || card.claim || card.blocked !== null ? 1 : 2} />
         </span>
       </a>
-      <Menu
-        small
-        class="card-menu revealed"
-        icon={Ellipsis}
-        label={t.actions(card.id)}
-        open={menuOpen}
-        items={() => MENUS[menu.value](card)}
-      />
+      <div class="card-tools">
+        <Step card={card} by={-1} />
+        <Step card={card} by={1} />
+        <Menu
+          small
+          class="revealed"
+          icon={Ellipsis}
+          label={t.actions(card.id)}
+          open={menuOpen}
+          items={() => MENUS[menu.value](card)}
+        />
+      </div>
     </div>
   );
 }

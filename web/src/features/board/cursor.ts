@@ -4,8 +4,8 @@ import { signal } from "@preact/signals";
 import type { Card } from "../../api/types";
 import { edit } from "../../state/commands";
 import { openTicket, openTicketRef } from "../../state/route";
-import { moveTo } from "../../ticket/actions";
-import { isDrawer, isOpen, LANES, type LaneStatus, sortOf, toggleDrawer } from "./lanes";
+import { moveTo, successor } from "../../ticket/actions";
+import { isDrawer, isOpen, LANES, type LaneStatus, laneBeside, sortOf, toggleDrawer } from "./lanes";
 
 export const cursor = signal<string | null>(null);
 /** The cursor's card should scroll into view and take the focus. It clears this when it has. */
@@ -16,14 +16,25 @@ export const loaded = new Map<LaneStatus, () => Card[]>();
 
 const cardsIn = (lane: LaneStatus) => loaded.get(lane)?.() ?? [];
 
-function locate() {
+function locate(wanted = cursor.value) {
   for (const lane of LANES) {
     const cards = cardsIn(lane);
-    const index = cards.findIndex(({ guid }) => guid === cursor.value);
+    const index = cards.findIndex(({ guid }) => guid === wanted);
     const card = cards[index];
     if (card) return { lane, cards, index, card };
   }
   return null;
+}
+
+/** Until the returned function is called, a verdict opens the next ticket of its lane. */
+export function moveOnAfterVerdicts(): () => void {
+  successor.value = (guid) => {
+    const at = locate(guid);
+    return at?.cards[at.index + 1];
+  };
+  return () => {
+    successor.value = null;
+  };
 }
 
 function goTo(card: Card | undefined): void {
@@ -64,7 +75,7 @@ export function moveWithinLane(by: 1 | -1): void {
 
 export function moveAcrossLanes(by: 1 | -1): void {
   const at = locate();
-  const lane = at && LANES[LANES.indexOf(at.lane) + by];
+  const lane = at && laneBeside(at.lane, by);
   if (!at || !lane) return;
   if (isDrawer(lane) && !isOpen(lane)) toggleDrawer(lane);
   void moveTo(at.card, lane);

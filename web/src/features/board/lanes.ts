@@ -17,6 +17,9 @@ const drawers = {
 
 export const isDrawer = (lane: Status): lane is Drawer => lane in drawers;
 
+export const laneBeside = (status: Status, by: 1 | -1): LaneStatus | undefined =>
+  LANES[(LANES as readonly Status[]).indexOf(status) + by];
+
 export const isOpen = (lane: LaneStatus) => !isDrawer(lane) || drawers[lane].value;
 
 export function toggleDrawer(lane: Drawer): void {

@@ -75,8 +75,8 @@ export const scopeNames = messages<Record<Exclude<Scope, Status>, string>>(
 /** What an empty list is for, and how a ticket gets there. */
 export const lessons = messages<Record<Scope, string>>(
   {
-    open: "Write down what needs doing, or let your agent do so. It connects through `dostuff mcp`.",
-    all: "Write down what needs doing, or let your agent do so. It connects through `dostuff mcp`.",
+    open: "Write down what needs doing, or let your agent do so. Connect it with `dostuff setup`.",
+    all: "Write down what needs doing, or let your agent do so. Connect it with `dostuff setup`.",
     Thinking: "Ideas start here, yours and your agents'.",
     Planned: "Move a draft to Planned when it is ready for an agent.",
     Working: "Ask your agent to take a planned ticket.",
@@ -88,8 +88,8 @@ export const lessons = messages<Record<Scope, string>>(
     trash: "Tickets that you move to the trash stay here, and can be restored.",
   },
   {
-    open: "写下要做的事，或让智能体来写。它通过 `dostuff mcp` 连接。",
-    all: "写下要做的事，或让智能体来写。它通过 `dostuff mcp` 连接。",
+    open: "写下要做的事，或让智能体来写。用 `dostuff setup` 连接它。",
+    all: "写下要做的事，或让智能体来写。用 `dostuff setup` 连接它。",
     Thinking: "你和智能体的想法都从这里开始。",
     Planned: "草稿就绪后，将它移到“已计划”交给智能体。",
     Working: "让智能体领取已计划的工单。",
