@@ -104,7 +104,7 @@ impl App {
                     output::one_line(&card.title)
                 ))?;
             }
-            return out.finish();
+            return out.finish().map(|()| mention_unpushed(board));
         }
         out.json(&Self::reply(board, applied)?)
     }
@@ -126,5 +126,14 @@ impl App {
             reply["proposal"] = json!(proposal);
         }
         Ok(reply)
+    }
+}
+
+/// Ends a command's answer, when sync is on and no server is there to push.
+pub fn mention_unpushed(board: &mut Board) {
+    if board.read(dostuff_sync::has_unpushed).unwrap_or(false)
+        && !dostuff_sync::is_tended(board.workspace())
+    {
+        output::aside("Some changes are not pushed yet. Run `dostuff sync`.");
     }
 }

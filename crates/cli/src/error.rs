@@ -81,6 +81,12 @@ impl From<dostuff_store::Error> for Error {
     }
 }
 
+impl From<dostuff_sync::Error> for Error {
+    fn from(error: dostuff_sync::Error) -> Self {
+        error.problem(Face::Cli).into()
+    }
+}
+
 impl From<io::Error> for Error {
     /// A reader that has seen enough, such as `head`, is no failure.
     fn from(error: io::Error) -> Self {

@@ -5,7 +5,7 @@ use dostuff_model::{Priority, Status, TicketType};
 use dostuff_store::{Board, Query, Shelf, Sort};
 use serde_json::value::to_raw_value;
 
-use crate::app::App;
+use crate::app::{App, mention_unpushed};
 use crate::error::Result;
 use crate::fields::named;
 use crate::output::{self, Out};
@@ -120,6 +120,7 @@ pub fn print_or(app: &App, query: &Query, empty: impl FnOnce(&mut Board) -> Resu
     } else if shown == 0 {
         output::aside(&format!("Nothing at that offset: there are {}.", page.count));
     }
+    mention_unpushed(&mut board);
     Ok(())
 }
 

@@ -3,11 +3,19 @@
 use dostuff_server::registry::{self, Entry, Lock};
 use dostuff_server::{Assets, Options, Server};
 use dostuff_store::{Board, Key, Setting, Settings, Workspace, now};
+use dostuff_sync::Background;
 
 use crate::error::{Error, Result};
 use crate::{output, terminal};
 
 const ASSETS: Assets = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+#[derive(clap::Args, Default)]
+pub struct SyncFlag {
+    /// Do not sync, whatever the settings say
+    #[arg(long)]
+    pub no_sync: bool,
+}
 
 /// The flag, else the setting. A privileged port counts as none.
 pub fn preferred_port(flag: Option<u16>, settings: &Settings) -> u16 {
@@ -29,6 +37,7 @@ pub fn serve(
     mut board: Board,
     port: Option<u16>,
     takeover: bool,
+    sync: &SyncFlag,
     ready: impl FnOnce(u16) -> Result,
 ) -> Result {
     let (settings, workspace) = (board.settings()?, board.workspace().clone());
@@ -57,6 +66,7 @@ pub fn serve(
     }
     let server = bind(board, preferred_port(port, &settings))?;
     let port = server.port()?;
+    let _syncing = (!sync.no_sync).then(|| Background::start(workspace));
     let outcome = server.run(|| {
         let entry = Entry::new(path, reported.name(), port, now());
         if let Err(error) = lock.and_then(|lock| lock.record(Some(entry))) {

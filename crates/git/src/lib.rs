@@ -1,6 +1,7 @@
-//! What the user's repository says about a ticket's commits, through the `git` program.
+//! The user's repository, through the `git` program: a ticket's commits, and plumbing for sync.
 
 mod commits;
+pub mod plumbing;
 mod run;
 mod scratch;
 

@@ -25,7 +25,7 @@ const INHERITED: [&str; 7] = [
 
 #[derive(Clone, Debug)]
 pub struct Git {
-    git_dir: PathBuf,
+    pub(crate) git_dir: PathBuf,
 }
 
 impl Git {
@@ -33,23 +33,25 @@ impl Git {
         Self { git_dir: git_dir.into() }
     }
 
-    /// The output, which ends one byte past `limit` if there is more. None when git says no.
-    pub(crate) fn run(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+    pub(crate) fn command(&self) -> Command {
         let mut command = Command::new("git");
-        command.arg("--git-dir").arg(&self.git_dir).args([
-            "-c",
-            "core.hooksPath=/dev/null",
-            "-c",
-            "core.quotePath=false",
+        command.arg("--git-dir").arg(&self.git_dir);
+        command.args(["-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"]);
+        command.envs([
+            ("GIT_TERMINAL_PROMPT", "0"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+            ("GIT_OPTIONAL_LOCKS", "0"),
         ]);
-        command
-            .args(args)
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_OPTIONAL_LOCKS", "0");
         for name in INHERITED {
             command.env_remove(name);
         }
+        command
+    }
+
+    /// The output, which ends one byte past `limit` if there is more. None when git says no.
+    pub(crate) fn run(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+        let mut command = self.command();
+        command.args(args);
         let started =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut child = started.map_err(|error| {

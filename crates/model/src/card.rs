@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Claim, Guid, Priority, Proposal, Relation, Request, Status, Ticket, TicketId, TicketType, Time,
+    Claim, Conflict, Guid, Priority, Proposal, Relation, Request, Status, Ticket, TicketId,
+    TicketType, Time,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -29,6 +30,8 @@ pub struct Card {
     pub request: Option<Request>,
     /// How many proposals await a decision.
     pub proposals: usize,
+    /// How many fields have two values.
+    pub conflicts: usize,
     pub claim: Option<Claim>,
     /// Lanes sort by this, lowest first.
     pub rank: f64,
@@ -55,6 +58,7 @@ impl From<&Ticket> for Card {
             cover: ticket.attachments.iter().find(|file| file.is_picture()).map(|f| f.id.clone()),
             request: ticket.awaiting().cloned(),
             proposals: ticket.pending_proposals().count(),
+            conflicts: ticket.disputed.len(),
             claim: ticket.claim.clone(),
             rank: ticket.rank,
             archived: ticket.archived,
@@ -81,4 +85,5 @@ pub struct Detail {
     pub links: Vec<Linked>,
     /// Those that await a decision, oldest first.
     pub proposals: Vec<Proposal>,
+    pub conflicts: Vec<Conflict>,
 }

@@ -39,6 +39,17 @@ pub enum Origin {
     Undo(GroupId),
 }
 
+impl Origin {
+    /// From the two parts that it is stored as.
+    pub fn of(imported: bool, undoes: Option<GroupId>) -> Self {
+        if imported { Self::Import } else { undoes.map_or(Self::Local, Self::Undo) }
+    }
+
+    pub fn undoes(self) -> Option<GroupId> {
+        if let Self::Undo(group) = self { Some(group) } else { None }
+    }
+}
+
 impl Change {
     /// The value as a `T`; none when it is absent, or of a shape that this version does not know.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
@@ -117,7 +128,7 @@ impl Log {
     }
 
     /// Each field's unreplaced changes, with the one that shows last.
-    pub fn heads(&self) -> BTreeMap<&Field, Vec<&Change>> {
+    pub fn heads(&self) -> Heads<'_> {
         let replaced: HashSet<_> =
             self.changes.iter().flat_map(|change| &change.replaces).collect();
         let mut heads: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
@@ -130,10 +141,7 @@ impl Log {
 
     /// The change that shows for each field that has a value, oldest first.
     pub fn current(&self) -> Vec<&Change> {
-        let shown = self.heads().into_values().filter_map(|mut rivals| rivals.pop());
-        let mut current: Vec<_> = shown.filter(|change| !change.value.is_null()).collect();
-        current.sort_by_key(|change| change.moment());
-        current
+        current(&self.heads())
     }
 
     /// The change that first wrote the value which an undo brought back; else `change` itself.
@@ -161,4 +169,13 @@ impl Log {
             .filter(|old| change.replaces.contains(&old.id))
             .max_by_key(|old| old.precedence())
     }
+}
+
+pub(crate) type Heads<'a> = BTreeMap<&'a Field, Vec<&'a Change>>;
+
+pub(crate) fn current<'a>(heads: &Heads<'a>) -> Vec<&'a Change> {
+    let shown = heads.values().filter_map(|rivals| rivals.last().copied());
+    let mut current: Vec<_> = shown.filter(|change| !change.value.is_null()).collect();
+    current.sort_by_key(|change| change.moment());
+    current
 }

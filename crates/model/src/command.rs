@@ -55,6 +55,11 @@ pub enum Command {
         patch: Patch,
         reason: String,
     },
+    /// Ends conflicts by keeping these values, named by their ids. An edit ends one too.
+    Settle {
+        ticket: String,
+        values: Vec<String>,
+    },
     /// Reverts all that an agent did since a time. Null stands for those that gave no name.
     UndoAgent {
         agent: Option<String>,

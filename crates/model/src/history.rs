@@ -105,7 +105,7 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
                 continue;
             }
             if !repeats_another(change, run) {
-                let before = log.before(change).map_or(&Value::Null, |old| &old.value);
+                let before = overruled(log, change).map_or(&Value::Null, |old| &old.value);
                 changes.extend(delta(&change.field, before, &change.value, &tasks, name_of));
             }
         }
@@ -124,6 +124,13 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
         }
     }
     events
+}
+
+/// What showed before; or, when a conflict was settled for that value, the one that lost.
+fn overruled<'a>(log: &'a Log, change: &Change) -> Option<&'a Change> {
+    let lost = |old: &&Change| change.replaces.contains(&old.id) && old.value != change.value;
+    let shown = log.before(change)?;
+    if lost(&shown) { Some(shown) } else { log.changes().iter().rfind(lost).or(Some(shown)) }
 }
 
 fn has_author(change: &Change) -> bool {

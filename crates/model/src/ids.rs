@@ -50,6 +50,13 @@ impl Guid {
         &self.0
     }
 
+    /// DoStuff uses guids, and the ids of tasks and attachments, as file names.
+    pub fn is_safe(text: &str) -> bool {
+        !["", ".", ".."].contains(&text)
+            && text.len() <= 200
+            && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
+    }
+
     /// The short name that outlasts renumbering.
     pub fn handle(&self) -> String {
         let digits = self.0.chars().filter(|c| *c != '-').take(Self::HANDLE_DIGITS);
@@ -129,6 +136,24 @@ impl ChangeId {
         Self(hash.finalize()[..16].iter().fold(0, |id, byte| id << 8 | u128::from(*byte)))
     }
 }
+
+impl fmt::Display for ChangeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl FromStr for ChangeId {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        u128::from_str_radix(text, 16).map(Self).map_err(|_| {
+            Refusal::invalid(format!("{text:.40?} is not a change's id"), "give 32 hex digits")
+        })
+    }
+}
+
+serde_as_text!(ChangeId);
 
 /// Names one command: every change that it made carries this id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]

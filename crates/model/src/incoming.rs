@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use crate::ticket::arrival_rank;
 use crate::{
-    Actor, ChangeId, Field, GroupId, Note, Policy, Project, Status, Ticket, TicketId, Time, limits,
+    Actor, Change, ChangeId, Field, GroupId, Guid, Note, Origin, Policy, Project, Status, Ticket,
+    TicketId, Time, limits,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -68,10 +69,32 @@ pub(crate) struct Fact {
     pub by: Actor,
 }
 
-impl Incoming {
+impl Fact {
+    /// Its id is a hash of what it says, so any clone that meets this fact makes this change.
+    pub fn into_change(
+        self,
+        subject: &Guid,
+        mut replaces: Vec<ChangeId>,
+        step: u32,
+        group: GroupId,
+    ) -> Change {
+        let Self { field, mut value, at, by: actor } = self;
+        replaces.sort();
+        replaces.dedup();
+        value.sort_all_objects();
+        let earlier: Vec<u8> = replaces.iter().flat_map(|id| id.0.to_be_bytes()).collect();
+        let (name, text) = (field.to_string(), value.to_string());
+        let id = ChangeId::of(&[
+            subject.as_str().as_bytes(),
+            name.as_bytes(),
+            text.as_bytes(),
+            &earlier,
+        ]);
+        Change { id, field, value, at, step, actor, group, origin: Origin::Import, replaces }
+    }
+
     /// Everything but the id. Only the status has several facts: its history, oldest first.
-    pub(crate) fn facts(&self) -> Vec<Fact> {
-        let t = &self.ticket;
+    pub fn of(t: &Ticket, rank: Option<f64>) -> Vec<Self> {
         let (born, nobody) = (t.created_at, &Actor::default());
         let mut facts = Vec::new();
         let mut add = |field, value: Value, at, by: &Actor| {
@@ -136,7 +159,7 @@ impl Incoming {
         }
         add(
             Field::Order,
-            json!(self.rank.filter(|rank| *rank != arrival_rank(t.status, moved))),
+            json!(rank.filter(|rank| *rank != arrival_rank(t.status, moved))),
             moved,
             nobody,
         );

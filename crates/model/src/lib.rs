@@ -4,10 +4,12 @@
 //! through [`Ledger`] and [`Context`], so each rule lives once and every face obeys it.
 
 mod actor;
+pub mod bridge;
 mod card;
 mod change;
 mod claim;
 mod command;
+mod conflict;
 mod decide;
 mod field;
 mod history;
@@ -32,7 +34,8 @@ pub use claim::{Claim, Lease};
 pub use command::{
     Applied, Command, Expect, LinkTo, NewAttachment, NewTask, Patch, Place, TaskEdit,
 };
-pub use decide::{Context, Ledger, Side, apply, import};
+pub use conflict::{Conflict, Rival};
+pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber};
 pub use field::Field;
 pub use history::{Delta, DeltaField, Event, history};
 pub use ids::{ChangeId, GroupId, Guid, TicketId};

@@ -12,6 +12,7 @@ pub const TEXT_BYTES: usize = 1_000_000;
 pub const LIST_ITEMS: usize = 1_000;
 pub const ATTACHMENT_BYTES: u64 = 25 << 20;
 pub const REQUEST_BYTES: usize = 1 << 20;
+pub const BATCH_BYTES: u64 = 64 << 20;
 pub const IMPORT_BYTES: u64 = 512 << 20;
 
 pub fn check(what: &str, size: u64, limit: u64, unit: &'static str) -> Result<(), Refusal> {

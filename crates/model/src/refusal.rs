@@ -37,6 +37,10 @@ pub enum Refusal {
         "nothing is ready: {hindered} in Planned (flagged, or waiting for other tickets), {working} in Working, {drafts} in Thinking"
     )]
     NothingReady { hindered: usize, working: usize, drafts: usize },
+    #[error("the {field} of {id} has two values, and one is a person's")]
+    Disputed { id: TicketId, field: &'static str },
+    #[error("a sync gave the number {} to another ticket:{}", now.id, listing(&[*former.clone(), *now.clone()]))]
+    Renumbered { former: Box<Card>, now: Box<Card> },
     #[error("only a person can {action}")]
     NeedsPerson { action: String },
     #[error("{id} is in {status}, and completion is requested from Verification")]
@@ -96,12 +100,12 @@ impl Refusal {
             Self::Invalid { .. } | Self::NotInVerification { .. } => "invalid",
             Self::TooLarge { .. } => "too-large",
             Self::NoTicket { .. } | Self::NoProject { .. } => "not-found",
-            Self::Ambiguous { .. } => "ambiguous",
+            Self::Ambiguous { .. } | Self::Renumbered { .. } => "ambiguous",
             Self::LaneFull { .. } => "lane-full",
             Self::Stale { .. } => "stale",
             Self::Held { .. } => "held",
             Self::NothingReady { .. } => "nothing-ready",
-            Self::Promotion { .. } => "needs-person",
+            Self::Promotion { .. } | Self::Disputed { .. } => "needs-person",
             Self::Trashed { .. } => "trashed",
             Self::Finished { .. }
             | Self::SignOff { .. }
@@ -125,6 +129,10 @@ impl Refusal {
             (Self::NoTicket { .. }, Web) => "search for it in the list".into(),
             (Self::NoProject { known, .. }, _) => format!("use one of {}", known.join(", ")),
             (Self::Ambiguous { .. }, _) => "name one by its id".into(),
+            (Self::Renumbered { former, now }, _) => format!(
+                "the ticket that was {} is now {}; name the one you mean by its handle, {} or {}",
+                now.id, former.id, former.guid.handle(), now.guid.handle()),
+            (Self::Disputed { .. }, _) => "a person settles it in the inbox; add a note meanwhile".into(),
             (Self::LaneFull { .. }, _) => {
                 "move a ticket out of it first, or have a person raise activeLaneCap".into()
             }

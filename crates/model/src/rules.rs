@@ -21,6 +21,8 @@ pub(crate) struct Scene<'a> {
     pub moved: bool,
     /// The actor is taking back its own command.
     pub undoing: bool,
+    /// The field is in conflict, and one of its values is a person's.
+    pub disputed: bool,
 }
 
 pub fn check_person(actor: &Actor, action: impl Into<String>) -> Result<(), Refusal> {
@@ -62,6 +64,9 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
     }
     check_writable(actor, policy, ticket)?;
     check_holder(scene, field, value)?;
+    if scene.disputed {
+        return Err(Refusal::Disputed { id: id(), field: field.label() });
+    }
     if policy == Policy::Open {
         return Ok(());
     }

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::{
     Actor, Change, Claim, Field, Guid, LinkKind, Log, Priority, Project, Proposed, Refusal, Ruling,
-    Status, Target, TicketId, TicketType, Time, Verdict,
+    Status, Target, TicketId, TicketType, Time, Verdict, change, conflict,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -61,6 +61,9 @@ pub struct Ticket {
     pub proposals: Vec<Proposed>,
     #[serde(skip)]
     pub moves: Vec<Move>,
+    /// The fields in conflict, each with the time of its latest value.
+    #[serde(skip)]
+    pub disputed: Vec<(Field, Time)>,
     /// Imported fields that have no other place.
     #[serde(skip)]
     pub extra: BTreeMap<String, Value>,
@@ -144,6 +147,10 @@ pub struct Attachment {
     pub hash: Option<String>,
     #[serde(default)]
     pub added_at: Time,
+    /// This clone lacks the bytes.
+    #[serde(default, skip_deserializing, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub missing: bool,
 }
 
 impl Attachment {
@@ -172,7 +179,8 @@ pub struct Move {
 impl Ticket {
     /// None until the change that names the ticket has arrived.
     pub fn fold(log: &Log) -> Option<Self> {
-        let current = log.current();
+        let heads = log.heads();
+        let current = change::current(&heads);
         let shown: HashMap<&Field, &Change> =
             current.iter().map(|change| (&change.field, *change)).collect();
         let mut ticket = Self {
@@ -210,6 +218,15 @@ impl Ticket {
             if change.field != Field::Order {
                 ticket.updated_at = change.at;
             }
+        }
+
+        for (field, rivals) in &heads {
+            let latest = conflict::disputed(log, rivals).iter().map(|change| change.at).max();
+            ticket.disputed.extend(latest.map(|at| ((*field).clone(), at)));
+        }
+        // A merge can bring a claim that was made while the ticket left its lanes elsewhere.
+        if !matches!(ticket.status, Status::Working | Status::Verification) {
+            ticket.claim = None;
         }
 
         // A place in the lane and an imported time of resolution hold until the next move.
@@ -306,6 +323,12 @@ impl Ticket {
             .min()
     }
 
+    /// Since when it has been in the inbox, for a decision or a conflict.
+    pub fn in_inbox_since(&self) -> Option<Time> {
+        let conflicts = self.disputed.iter().map(|(_, at)| *at).filter(|_| !self.trashed);
+        conflicts.chain(self.awaiting_since()).min()
+    }
+
     /// Its own state lets an agent start it: at once, or when its claim lapses.
     pub fn is_on_offer(&self) -> bool {
         let left = self.status == Status::Working
@@ -313,6 +336,7 @@ impl Ticket {
             && self.awaiting_since().is_none();
         (self.status == Status::Planned || left)
             && self.blocked.is_none()
+            && !self.disputed.iter().any(|(field, _)| matches!(field, Field::Status | Field::Claim))
             && !self.trashed
             && !self.archived
     }

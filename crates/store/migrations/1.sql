@@ -20,6 +20,8 @@ CREATE TABLE changes (
     imported INTEGER NOT NULL,
     undoes   INTEGER,
     replaces BLOB NOT NULL,        -- ids, end to end
+    here     INTEGER NOT NULL,     -- a command in this clone made it
+    shared   INTEGER NOT NULL,     -- it was read from the remote; see exchange.rs
     UNIQUE (subject, id)
 );
 CREATE INDEX changes_by_command ON changes (command);
@@ -32,7 +34,8 @@ CREATE TABLE commands (
     role   TEXT NOT NULL,
     name   TEXT,
     undoes INTEGER,
-    at     INTEGER NOT NULL
+    at     INTEGER NOT NULL,
+    here   INTEGER NOT NULL
 );
 CREATE INDEX commands_undone ON commands (undoes) WHERE undoes IS NOT NULL;
 
@@ -114,3 +117,12 @@ CREATE TABLE leases (ticket INTEGER PRIMARY KEY, renewed INTEGER NOT NULL);
 
 CREATE TABLE replies (key TEXT PRIMARY KEY, at INTEGER NOT NULL, reply TEXT NOT NULL);
 CREATE INDEX replies_by_age ON replies (at);
+
+-- How far sync has got, and how it last went.
+CREATE TABLE memos (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+
+-- The numbers that a sync took from tickets which this clone knew by them.
+CREATE TABLE renumbered (ticket INTEGER NOT NULL, was TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (was, ticket)) WITHOUT ROWID;
+
+-- For a file of DoStuff's ref, the changes that its values stand for.
+CREATE TABLE sources (blob TEXT PRIMARY KEY, json TEXT NOT NULL);

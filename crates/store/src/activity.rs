@@ -55,7 +55,7 @@ impl Reader<'_> {
         let mut histories: HashMap<i64, Vec<Event>> = HashMap::new();
         let mut found = Vec::new();
         let mut select = self.db.prepare_cached(
-            "SELECT id, role = 'import' FROM commands
+            "SELECT id, role = 'import' AND here FROM commands
              WHERE (?1 IS NULL OR (role = ?1 AND name IS ?2)) AND (?3 IS NULL OR id = ?3)
                AND seq < coalesce((SELECT seq FROM commands WHERE id = ?4), 1e18)
              ORDER BY seq DESC",

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal};
 use sha2::{Digest, Sha256};
 
-use crate::{Reader, Result, Workspace, Writer};
+use crate::{Error, Reader, Result, Workspace, Writer};
 
 #[derive(Clone, Debug)]
 pub struct NewFile {
@@ -30,10 +30,45 @@ impl NewFile {
     }
 }
 
-/// None unless `hash` is one, so that an imported value cannot name another file.
-fn path(workspace: &Workspace, hash: &str) -> Option<PathBuf> {
-    let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_hash.then(|| workspace.storage.join("blobs").join(&hash[..2]).join(hash))
+pub fn hash_of(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+impl Workspace {
+    /// None unless `hash` is one, so that an imported value cannot name another file.
+    pub(crate) fn blob_path(&self, hash: &str) -> Option<PathBuf> {
+        let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_hash.then(|| self.storage.join("blobs").join(&hash[..2]).join(hash))
+    }
+
+    pub fn has_blob(&self, hash: &str) -> bool {
+        self.blob_path(hash).is_some_and(|path| path.exists())
+    }
+
+    pub fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>> {
+        match self.blob_path(hash).map(fs::read) {
+            Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
+                Err(Error::from(error).within(&self.storage))
+            }
+            read => Ok(read.and_then(Result::ok)),
+        }
+    }
+
+    /// Gives the hash.
+    pub fn store_blob(&self, bytes: &[u8]) -> Result<String> {
+        let hash = hash_of(bytes);
+        let store = |path: PathBuf| {
+            let folder = path.with_file_name("");
+            self.prepare_storage()?;
+            fs::create_dir_all(&folder)?;
+            let mut scratch = tempfile::NamedTempFile::new_in(&folder)?;
+            scratch.write_all(bytes)?;
+            scratch.as_file().sync_all()?;
+            Ok(scratch.persist(path).map(drop).map_err(|lost| lost.error)?)
+        };
+        let stored = self.blob_path(&hash).filter(|path| !path.exists()).map_or(Ok(()), store);
+        stored.map(|()| hash).map_err(|error: Error| error.within(&self.storage))
+    }
 }
 
 impl Writer<'_> {
@@ -42,23 +77,15 @@ impl Writer<'_> {
             name: file.name.clone(),
             mime_type: file.mime_type.clone(),
             size_bytes: file.bytes.len() as u64,
-            hash: hex::encode(Sha256::digest(&file.bytes)),
+            hash: hash_of(&file.bytes),
         };
         let added: Vec<_> = files.iter().map(describe).collect();
         let applied = self.apply(
             actor,
-            &Command::edit(ticket, Patch { add_attachments: added.clone(), ..Patch::default() }),
+            &Command::edit(ticket, Patch { add_attachments: added, ..Patch::default() }),
         )?;
-        for (file, added) in files.iter().zip(added).filter(|_| self.keep) {
-            let Some(path) = path(self.workspace, &added.hash).filter(|path| !path.exists()) else {
-                continue;
-            };
-            let folder = path.with_file_name("");
-            fs::create_dir_all(&folder)?;
-            let mut scratch = tempfile::NamedTempFile::new_in(&folder)?;
-            scratch.write_all(&file.bytes)?;
-            scratch.as_file().sync_all()?;
-            scratch.persist(path).map_err(|lost| lost.error)?;
+        for file in files.iter().filter(|_| self.keep) {
+            self.workspace.store_blob(&file.bytes)?;
         }
         Ok(applied)
     }
@@ -69,15 +96,13 @@ impl Reader<'_> {
     pub fn attachment(&self, ticket: &str, wanted: &str) -> Result<(Attachment, Vec<u8>)> {
         let ticket = self.ticket(&self.resolve(ticket)?.guid)?;
         let file = ticket.attachment(wanted)?.clone();
-        match file.hash.as_deref().and_then(|hash| path(self.workspace, hash)).map(fs::read) {
-            Some(Ok(bytes)) => Ok((file, bytes)),
-            Some(Err(error)) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-            _ => {
-                let message =
-                    format!("this board has the name of {:?}, but not its bytes", file.name);
-                Err(Refusal::invalid(message, "a JSON export carries no files; attach it again")
-                    .into())
-            }
-        }
+        let bytes = file.hash.as_deref().map(|hash| self.workspace.blob(hash)).transpose()?;
+        let bytes = bytes.flatten().ok_or_else(|| {
+            Refusal::invalid(
+                format!("this board has the name of {:?}, but not its bytes", file.name),
+                "it was too large to sync, or came in a JSON export; attach it again",
+            )
+        })?;
+        Ok((file, bytes))
     }
 }

@@ -29,6 +29,11 @@ impl Board {
         Ok(Self { workspace, connection, state })
     }
 
+    /// A board that lasts only as long as this value. For simulations.
+    pub fn in_memory(workspace: Workspace) -> Result<Self> {
+        Ok(Self { workspace, connection: database::empty()?, state: State::Written })
+    }
+
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
     }

@@ -11,7 +11,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use dostuff_model::{Attachment, Guid, TicketId};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params_from_iter};
-use sha2::{Digest, Sha256};
 
 use crate::{Error, Reader, Result, Writer, database, log};
 
@@ -56,6 +55,8 @@ pub enum FileState {
     Sound,
     /// An import brought no bytes.
     NameOnly,
+    /// Attached in another clone, and its bytes did not travel.
+    NotSynced,
     Missing,
     Unreadable,
     Altered,
@@ -124,12 +125,13 @@ impl Reader<'_> {
             for file in ticket.attachments {
                 let state = match (&file.hash, self.attachment(&guid, &file.id)) {
                     (None, _) => FileState::NameOnly,
-                    (Some(hash), Ok((_, bytes)))
-                        if *hash == hex::encode(Sha256::digest(&bytes)) =>
-                    {
+                    (Some(hash), Ok((_, bytes))) if *hash == crate::hash_of(&bytes) => {
                         FileState::Sound
                     }
                     (_, Ok(_)) => FileState::Altered,
+                    (_, Err(Error::Refused(_))) if !self.was_attached_here(&guid, &file)? => {
+                        FileState::NotSynced
+                    }
                     (_, Err(Error::Refused(_))) => FileState::Missing,
                     (_, Err(_)) => FileState::Unreadable,
                 };
@@ -137,6 +139,13 @@ impl Reader<'_> {
             }
         }
         Ok(files)
+    }
+
+    fn was_attached_here(&self, ticket: &str, file: &Attachment) -> Result<bool> {
+        let sql =
+            "SELECT 1 FROM subjects JOIN changes ON subject = key JOIN commands c ON c.id = command
+            WHERE guid = ? AND field = 'attachment/' || ? AND c.here";
+        Ok(self.first::<i64>(sql, [ticket, &file.id])?.is_some())
     }
 
     fn ids(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<TicketId>> {

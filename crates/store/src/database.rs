@@ -14,7 +14,13 @@ const SCHEMA: &str = include_str!("../migrations/1.sql");
 const VERSION: i32 = 1;
 /// "DoSt", in the file's header.
 const APPLICATION: i32 = 0x446F_5374;
-const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Waits a minute for another writer. At first it looks every millisecond, which SQLite's own
+/// handler does not, so that it gets in between the steps of a long sync.
+fn wait_for_turn(tries: i32) -> bool {
+    std::thread::sleep(Duration::from_millis(if tries < 1_000 { 1 } else { 10 }));
+    tries < 6_900
+}
 
 /// Stands in for a board that does not exist yet, so that reading creates nothing.
 pub(crate) fn empty() -> Result<Connection> {
@@ -57,11 +63,11 @@ pub(crate) fn open(workspace: &Workspace) -> Result<Connection> {
             cause: "board.db is empty".into(),
         });
     }
-    let connection = Connection::open_with_flags(
+    let mut connection = Connection::open_with_flags(
         path,
         OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
     )?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_handler(Some(wait_for_turn))?;
     connection.set_prepared_statement_cache_capacity(64);
     // Closing would delete the WAL's side files, and without them a read-only folder cannot be read.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

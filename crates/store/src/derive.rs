@@ -95,7 +95,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         ticket.kind as i64,
         ticket.priority as i64,
         ticket.rank,
-        ticket.awaiting_since().map(|since| since.millis()),
+        ticket.in_inbox_since().map(|since| since.millis()),
         ticket.created_at.millis(),
         ticket.updated_at.millis(),
         ticket.title.to_lowercase(),
@@ -149,8 +149,8 @@ pub(crate) fn clear(db: &Connection) -> Result<()> {
         "DELETE FROM projects; DELETE FROM tickets; DELETE FROM cards; DELETE FROM counts; DELETE FROM counters;
          DELETE FROM tags; DELETE FROM links; DELETE FROM names; DELETE FROM commands; DELETE FROM gated;
          INSERT INTO search (search) VALUES ('delete-all');
-         INSERT INTO commands (id, role, name, undoes, at)
-         SELECT command, iif(imported, 'import', role), iif(imported, NULL, name), undoes, at FROM changes
+         INSERT INTO commands (id, role, name, undoes, at, here)
+         SELECT command, iif(imported, 'import', role), iif(imported, NULL, name), undoes, at, here FROM changes
          WHERE seq IN (SELECT min(seq) FROM changes GROUP BY command) ORDER BY seq",
     )?;
     Ok(())

@@ -35,7 +35,7 @@ pub enum Error {
 
 impl Error {
     /// Says what a low-level failure means for the board in `folder`.
-    pub(crate) fn within(self, folder: &Path) -> Self {
+    pub fn within(self, folder: &Path) -> Self {
         use io::ErrorKind as Kind;
         let (folder, cause) = (folder.to_owned(), self.to_string());
         match self {

@@ -5,6 +5,21 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::Result;
 
+const SELECT: &str =
+    "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces
+    FROM changes WHERE subject = ?";
+
+/// How changes came to this clone.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Road {
+    /// By a command given here.
+    Command,
+    /// A sync made them, and has yet to push them.
+    Derived,
+    /// From the remote's log.
+    Remote,
+}
+
 pub(crate) fn subject_key(db: &Connection, guid: &Guid) -> Result<Option<i64>> {
     let mut select = db.prepare_cached("SELECT key FROM subjects WHERE guid = ?")?;
     Ok(select.query_row([guid.as_str()], |row| row.get(0)).optional()?)
@@ -20,10 +35,15 @@ pub(crate) fn ensure_subject(db: &Connection, subject: &Subject, guid: &Guid) ->
 }
 
 pub(crate) fn changes(db: &Connection, key: i64) -> Result<Vec<Change>> {
-    let mut select = db.prepare_cached(
-        "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces FROM changes WHERE subject = ?",
-    )?;
+    let mut select = db.prepare_cached(SELECT)?;
     select.query_and_then([key], change)?.collect()
+}
+
+/// Those in a range of arrival that the remote is not known to have.
+pub(crate) fn unshared(db: &Connection, key: i64, after: i64, until: i64) -> Result<Vec<Change>> {
+    let mut select =
+        db.prepare_cached(&format!("{SELECT} AND seq > ? AND seq <= ? AND NOT shared"))?;
+    select.query_and_then([key, after, until], change)?.collect()
 }
 
 pub(crate) fn load(db: &Connection, key: i64) -> Result<Log> {
@@ -44,11 +64,7 @@ fn change(row: &Row) -> Result<Change> {
         step: row.get(4)?,
         actor: Actor { kind: text(5)?.parse().unwrap_or_default(), name: row.get(6)? },
         group: group(row.get(7)?),
-        origin: match (row.get(8)?, row.get(9)?) {
-            (true, _) => Origin::Import,
-            (false, Some(undone)) => Origin::Undo(group(undone)),
-            (false, None) => Origin::Local,
-        },
+        origin: Origin::of(row.get(8)?, row.get::<_, Option<i64>>(9)?.map(group)),
         replaces: replaces
             .as_chunks()
             .0
@@ -59,15 +75,16 @@ fn change(row: &Row) -> Result<Change> {
 }
 
 fn undone(change: &Change) -> Option<i64> {
-    if let Origin::Undo(group) = change.origin { Some(group.0.cast_signed()) } else { None }
+    change.origin.undoes().map(|group| group.0.cast_signed())
 }
 
 /// A change that is already there keeps its row, and takes the time and author given.
-pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()> {
+pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change], road: Road) -> Result<()> {
     let mut insert = db.prepare_cached(
-        "INSERT INTO changes (subject, id, field, value, at, step, role, name, command, imported, undoes, replaces)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-         ON CONFLICT DO UPDATE SET at = ?5, step = ?6, role = ?7, name = ?8, command = ?9, imported = ?10, undoes = ?11",
+        "INSERT INTO changes (subject, id, field, value, at, step, role, name, command, imported, undoes, replaces, here, shared)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+         ON CONFLICT DO UPDATE SET at = ?5, step = ?6, role = ?7, name = ?8, command = ?9, imported = ?10, undoes = ?11,
+             here = ?13, shared = ?14",
     )?;
     for change in changes {
         let replaces: Vec<u8> = change.replaces.iter().flat_map(|id| id.0.to_be_bytes()).collect();
@@ -84,11 +101,13 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()
             change.origin == Origin::Import,
             undone(change),
             replaces,
+            road == Road::Command,
+            road == Road::Remote,
         ])?;
     }
 
     let mut note = db.prepare_cached(
-        "INSERT OR IGNORE INTO commands (id, role, name, undoes, at) VALUES (?, ?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO commands (id, role, name, undoes, at, here) VALUES (?, ?, ?, ?, ?, ?)",
     )?;
     for first in changes.chunk_by(|a, b| a.group == b.group).map(|run| &run[0]) {
         let imported = first.origin == Origin::Import;
@@ -102,7 +121,8 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change]) -> Result<()
             role.as_str(),
             name,
             undone(first),
-            first.at.millis()
+            first.at.millis(),
+            road == Road::Command
         ])?;
     }
     Ok(())

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use dostuff_model::{
-    Card, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Reference, Refusal,
-    Subject, Ticket,
+    Card, Conflict, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Reference,
+    Refusal, Subject, Ticket,
 };
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
@@ -150,6 +150,9 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| Refusal::NoTicket { reference: log.guid.to_string() })?;
         let awaiting = ticket.awaiting_since().is_some();
         self.date_claim(&log.guid, &mut ticket.claim, awaiting)?;
+        for file in &mut ticket.attachments {
+            file.missing = !file.hash.as_ref().is_some_and(|hash| self.workspace.has_blob(hash));
+        }
         Ok(ticket)
     }
 
@@ -167,25 +170,30 @@ impl<'a> Reader<'a> {
         } else {
             Vec::new()
         };
-        Ok(Detail { links: self.outbound(&ticket)?, proposals, ticket })
+        let conflicts = if ticket.disputed.is_empty() {
+            Vec::new()
+        } else {
+            Conflict::all(&log, &self.namer()?)
+        };
+        Ok(Detail { links: self.outbound(&ticket)?, proposals, conflicts, ticket })
     }
 
     /// The ticket, with the cards at the other end of its links. Trashed ones are left out.
     pub fn detail(&self, guid: &Guid) -> Result<Detail> {
-        let Detail { ticket, mut links, proposals } = self.detail_at(self.key_of(guid)?)?;
+        let mut detail = self.detail_at(self.key_of(guid)?)?;
         let mut select = self.db.prepare_cached(
             "SELECT source, kind FROM links WHERE target = ? ORDER BY source, kind",
         )?;
         for row in select.query_map([guid.as_str()], |row| row.try_into())? {
             let (source, kind): (i64, String) = row?;
-            links.push(Linked {
+            detail.links.push(Linked {
                 relation: kind.parse::<LinkKind>()?.relation(true),
                 inbound: true,
                 card: self.card_at(source)?,
             });
         }
-        links.retain(|link| !link.card.trashed);
-        Ok(Detail { ticket, links, proposals })
+        detail.links.retain(|link| !link.card.trashed);
+        Ok(detail)
     }
 
     fn outbound(&self, ticket: &Ticket) -> Result<Vec<Linked>> {

@@ -65,7 +65,15 @@ settings! {
         "Latest notes that an agent reads; 0 for all";
     McpWorkspaceOverride: "mcp.workspaceOverride", None, Shape::Text(""), "The path that a server reports as its workspace";
     StoragePath: "storagePath", Some("DOSTUFF_STORAGE_DIR"), Shape::Text(""), "The board's folder, from the workspace";
-    SyncEnabled: "sync.enabled", None, Shape::Flag(false), "Reported by `serve --print-config`";
+    SyncEnabled: "sync.enabled", None, Shape::Flag(false), "A running server syncs by itself";
+    SyncIntervalMinutes: "sync.intervalMinutes", None, Shape::Number { default: 5, max: 120 },
+        "How often it looks for others' changes; 0 for only after a write";
+    SyncLogRef: "sync.logRef", None, Shape::Text("refs/dostuff/log"), "The ref on the remote that holds the log";
+    SyncMaxAttachmentBytes: "sync.maxAttachmentSyncBytes", None, Shape::Number { default: 5 << 20, max: u32::MAX as u64 },
+        "A larger attachment stays in this clone";
+    SyncRef: "sync.ref", None, Shape::Text("refs/dostuff/state"), "DoStuff's ref, bridged where the remote has it";
+    SyncRemote: "sync.remote", None, Shape::Text("origin"), "The name of the git remote";
+    SyncAttachments: "sync.syncAttachments", None, Shape::Flag(true), "The bytes of attachments travel too";
     WriteStorageGitignore: "writeStorageGitignore", None, Shape::Flag(true), "Keep a board outside .git from being committed";
 }
 

@@ -140,7 +140,9 @@ impl Replica {
     }
 
     fn merge(&mut self, logs: &[Log]) {
-        self.board.write(|writer| logs.iter().try_for_each(|log| writer.merge(log))).unwrap();
+        self.board
+            .write(|writer| logs.iter().try_for_each(|log| writer.merge(log, 0).map(drop)))
+            .unwrap();
     }
 
     /// All that a face can ask, a line at a time.

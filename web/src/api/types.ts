@@ -29,7 +29,11 @@ export type Attachment = { id: string, name: string, mimeType: string, sizeBytes
 /**
  * SHA-256 of the bytes. Null when an import brought only the name.
  */
-hash: string | null, addedAt: Time, };
+hash: string | null, addedAt: Time,
+/**
+ * This clone lacks the bytes.
+ */
+missing?: boolean, };
 
 export type Card = { guid: Guid, id: TicketId, project: Guid, title: string, type: TicketType, priority: Priority, status: Status, tags: Array<string>, tasksDone: number, tasksTotal: number,
 /**
@@ -47,7 +51,11 @@ request: Request | null,
 /**
  * How many proposals await a decision.
  */
-proposals: number, claim: Claim | null,
+proposals: number,
+/**
+ * How many fields have two values.
+ */
+conflicts: number, claim: Claim | null,
 /**
  * Lanes sort by this, lowest first.
  */
@@ -88,7 +96,7 @@ sendBack?: boolean, proposal?: string,
 /**
  * Edits that go over an accepted proposal's own values.
  */
-patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
 
 export type Commit = { sha: string, at: Time, };
 
@@ -102,6 +110,16 @@ export type CommitInfo = {
  * In full.
  */
 sha: string, subject: string, author: string, at: Time, files: Array<CommitFile>, };
+
+export type Conflict = { field: DeltaField,
+/**
+ * For a tick, the task; for a link, the relation.
+ */
+item: string | null,
+/**
+ * The first is the one that shows.
+ */
+values: Array<Rival>, };
 
 export type Counts = { statuses: { [key in Status]: number }, awaiting: number, trashed: number, };
 
@@ -130,7 +148,7 @@ links: Array<Linked>,
 /**
  * Those that await a decision, oldest first.
  */
-proposals: Array<Proposal>, };
+proposals: Array<Proposal>, conflicts: Array<Conflict>, };
 
 export type Diff = {
 /**
@@ -218,6 +236,11 @@ export type Linked = { relation: Relation,
  */
 inbound: boolean, card: Card, };
 
+/**
+ * A ticket that a sync gave a new number.
+ */
+export type NewNumber = { guid: Guid, title: string, from: TicketId, to: TicketId, at: Time, };
+
 export type NewTask = { text: string, done?: boolean, };
 
 export type Note = { id: string,
@@ -304,6 +327,16 @@ export type Review = {
  */
 changes: Array<Delta>, commits: Array<Evidence>, };
 
+export type Rival = {
+/**
+ * Names this value to `settle`.
+ */
+id: string,
+/**
+ * Null is absent.
+ */
+value: string | null, by: Actor, at: Time, };
+
 /**
  * In rising order of whose value shows when two changes conflict.
  */
@@ -319,9 +352,32 @@ laneCap: number, autoSave: boolean,
  */
 projects: Array<Project>, };
 
+/**
+ * A file on the remote that this clone cannot use.
+ */
+export type SetAside = { path: string, reason: string, };
+
 export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency";
 
 export type Status = "Thinking" | "Planned" | "Working" | "Verification" | "Complete" | "Closed";
+
+export type SyncStatus = {
+/**
+ * The setting: servers sync by themselves.
+ */
+enabled: boolean, inRepository: boolean, remote: string,
+/**
+ * The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
+ */
+unpushed: Array<Guid>, setAside: Array<SetAside>,
+/**
+ * In the last 24 hours, latest first.
+ */
+renumbered: Array<NewNumber>, triedAt: Time | null, syncedAt: Time | null,
+/**
+ * In a row.
+ */
+failures: number, error: Trouble | null, bridged: boolean, warnings: Array<string>, };
 
 export type TagUse = { name: string, count: number, };
 
@@ -369,6 +425,8 @@ export type TicketType = "Bug" | "Feature" | "Refactor" | "Chore" | "Spike";
 export type Time = string;
 
 export type Token = { token: string, };
+
+export type Trouble = { code: string, message: string, hint: string | null, };
 
 export type Verdict = "approved" | "denied";
 

@@ -2,13 +2,13 @@ use dostuff_git::{Evidence, Git};
 use dostuff_model::{Delta, DeltaField, Detail, Request, Target, Ticket, unreviewed};
 use dostuff_store::{Query, Sort};
 
-use crate::app::App;
+use crate::app::{App, mention_unpushed};
 use crate::error::Result;
 use crate::filters;
 use crate::output::style::{ACCENT, BAD, DIM, STRONG, paint};
 use crate::output::{self, Out, ago, lines, one_line};
 
-/// List the requests and proposals that await a person, longest-waiting first
+/// List the requests, proposals and conflicts that await a person, longest-waiting first
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dostuff inbox")]
 pub struct Args {
@@ -29,7 +29,7 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
         board.details(&query)?.map(|detail| with_changes(detail?)).collect()
     })?;
     let (git, mut out) = (board.workspace().git_dir.as_deref().map(Git::new), Out::new());
-    for (changes, Detail { ticket, proposals, .. }) in &waiting {
+    for (changes, Detail { ticket, proposals, conflicts, .. }) in &waiting {
         out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
         if let Some(request) = ticket.awaiting() {
             review(&mut out, ticket, request, changes, git.as_ref())?;
@@ -37,14 +37,24 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
         proposals
             .iter()
             .flat_map(output::proposal)
+            .chain(conflicts.iter().flat_map(output::conflict))
             .try_for_each(|line| out.line(format_args!("  {line}")))?;
         out.line("")?;
     }
     out.finish()?;
-    output::aside(match waiting.len() {
-        0 => "Nothing awaits a decision.",
-        _ => "Decide with `dostuff approve ID` or `dostuff deny ID --reason TEXT`.",
-    });
+    let details = || waiting.iter().map(|(_, detail)| detail);
+    if details().any(|detail| detail.ticket.awaiting_since().is_some()) {
+        output::aside("Decide with `dostuff approve ID` or `dostuff deny ID --reason TEXT`.");
+    }
+    if details().any(|detail| !detail.conflicts.is_empty()) {
+        output::aside(
+            "Keep a value with `dostuff settle ID VALUE`, or edit the field to write a third.",
+        );
+    }
+    if waiting.is_empty() {
+        output::aside("Nothing awaits a decision.");
+    }
+    mention_unpushed(&mut board);
     Ok(())
 }
 

@@ -50,9 +50,11 @@ mod request;
 mod restore;
 mod search;
 mod serve;
+mod settle;
 mod setup;
 mod show;
 mod status;
+mod sync;
 mod trash;
 mod undo;
 mod unlink;
@@ -63,7 +65,7 @@ commands! {
     New: new, Show: show, List: list, Search: search, Edit: edit, Move: r#move, Note: note,
     Link: link, Unlink: unlink, Attach: attach, Trash: trash, Restore: restore, Log: log,
     Ready: ready, Claim: claim, Release: release, Request: request, Propose: propose, Wait: wait, Call: call,
-    Inbox: inbox, Approve: approve, Deny: deny, Undo: undo,
-    Import: import, Export: export, Project: project, Config: config,
+    Inbox: inbox, Approve: approve, Deny: deny, Settle: settle, Undo: undo,
+    Import: import, Export: export, Sync: sync, Project: project, Config: config,
     Setup: setup, Doctor: doctor, Completions: completions,
 }

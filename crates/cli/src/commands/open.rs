@@ -3,7 +3,7 @@ use dostuff_server::registry;
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out};
-use crate::serving;
+use crate::serving::{self, SyncFlag};
 
 /// Open the board in your browser, signed in
 ///
@@ -17,6 +17,8 @@ pub struct Args {
     /// Only print the address
     #[arg(long)]
     no_browser: bool,
+    #[command(flatten)]
+    sync: SyncFlag,
 }
 
 pub fn run(app: &App, args: Args) -> Result {
@@ -41,7 +43,7 @@ pub fn run(app: &App, args: Args) -> Result {
     };
     match registry::entries().iter().rfind(|entry| entry.serves(&path) && entry.answers()) {
         Some(running) => show(running.port),
-        None => serving::serve(board, args.port, true, |port| {
+        None => serving::serve(board, args.port, true, &args.sync, |port| {
             show(port).map(|()| output::aside("Press Ctrl+C to stop."))
         }),
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out};
-use crate::serving;
+use crate::serving::{self, SyncFlag};
 
 /// Serve the board and MCP over HTTP on 127.0.0.1
 ///
@@ -19,9 +19,8 @@ pub struct Args {
     /// Serve even if another server has this workspace
     #[arg(long)]
     takeover: bool,
-    /// Do not sync, whatever the settings say
-    #[arg(long)]
-    no_sync: bool,
+    #[command(flatten)]
+    sync: SyncFlag,
     /// Print the settings in effect and where each is from, then exit
     #[arg(long)]
     print_config: bool,
@@ -36,7 +35,7 @@ pub fn run(app: &App, args: Args) -> Result {
     if args.print_config {
         return print_config(&mut board, &args);
     }
-    serving::serve(board, args.port, args.takeover, |port| {
+    serving::serve(board, args.port, args.takeover, &args.sync, |port| {
         Out::new().json(&json!({ "port": port, "workspace": root }))
     })
 }
@@ -56,14 +55,14 @@ fn print_config(board: &mut Board, args: &Args) -> Result {
             "activeLaneCap": settings.number(Setting::ActiveLaneCap),
             "recordLimit": settings.number(Setting::McpRecordLimit),
         },
-        "syncEnabled": settings.flag(Setting::SyncEnabled) && !args.no_sync,
+        "syncEnabled": settings.flag(Setting::SyncEnabled) && !args.sync.no_sync,
         "provenance": {
             "port": source(Setting::McpPort, args.port.is_some()),
             "storageDir": workspace.storage_source.to_string(),
             "activeLaneCap": source(Setting::ActiveLaneCap, false),
             "recordLimit": source(Setting::McpRecordLimit, false),
             "instructions": source(Setting::McpInstructions, false),
-            "syncEnabled": source(Setting::SyncEnabled, args.no_sync),
+            "syncEnabled": source(Setting::SyncEnabled, args.sync.no_sync),
         },
     });
     if settings.source(Setting::McpInstructions) != Source::Default {

@@ -1,6 +1,6 @@
 use dostuff_formats::dostuff::Issue;
 
-use crate::app::App;
+use crate::app::{App, mention_unpushed};
 use crate::error::Result;
 use crate::output::{self, Out};
 
@@ -13,13 +13,13 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let (detail, projects) = app
-        .board()?
+    let mut board = app.board()?;
+    let (detail, projects) = board
         .read(|board| Ok((board.detail(&board.find(&args.ticket)?.guid)?, board.projects()?)))?;
     let mut out = Out::new();
     if app.globals.json {
         return out.json(&serde_json::json!({ "ticket": Issue::new(&detail, &projects) }));
     }
     output::ticket(&mut out, &detail, &projects)?;
-    out.finish()
+    out.finish().map(|()| mention_unpushed(&mut board))
 }

@@ -58,7 +58,7 @@ fn tables(checkup: &Checkup) -> Finding {
 fn attachments(files: &[FileCheck]) -> Vec<Finding> {
     let fault = |FileCheck { ticket, file, state }: &FileCheck| {
         let trouble = match state {
-            FileState::Sound | FileState::NameOnly => return None,
+            FileState::Sound | FileState::NameOnly | FileState::NotSynced => return None,
             FileState::Missing => "is missing",
             FileState::Unreadable => "cannot be read",
             FileState::Altered => "has changed on disk",
@@ -72,16 +72,27 @@ fn attachments(files: &[FileCheck]) -> Vec<Finding> {
         Some(Finding::fault("attachments", format!("{:?} of {ticket} {trouble}", file.name), hint))
     };
     let mut findings: Vec<_> = files.iter().filter_map(fault).collect();
-    let in_state = |state| files.iter().filter(move |file| file.state == state);
-    if let Some(first) = in_state(FileState::NameOnly).next() {
-        let message = format!(
-            "{} came from an import as a name only, starting with {:?} of {}",
-            counted(in_state(FileState::NameOnly).count(), "file"),
-            first.file.name,
-            first.ticket
-        );
-        let hint = "a JSON export carries no files; attach again those that you need";
-        findings.push(Finding::warning("attachments", message, hint));
+    for (state, road, hint) in [
+        (
+            FileState::NameOnly,
+            "an import",
+            "a JSON export carries no files; attach again those that you need",
+        ),
+        (
+            FileState::NotSynced,
+            "another clone",
+            "raise sync.maxAttachmentSyncBytes in the clone that has them, and sync",
+        ),
+    ] {
+        let mut bare = files.iter().filter(|file| file.state == state);
+        if let Some(FileCheck { ticket, file, .. }) = bare.next() {
+            let count = counted(bare.count() + 1, "file");
+            let message = format!(
+                "{count} came from {road} as a name only, starting with {:?} of {ticket}",
+                file.name
+            );
+            findings.push(Finding::warning("attachments", message, hint));
+        }
     }
     if findings.is_empty() {
         findings

@@ -52,14 +52,18 @@ fn changes(out: &mut Out, event: &Event) -> Result {
         .try_for_each(|line| out.line(format!("    {line}").trim_end()))
 }
 
+pub(super) fn field_name(field: DeltaField) -> String {
+    match field {
+        DeltaField::VerifyCriteria => "verify criteria".into(),
+        DeltaField::StartDate => "start date".into(),
+        DeltaField::DueDate => "due date".into(),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}
+
 pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
     use DeltaField as D;
-    let name = match field {
-        D::VerifyCriteria => "verify criteria".into(),
-        D::StartDate => "start date".into(),
-        D::DueDate => "due date".into(),
-        other => format!("{other:?}").to_lowercase(),
-    };
+    let name = field_name(*field);
     let item = item.as_deref().unwrap_or_default();
     let words = if item.is_empty() { String::new() } else { format!(": {item}") };
     let sentence = match (field, from.as_deref(), to.as_deref()) {
@@ -103,7 +107,7 @@ pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
 }
 
 /// The lines that went and came.
-fn difference(from: &str, to: &str) -> Vec<String> {
+pub(super) fn difference(from: &str, to: &str) -> Vec<String> {
     let (from, to): (Vec<_>, Vec<_>) = (from.lines().collect(), to.lines().collect());
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&from, &to);
     let shown = diff.iter_all_changes().filter_map(|change| match change.tag() {

@@ -3,6 +3,7 @@
 //! Invariant: what a user or an agent wrote passes through `one_line`, `lines` or `escape_json`,
 //! so no control character in a ticket reaches a terminal.
 
+mod conflict;
 mod events;
 pub mod style;
 mod table;
@@ -14,6 +15,7 @@ use std::io::{self, BufWriter, Write};
 use anstyle::Style;
 use dostuff_model::Time;
 
+pub use self::conflict::conflict;
 pub use self::events::{describe, effect, event, proposal};
 pub use self::table::{Cell, cards, table};
 pub use self::ticket::ticket;

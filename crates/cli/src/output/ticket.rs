@@ -8,7 +8,7 @@ use crate::error::Result;
 
 pub fn ticket(
     out: &mut Out,
-    Detail { ticket, links, proposals }: &Detail,
+    Detail { ticket, links, proposals, conflicts }: &Detail,
     projects: &[Project],
 ) -> Result {
     out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
@@ -44,6 +44,7 @@ pub fn ticket(
     }
     standing(out, ticket)?;
     proposals.iter().flat_map(super::proposal).try_for_each(|line| out.line(line))?;
+    conflicts.iter().flat_map(super::conflict).try_for_each(|line| out.line(line))?;
 
     section(out, "Description", lines(&ticket.description))?;
     section(out, "Verify criteria", lines(&ticket.verify_criteria))?;
@@ -62,11 +63,9 @@ pub fn ticket(
     });
     section(out, "Links", links)?;
     let files = ticket.attachments.iter().map(|file| {
-        format!(
-            "{} {}",
-            one_line(&file.name),
-            paint(DIM, counted(file.size_bytes as usize, "byte"))
-        )
+        let size = counted(file.size_bytes as usize, "byte");
+        let absence = if file.missing { ", not synced" } else { "" };
+        format!("{} {}", one_line(&file.name), paint(DIM, format_args!("{size}{absence}")))
     });
     section(out, "Attachments", files)?;
     section(

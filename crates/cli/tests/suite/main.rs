@@ -16,6 +16,7 @@ mod serve;
 mod setup;
 mod skill;
 mod support;
+mod sync;
 mod text;
 mod undo;
 mod workspace;

@@ -9,18 +9,12 @@ use serde_json::{Map, Value};
 use sha1::{Digest, Sha1};
 
 /// Keys that an export derives from the others.
-const DERIVED: [&str; 3] = ["number", "handle", "inboundLinks"];
+const DERIVED: [&str; 4] = ["number", "handle", "inboundLinks", "conflicts"];
 
 pub(super) struct Entry {
     pub incoming: Incoming,
     pub links: Vec<(LinkKind, TicketId)>,
     pub repairs: Vec<String>,
-}
-
-/// DoStuff uses guids and the ids of tasks and attachments as file names.
-pub(super) fn is_safe(segment: &str) -> bool {
-    !["", ".", ".."].contains(&segment)
-        && segment.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
 }
 
 /// The guid that DoStuff gives a ticket that has none.
@@ -102,9 +96,15 @@ impl Reader {
 impl Entry {
     /// Fails with the entry's id, if it has one, and the reason.
     pub fn read(json: &str, projects: &[Project]) -> Result<Self, (Option<String>, String)> {
-        let mut fields = Fields(
-            serde_json::from_str(json).map_err(|_| (None, "it is not a ticket".to_owned()))?,
-        );
+        let object = serde_json::from_str(json);
+        Self::of(object.map_err(|_| (None, "it is not a ticket".to_owned()))?, projects)
+    }
+
+    pub fn of(
+        object: Map<String, Value>,
+        projects: &[Project],
+    ) -> Result<Self, (Option<String>, String)> {
+        let mut fields = Fields(object);
         let written_id: String = fields.get("id").ok_or((None, "it has no id".into()))?;
         let skip = |reason: &str| (Some(written_id.clone()), reason.to_owned());
         let id: TicketId =
@@ -125,7 +125,7 @@ impl Entry {
             .map_err(|_| skip("its createdAt is not a time such as 2026-03-02T09:00:00Z"))?;
         let guid = fields
             .get::<String>("guid")
-            .filter(|guid| is_safe(guid))
+            .filter(|guid| Guid::is_safe(guid))
             .map_or_else(|| derived_guid(&written_id, &written_time), Guid::new);
         fields.take("project");
 
@@ -181,7 +181,7 @@ fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
 
 fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
     let born = ticket.created_at;
-    let safe_id = |fields: &mut Fields| fields.get::<String>("id").filter(|id| is_safe(id));
+    let safe_id = |fields: &mut Fields| fields.get::<String>("id").filter(|id| Guid::is_safe(id));
     ticket.tags = reader.list("tags", |tag| serde_json::from_value(tag).ok());
     ticket.proposals = reader.list("proposals", |proposal| serde_json::from_value(proposal).ok());
     ticket.aliases = reader.list("aliases", |alias| serde_json::from_value(alias).ok());
@@ -203,6 +203,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
             size_bytes: file.whole("sizeBytes")?,
             hash: file.get("hash"),
             added_at: file.get("addedAt")?,
+            missing: false,
         })
     });
     ticket.commits = reader.objects("commits", |commit| {

@@ -2,7 +2,9 @@
 
 mod entry;
 mod read;
+mod wire;
 mod write;
 
 pub use read::read;
+pub use wire::{Tombstone, Wire};
 pub use write::{Issue, PendingClose, RecordEntry, write};

@@ -6,7 +6,7 @@ use dostuff_model::{Guid, Link, Project, Refusal, TicketId};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::entry::{Entry, is_safe};
+use super::entry::Entry;
 use crate::{Reading, Remark};
 
 const SHAPE: &str =
@@ -51,8 +51,9 @@ pub fn read(bytes: &[u8]) -> Result<Reading, Refusal> {
     let mut reading = Reading::default();
     let projects =
         envelope.projects.iter().filter_map(|raw| serde_json::from_str::<Project>(raw.get()).ok());
-    reading.batch.projects =
-        projects.filter(|p| is_safe(p.guid.as_str()) && TicketId::is_prefix(&p.prefix)).collect();
+    reading.batch.projects = projects
+        .filter(|p| Guid::is_safe(p.guid.as_str()) && TicketId::is_prefix(&p.prefix))
+        .collect();
     let mut records: Vec<&str> =
         issues.iter().chain(&envelope.trash).map(|raw| raw.get()).collect();
     records.sort_by_key(|record| record.as_ptr());

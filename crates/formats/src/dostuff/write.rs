@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use dostuff_model::{
-    Actor, Attachment, Claim, Commit, Decision, Detail, Guid, Note, Priority, Project, Proposed,
-    Relation, Request, Role, Status, Target, Task, TicketId, TicketType, Time,
+    Actor, Attachment, Claim, Commit, Conflict, Decision, Detail, Guid, Note, Priority, Project,
+    Proposed, Relation, Request, Role, Status, Target, Task, TicketId, TicketType, Time,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -15,7 +15,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// DoStuff knows two kinds of author.
-fn author(actor: &Actor) -> &'static str {
+pub(super) fn author(actor: &Actor) -> &'static str {
     if actor.kind == Role::Agent { "agent" } else { "user" }
 }
 
@@ -64,6 +64,8 @@ pub struct Issue<'a> {
     released: bool,
     #[serde(skip_serializing_if = "is_default")]
     proposals: &'a [Proposed],
+    #[serde(skip_serializing_if = "is_default")]
+    conflicts: &'a [Conflict],
     #[serde(skip_serializing_if = "is_default")]
     assignee: Option<&'a str>,
     #[serde(skip_serializing_if = "is_default")]
@@ -213,6 +215,7 @@ impl<'a> Issue<'a> {
             claim: t.claim.as_ref(),
             released: t.released,
             proposals: &t.proposals,
+            conflicts: &detail.conflicts,
             assignee: t.assignee.as_deref(),
             start_date: t.start_date.as_deref(),
             due_date: t.due_date.as_deref(),
@@ -246,7 +249,10 @@ pub fn write<E: From<io::Error>>(
             write!(out, ",\n  \"{key}\": [")?;
             let mut gap = "";
             for detail in details {
-                write!(out, "{gap}\n    {}", nested(&Issue::new(&detail?, projects), "\n    ")?)?;
+                let mut detail = detail?;
+                // An export is the same from every clone.
+                detail.ticket.attachments.iter_mut().for_each(|file| file.missing = false);
+                write!(out, "{gap}\n    {}", nested(&Issue::new(&detail, projects), "\n    ")?)?;
                 gap = ",";
             }
             Ok(write!(out, "{}]", if gap.is_empty() { "" } else { "\n  " })?)

@@ -9,7 +9,7 @@ use super::Context;
 use crate::rules::{self, Scene};
 use crate::{
     Actor, Change, ChangeId, Effect, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal,
-    Subject, Ticket, Time,
+    Subject, Ticket, Time, conflict,
 };
 
 pub(super) struct Draft {
@@ -119,8 +119,23 @@ impl Draft {
             creating: self.creating,
             moved: self.changes(&Field::Status),
             undoing: matches!(self.origin, Origin::Undo(_)),
+            disputed: self.is_disputed_by_person(field),
         };
         rules::check(&scene, field, value)
+    }
+
+    /// The field is in conflict, and one of its values is a person's.
+    fn is_disputed_by_person(&self, field: &Field) -> bool {
+        self.before.disputed.iter().any(|(disputed, _)| disputed == field)
+            && self.log.heads().get(field).is_some_and(|rivals| {
+                conflict::disputed(&self.log, rivals).iter().any(|rival| rival.actor.is_person())
+            })
+    }
+
+    /// Writes the value even if it is the one that shows, so that it replaces its rivals.
+    pub fn insist(&mut self, field: Field, value: Value) {
+        self.writes.retain(|(written, _)| *written != field);
+        self.writes.push((field, value));
     }
 
     /// Gives the field a value, if the rules allow. Repeating the stored value is no change.

@@ -14,7 +14,7 @@ use super::{Context, Ledger, Run};
 use crate::incoming::{Fact, note_id};
 use crate::{
     Actor, Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Note,
-    Origin, Policy, Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time,
+    Origin, Policy, Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time, bridge,
     check_person, rules,
 };
 
@@ -64,7 +64,7 @@ pub fn import<L: Ledger>(
             ));
         }
     }
-    run.warn_of_full_lanes(&mut report)?;
+    report.warnings.extend(overfull_lanes(run.ledger, context)?);
     report.command = run.applied.command;
     Ok(report)
 }
@@ -137,7 +137,7 @@ impl<L: Ledger> Run<'_, L> {
             .into());
         }
         let log = self.log(Subject::Ticket, guid)?;
-        let mut facts = incoming.facts();
+        let mut facts = Fact::of(&incoming.ticket, incoming.rank);
         if let Some(ours) = Ticket::fold(&log) {
             facts = news(&log, &ours, &incoming.ticket, facts);
             facts.extend(untrash_if_import_was_undone(&log, &incoming));
@@ -161,39 +161,19 @@ impl<L: Ledger> Run<'_, L> {
         self.append_facts(log, facts)
     }
 
-    fn append_facts(&mut self, mut log: Log, facts: Vec<Fact>) -> Result<(), L::Error> {
+    pub(super) fn append_facts(&mut self, mut log: Log, facts: Vec<Fact>) -> Result<(), L::Error> {
         let ids = |rivals: Vec<&Change>| rivals.iter().map(|change| change.id).collect();
         let mut heads: HashMap<Field, Vec<ChangeId>> =
             log.heads().into_iter().map(|(f, r)| (f.clone(), ids(r))).collect();
         let mut seen = HashSet::new();
         let mut fresh = Vec::with_capacity(facts.len());
-        for (step, Fact { field, mut value, at, by }) in (0..).zip(facts) {
-            if field != Field::Status && !seen.insert(field.clone()) {
-                continue;
+        for (step, fact) in (0..).zip(facts) {
+            if fact.field == Field::Status || seen.insert(fact.field.clone()) {
+                let replaces = heads.remove(&fact.field).unwrap_or_default();
+                let change = fact.into_change(&log.guid, replaces, step, self.group);
+                heads.insert(change.field.clone(), vec![change.id]);
+                fresh.push(change);
             }
-            let mut replaces = heads.remove(&field).unwrap_or_default();
-            replaces.sort();
-            value.sort_all_objects();
-            let earlier: Vec<u8> = replaces.iter().flat_map(|id| id.0.to_be_bytes()).collect();
-            let (name, text) = (field.to_string(), value.to_string());
-            let id = ChangeId::of(&[
-                log.guid.as_str().as_bytes(),
-                name.as_bytes(),
-                text.as_bytes(),
-                &earlier,
-            ]);
-            heads.insert(field.clone(), vec![id]);
-            fresh.push(Change {
-                id,
-                field,
-                value,
-                at,
-                step,
-                actor: by,
-                group: self.group,
-                origin: Origin::Import,
-                replaces,
-            });
         }
         if !fresh.is_empty() {
             log.merge(fresh.iter().cloned());
@@ -202,28 +182,23 @@ impl<L: Ledger> Run<'_, L> {
         }
         Ok(())
     }
+}
 
-    fn warn_of_full_lanes(&self, report: &mut ImportReport) -> Result<(), L::Error> {
-        for project in &self.projects {
-            let Some(cap) = rules::lane_cap(project.policy, self.context.lane_cap) else {
-                continue;
-            };
-            for lane in Status::ALL.iter().filter(|lane| lane.is_active()) {
-                let held = self.ledger.lane_size(&project.guid, *lane)?;
-                if held > cap as usize {
-                    let place = if project.is_default() {
-                        String::new()
-                    } else {
-                        format!(" in {}", project.name)
-                    };
-                    report
-                        .warnings
-                        .push(format!("{lane}{place} holds {held} tickets, over its cap of {cap}"));
-                }
+/// A warning for each lane that an import or a merge has left over its cap.
+pub fn overfull_lanes<L: Ledger>(ledger: &L, context: &Context) -> Result<Vec<String>, L::Error> {
+    let mut warnings = Vec::new();
+    for project in ledger.projects()? {
+        let Some(cap) = rules::lane_cap(project.policy, context.lane_cap) else { continue };
+        let place =
+            if project.is_default() { String::new() } else { format!(" in {}", project.name) };
+        for lane in Status::ALL.iter().filter(|lane| lane.is_active()) {
+            let held = ledger.lane_size(&project.guid, *lane)?;
+            if held > cap as usize {
+                warnings.push(format!("{lane}{place} holds {held} tickets, over its cap of {cap}"));
             }
         }
-        Ok(())
     }
+    Ok(warnings)
 }
 
 fn unsigned(field: Field, value: Value, at: Time) -> Fact {
@@ -248,7 +223,8 @@ fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact
     let shown = |field: &Field| heads.get(field).and_then(|rivals| rivals.last().copied());
     let newer = shown(&Field::Imported)
         .and_then(Change::read::<Time>)
-        .is_none_or(|last| theirs.updated_at > last);
+        .is_none_or(|last| theirs.updated_at > last)
+        && log.changes().iter().all(|c| c.at < theirs.updated_at || c.actor != bridge::author());
     let follows = |field: &Field| {
         newer && heads.get(field).is_none_or(|r| r.iter().all(|c| c.origin == Origin::Import))
     };

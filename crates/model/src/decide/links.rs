@@ -14,7 +14,7 @@ impl<L: Ledger> Run<'_, L> {
         }
         for (links, linked) in [(&patch.remove_links, false), (&patch.add_links, true)] {
             for LinkTo { relation, target } in listed(links)? {
-                let other = self.ledger.lookup(target)??;
+                let other = self.lookup(target)??;
                 if other.guid == draft.before.guid {
                     return Err(Refusal::invalid(
                         format!("{} cannot link to itself", other.id),
@@ -31,7 +31,7 @@ impl<L: Ledger> Run<'_, L> {
     fn replace_links(&mut self, draft: &mut Draft, links: &[LinkTo]) -> Result<(), L::Error> {
         let mut wanted = Vec::new();
         for LinkTo { relation, target } in links {
-            match self.ledger.lookup(target)? {
+            match self.lookup(target)? {
                 Ok(other) if other.guid != draft.before.guid && !other.trashed => {
                     wanted.push((*relation, other.guid))
                 }

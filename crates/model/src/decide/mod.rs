@@ -11,12 +11,15 @@ mod links;
 mod order;
 mod project;
 mod propose;
+mod renumber;
 mod request;
+mod settle;
 mod tasks;
 mod undo;
 mod undo_agent;
 
-pub use import::import;
+pub use import::{import, overfull_lanes};
+pub use renumber::renumber;
 
 use self::draft::Draft;
 use crate::{
@@ -36,6 +39,8 @@ pub trait Ledger {
     fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, Self::Error>;
     fn card(&self, guid: &Guid) -> Result<Option<Card>, Self::Error>;
     fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>, Self::Error>;
+    /// Another ticket that had this one's number in this clone, and lost it since then.
+    fn former_holder(&self, now: &Card, since: Time) -> Result<Option<Card>, Self::Error>;
     /// The highest number that a ticket with this prefix ever had.
     fn last_number(&self, prefix: &str) -> Result<u32, Self::Error>;
     fn has_tickets(&self) -> Result<bool, Self::Error>;
@@ -134,6 +139,9 @@ pub fn apply<L: Ledger>(
         Command::Propose { ticket, patch, reason } => {
             run.each(std::slice::from_ref(ticket), |run, draft| run.propose(draft, patch, reason))?
         }
+        Command::Settle { ticket, values } => {
+            run.each(std::slice::from_ref(ticket), |run, draft| run.settle(draft, values))?
+        }
         Command::UndoAgent { agent, since } => {
             run.undo_agent(&Actor::agent(agent.as_deref()), since.unwrap_or_default())?
         }
@@ -202,7 +210,7 @@ impl<'a, L: Ledger> Run<'a, L> {
         mut act: impl FnMut(&mut Self, &mut Draft) -> Result<(), L::Error>,
     ) -> Result<(), L::Error> {
         for reference in limits::list("the list of tickets", references)? {
-            let guid = self.ledger.lookup(reference)??.guid;
+            let guid = self.lookup(reference)??.guid;
             if !self.named.contains(&guid) {
                 let mut draft = self.open(&guid)?;
                 self.named.push(guid);

@@ -24,7 +24,7 @@ impl<L: Ledger> Run<'_, L> {
             Place::Top => (None, next(self, None, Side::Below)?),
             Place::Bottom => (next(self, None, Side::Above)?, None),
             Place::Before(reference) | Place::After(reference) => {
-                let anchor = self.ledger.lookup(reference)??;
+                let anchor = self.lookup(reference)??;
                 // It may have been moved during the drag. The card then just joins the lane.
                 if anchor.guid == me
                     || anchor.status != lane

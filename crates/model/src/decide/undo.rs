@@ -18,7 +18,7 @@ impl<L: Ledger> Run<'_, L> {
         let group = match (command, ticket) {
             (Some(group), _) => Some(group),
             (None, Some(reference)) => {
-                self.ledger.last_command(None, Some(&self.ledger.lookup(reference)??.guid))?
+                self.ledger.last_command(None, Some(&self.lookup(reference)??.guid))?
             }
             (None, None) => self.ledger.last_command(Some(&self.context.actor), None)?,
         };

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use dostuff_model::{Face, Problem, Refusal, limits};
 use dostuff_store::{Board, Workspace};
+use dostuff_sync::Background;
 use serde_json::{Value, json};
 
 use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond, wait};
@@ -31,6 +32,8 @@ struct Session {
     /// The user named the workspace, so it needs no repository to count as a project.
     named: bool,
     board: Option<Board>,
+    may_sync: bool,
+    syncing: Option<Background>,
     client_has_roots: bool,
     input: Receiver<Line>,
     /// What arrived while the client was being asked for its roots.
@@ -45,16 +48,20 @@ struct Waiter {
     thread: JoinHandle<()>,
 }
 
-pub fn serve(workspace: Workspace, named: bool, caller: &Caller) -> io::Result<()> {
+pub fn serve(workspace: Workspace, named: bool, may_sync: bool, caller: &Caller) -> io::Result<()> {
     let mut session = Session {
         workspace,
         named,
         board: None,
+        may_sync,
+        syncing: None,
         client_has_roots: false,
         input: read_lines(),
         held: VecDeque::new(),
         waiters: Vec::new(),
     };
+    // Sync starts now if the project is known, so that the first call finds a current board.
+    session.has_project();
     while let Some(line) = session.held.pop_front().or_else(|| session.input.recv().ok()) {
         let reply = match line {
             Ok(body) => session.answer(caller, &body)?,
@@ -149,7 +156,11 @@ impl Session {
             self.workspace = Workspace::find(&self.workspace.root, None)
                 .unwrap_or_else(|_| self.workspace.clone());
         }
-        self.named || self.workspace.is_project()
+        let found = self.named || self.workspace.is_project();
+        if found && self.may_sync {
+            self.syncing.get_or_insert_with(|| Background::start(self.workspace.clone()));
+        }
+        found
     }
 
     fn board(&mut self) -> Result<&mut Board, Problem> {

@@ -34,7 +34,7 @@ fn expectation(args: &Args) -> Result<Option<Expect>, Refusal> {
 /// Patches the ticket that `id` names, and reads it back.
 fn edit(board: &mut Writer, actor: &Actor, args: &Args, patch: Patch) -> Result<(Applied, Detail)> {
     let guid = board.resolve(args.text("id"))?.guid;
-    let applied = board.apply(actor, &Command::edit(guid.as_str(), patch))?;
+    let applied = board.apply(actor, &Command::edit(args.text("id"), patch))?;
     Ok((applied, board.detail(&guid)?))
 }
 

@@ -9,6 +9,7 @@ mod import;
 mod reply;
 mod review;
 mod session;
+mod sync;
 mod tickets;
 mod types;
 
@@ -28,6 +29,7 @@ struct App {
     assets: Assets,
     person: Actor,
     feed: Arc<events::Feed>,
+    syncing: Arc<tokio::sync::Mutex<()>>,
 }
 
 pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
@@ -52,9 +54,10 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/agents", get(activity::agents))
         .route("/previews", post(activity::preview))
         .route("/commands", post(tickets::command))
+        .route("/sync", get(sync::status).post(sync::now))
         .route("/events", get(events::subscribe))
         .fallback(reply::no_route)
         .layer(axum::middleware::from_fn(caller::same_origin));
-    let app = App { pool, assets, person, feed: Arc::default() };
+    let app = App { pool, assets, person, feed: Arc::default(), syncing: Arc::default() };
     Router::new().nest("/v1", api).fallback(assets::serve).with_state(app)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use dostuff_git::Diff;
 use dostuff_model::{Applied, Command, Detail, Event};
 use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse};
+use dostuff_sync::SyncStatus;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
@@ -34,7 +35,9 @@ pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
-    <(AgentUse, Diff, Graph, Imported, Preview, Review, TagUse, Token)>::visit_generics(&mut all);
+    <(AgentUse, Diff, Graph, Imported, Preview, Review, SyncStatus, TagUse, Token)>::visit_generics(
+        &mut all,
+    );
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
     format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))

@@ -5,6 +5,7 @@
 
 mod http;
 mod mcp;
+mod remote;
 mod run;
 
 use std::fs;
@@ -16,6 +17,7 @@ use tempfile::TempDir;
 
 pub use self::http::Server;
 pub use self::mcp::Mcp;
+pub use self::remote::{Remote, converge, eventually};
 pub use self::run::{Args, Output, Run};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dostuff");

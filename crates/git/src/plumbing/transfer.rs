@@ -1,0 +1,63 @@
+//! Talking to a remote, by the user's own transport and credentials.
+
+use super::{BRIEF, LONG, Plumbing, Result};
+
+#[derive(Debug, PartialEq)]
+pub enum Pushed {
+    Taken,
+    /// The remote answered, and said no: another push came first, or it has a rule against this.
+    Refused(String),
+}
+
+impl Plumbing {
+    pub fn has_remote(&self, name: &str) -> Result<bool> {
+        Ok(self.ask(&["config", "--get", &format!("remote.{name}.url")], b"")?.succeeded)
+    }
+
+    pub fn is_ref_name(&self, name: &str) -> Result<bool> {
+        Ok(name.starts_with("refs/") && self.ask(&["check-ref-format", name], b"")?.succeeded)
+    }
+
+    /// The commit that each ref has on the remote.
+    pub fn tips<const N: usize>(
+        &self,
+        remote: &str,
+        names: [&str; N],
+    ) -> Result<[Option<String>; N]> {
+        let args = [&["ls-remote", "--refs", "--", remote][..], &names].concat();
+        let text = self.run(self.git.command(), &args, b"", BRIEF)?.text()?;
+        let listed = || text.lines().filter_map(|line| line.split_once('\t'));
+        Ok(names.map(|name| listed().find(|(_, found)| *found == name).map(|(id, _)| id.into())))
+    }
+
+    /// Makes the local ref `mirror` what `name` is on the remote.
+    pub fn fetch(&self, remote: &str, name: &str, mirror: &str) -> Result<()> {
+        const FLAGS: &str = "fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules \
+            --no-auto-gc --refmap= --no-filter --no-prune --no-write-commit-graph --";
+        let refspec = format!("+{name}:{mirror}");
+        self.unlock(mirror);
+        let args: Vec<&str> = FLAGS.split(' ').chain([remote, &refspec]).collect();
+        self.ask(&args, b"")?.bytes().map(drop)
+    }
+
+    /// Never by force.
+    pub fn push(&self, remote: &str, commit: &str, name: &str) -> Result<Pushed> {
+        const FLAGS: &str =
+            "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no --";
+        let (mut git, refspec) = (self.git.command(), format!("{commit}:{name}"));
+        git.args(["-c", &format!("remote.{remote}.mirror=false"), "-c", "push.negotiate=false"]);
+        let args: Vec<&str> = FLAGS.split(' ').chain([remote, &refspec]).collect();
+        let output = self.run(git, &args, b"", LONG)?;
+        let listing = String::from_utf8_lossy(&output.stdout);
+        let refusal = listing
+            .lines()
+            .find(|line| line.starts_with('!'))
+            .and_then(|line| line.rsplit('\t').next());
+        match refusal {
+            _ if output.succeeded => Ok(Pushed::Taken),
+            Some(why) if output.said.is_empty() => Ok(Pushed::Refused(why.into())),
+            Some(why) => Ok(Pushed::Refused(format!("{why}; {}", output.said))),
+            None => Err(output.fault()),
+        }
+    }
+}

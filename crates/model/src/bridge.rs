@@ -1,0 +1,239 @@
+//! DoStuff's versions of a ticket, read as changes.
+//!
+//! DoStuff shares whole tickets, so an edit is the difference between a version and its parent.
+//!
+//! Invariant: what such an edit replaces follows from the versions before it, never from this
+//! board's state. So every clone reads the same changes, and an edit that DoStuff's user made
+//! without sight of ours is a conflict, not an overwrite.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::incoming::{Fact, note_id};
+use crate::{
+    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Note, Project, Role, Ticket, Time,
+};
+
+/// For each field of a version, the changes that its value stands for. A value also stands for
+/// the change that importing the version would make, and that one is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sources(BTreeMap<String, Vec<ChangeId>>);
+
+/// A ticket as one commit has it; with no ticket when it is absent or deleted.
+#[derive(Clone, Debug, Default)]
+pub struct Version {
+    pub ticket: Option<Ticket>,
+    pub sources: Sources,
+}
+
+/// DoStuff does not say who edits a field.
+pub(crate) fn author() -> Actor {
+    Actor::new(Role::Import, Some("DoStuff"))
+}
+
+/// DoStuff's ids are those of the default project, and it has no trash.
+pub fn is_shared(card: &Card) -> bool {
+    card.project == Project::default_guid()
+        && card.id.prefix == Project::default().prefix
+        && !card.trashed
+}
+
+/// DoStuff can change it once it is written.
+fn is_editable(field: &Field) -> bool {
+    use Field::{Attachment, Criteria, Description, Id, Link, Priority, Request, Status, Tag};
+    use Field::{TaskDone, TaskPosition, TaskText, Title, Trashed, Type};
+    matches!(field, Id | Title | Description | Criteria | Type | Priority | Status | Request)
+        || matches!(field, Trashed | Tag(_) | Link(..) | Attachment(_))
+        || matches!(field, TaskText(_) | TaskDone(_) | TaskPosition(_))
+}
+
+fn facts(ticket: &Ticket) -> Vec<Fact> {
+    let (value, at) = (json!(ticket.id), ticket.created_at);
+    let mut facts = Fact::of(ticket, None);
+    facts.insert(1, Fact { field: Field::Id, value, at, by: Actor::default() });
+    let mut seen = HashSet::new();
+    facts.retain(|fact| fact.field == Field::Status || seen.insert(fact.field.clone()));
+    facts
+}
+
+/// Each field's value, with the change that an import would make for it.
+struct Imported(BTreeMap<Field, Change>);
+
+impl Imported {
+    fn of(ticket: Option<&Ticket>) -> Self {
+        let mut last: BTreeMap<Field, Change> = BTreeMap::new();
+        let Some(ticket) = ticket else { return Self(last) };
+        for fact in facts(ticket) {
+            let replaces = last.get(&fact.field).map(|earlier| earlier.id).into_iter().collect();
+            let change = fact.into_change(&ticket.guid, replaces, 0, GroupId(0));
+            last.insert(change.field.clone(), change);
+        }
+        Self(last)
+    }
+
+    fn value(&self, field: &Field) -> &Value {
+        self.0.get(field).map_or(&Value::Null, |change| &change.value)
+    }
+
+    fn id(&self, field: &Field) -> Option<ChangeId> {
+        self.0.get(field).map(|change| change.id)
+    }
+}
+
+impl Sources {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Of a version that we publish from this log.
+    pub fn of(log: &Log) -> Self {
+        let shown = |(field, rivals): (&Field, Vec<&Change>)| {
+            let value = &rivals.last().filter(|_| is_editable(field))?.value;
+            let ids = rivals.iter().filter(|rival| rival.value == *value).map(|rival| rival.id);
+            Some((field.to_string(), ids.collect()))
+        };
+        Self(log.heads().into_iter().filter_map(shown).collect())
+    }
+
+    /// Of a version that DoStuff merged: each value stands for what it did in the parents.
+    pub fn merged(ticket: Option<&Ticket>, parents: &[Version]) -> Self {
+        let (now, mut sources) = (Imported::of(ticket), Self::default());
+        for parent in parents {
+            let then = Imported::of(parent.ticket.as_ref());
+            let named = parent.sources.0.keys().map(|name| Field::from(&**name));
+            for field in named.chain(then.0.keys().cloned()).filter(is_editable) {
+                if then.value(&field) == now.value(&field)
+                    || matches!(field, Field::TaskPosition(_))
+                {
+                    let ids = [sources.get(&field), parent.sources.behind(&field, &then)];
+                    sources.set(&field, ids.concat(), &now);
+                }
+            }
+        }
+        sources
+    }
+
+    fn get(&self, field: &Field) -> Vec<ChangeId> {
+        self.0.get(&field.to_string()).cloned().unwrap_or_default()
+    }
+
+    fn behind(&self, field: &Field, imported: &Imported) -> Vec<ChangeId> {
+        self.get(field).into_iter().chain(imported.id(field)).collect()
+    }
+
+    fn set(&mut self, field: &Field, mut ids: Vec<ChangeId>, imported: &Imported) {
+        ids.retain(|id| Some(*id) != imported.id(field) && is_editable(field));
+        ids.sort();
+        ids.dedup();
+        if ids.is_empty() {
+            self.0.remove(&field.to_string());
+        } else {
+            self.0.insert(field.to_string(), ids);
+        }
+    }
+}
+
+impl Version {
+    /// The changes that lead from this version to `next`, and the sources of `next`.
+    /// An attachment of `next` has its hash only if the bytes came with that commit.
+    pub fn edit_to(&self, next: &Ticket, group: GroupId) -> (Vec<Change>, Sources) {
+        let mut bare = next.clone();
+        bare.attachments.iter_mut().for_each(|file| file.hash = None);
+        let (then, now) = (Imported::of(self.ticket.as_ref()), Imported::of(Some(&bare)));
+        let mut news = match &self.ticket {
+            Some(old) => differences(old, &then, next, &now),
+            None => facts(next),
+        };
+        let edit = |field, value| Fact { field, value, at: next.updated_at, by: author() };
+        if self.ticket.is_none() && !self.sources.get(&Field::Trashed).is_empty() {
+            news.push(edit(Field::Trashed, Value::Null));
+        }
+
+        // The import's change for a status depends on the whole history, which may have grown.
+        let mut standing =
+            BTreeMap::from([(Field::Status, self.sources.behind(&Field::Status, &then))]);
+        let mut changes = Vec::new();
+        for (step, fact) in (0..).zip(news) {
+            let replaces = standing
+                .remove(&fact.field)
+                .unwrap_or_else(|| self.sources.behind(&fact.field, &then));
+            let change = fact.into_change(&next.guid, replaces, step, group);
+            standing.insert(change.field.clone(), vec![change.id]);
+            changes.push(change);
+        }
+        let mut sources = self.sources.clone();
+        standing.into_iter().for_each(|(field, ids)| sources.set(&field, ids, &now));
+        (changes, sources)
+    }
+
+    /// The change that DoStuff's deletion is, and the sources of its tombstone.
+    pub fn deletion(&self, guid: &Guid, at: Time, group: GroupId) -> (Change, Sources) {
+        let fact = Fact { field: Field::Trashed, value: true.into(), at, by: author() };
+        let change = fact.into_change(guid, self.sources.get(&Field::Trashed), 0, group);
+        let (then, nothing) = (Imported::of(self.ticket.as_ref()), Imported::of(None));
+        let mut sources = self.sources.clone();
+        for field in then.0.keys() {
+            sources.set(field, self.sources.behind(field, &then), &nothing);
+        }
+        sources.set(&Field::Trashed, vec![change.id], &nothing);
+        (change, sources)
+    }
+}
+
+fn differences(old: &Ticket, then: &Imported, next: &Ticket, now: &Imported) -> Vec<Fact> {
+    let edit = |field: &Field, value| Fact {
+        field: field.clone(),
+        value,
+        at: next.updated_at,
+        by: author(),
+    };
+    let order =
+        |ticket: &Ticket| ticket.tasks.iter().map(|task| task.id.clone()).collect::<Vec<_>>();
+    let reordered = order(old) != order(next);
+    let mut news = Vec::new();
+    for fact in facts(next) {
+        let changed = *then.value(&fact.field) != fact.value;
+        match &fact.field {
+            Field::Status => {
+                let is_old = |m: &crate::Move| m.at == fact.at && fact.value == m.status.as_str();
+                if fact.by.kind != Role::Import && !old.moves.iter().any(is_old) {
+                    news.push(fact);
+                }
+            }
+            // Our positions need not be whole numbers, so DoStuff's go in all together.
+            Field::TaskPosition(_) if reordered => news.push(edit(&fact.field, fact.value)),
+            _ if !changed => {}
+            Field::Note(_) | Field::Request => news.push(fact),
+            Field::Commit(_) | Field::Attachment(_) => news.push(Fact { by: author(), ..fact }),
+            field if is_editable(field) => news.push(edit(field, fact.value)),
+            _ => {}
+        }
+    }
+    let last_move = news.iter().rfind(|fact| fact.field == Field::Status);
+    if last_move.map_or(then.value(&Field::Status), |fact| &fact.value) != next.status.as_str() {
+        news.push(edit(&Field::Status, json!(next.status)));
+    }
+    let gone = then.0.keys().filter(|field| is_editable(field) && !now.0.contains_key(field));
+    news.extend(gone.map(|field| edit(field, Value::Null)));
+    news
+}
+
+/// Drops the changes that tell this board nothing. DoStuff knows neither the ids of our notes nor
+/// the bytes of every file, and it drops each link to a ticket that it does not have.
+pub fn retain_news(changes: &mut Vec<Change>, ours: &Log, is_published: impl Fn(&Guid) -> bool) {
+    let ticket = Ticket::fold(ours).unwrap_or_default();
+    let by_content = |note: &Note| note_id(&Note { id: String::new(), ..note.clone() });
+    let notes: HashSet<_> = ticket.notes.iter().map(by_content).collect();
+    let known: HashSet<_> = ours.changes().iter().map(|change| change.id).collect();
+    changes.retain(|change| match &change.field {
+        _ if known.contains(&change.id) => false,
+        Field::Note(id) => !notes.contains(id),
+        Field::Attachment(id) if change.value.is_object() && change.value["hash"].is_null() => {
+            ticket.attachments.iter().all(|file| file.id != *id)
+        }
+        Field::Link(_, target) if change.value.is_null() => is_published(target),
+        _ => true,
+    });
+}

@@ -1,0 +1,114 @@
+//! Two values for one field, each written without sight of the other.
+//!
+//! Invariant: conflicts follow from the log alone, so every clone has the same ones. A conflict
+//! lasts until its field is written again.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{Actor, Change, DeltaField, Field, Guid, Log, Origin, Time, history};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Conflict {
+    pub field: DeltaField,
+    /// For a tick, the task; for a link, the relation.
+    pub item: Option<String>,
+    /// The first is the one that shows.
+    pub values: Vec<Rival>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Rival {
+    /// Names this value to `settle`.
+    pub id: String,
+    /// Null is absent.
+    pub value: Option<String>,
+    pub by: Actor,
+    pub at: Time,
+}
+
+impl Rival {
+    pub(crate) fn id_of(change: &Change) -> String {
+        format!("{:08x}", change.id.0 >> 96)
+    }
+}
+
+/// The part of a value that people could disagree on. Null for a field that settles silently.
+fn gist(change: &Change) -> &Value {
+    let value = &change.value;
+    match change.field {
+        Field::Order | Field::TaskPosition(_) | Field::Id => &Value::Null,
+        Field::Created | Field::Imported | Field::Resolved => &Value::Null,
+        Field::Key | Field::Extra(_) | Field::Unknown(_) => &Value::Null,
+        Field::Tag(_) | Field::Alias(_) | Field::Attachment(_) if !value.is_null() => {
+            &Value::Bool(true)
+        }
+        Field::Claim => &value["agent"],
+        // Their words are also in a note, which nothing rivals.
+        Field::Request => &value["target"],
+        Field::Decision | Field::Ruling(_) => &value["verdict"],
+        _ => value,
+    }
+}
+
+/// Of one field's unreplaced changes, one for each value, the shown one first. Empty if they agree.
+pub(crate) fn disputed<'a>(log: &Log, rivals: &[&'a Change]) -> Vec<&'a Change> {
+    let [others @ .., shown] = rivals else { return Vec::new() };
+    if others.is_empty() {
+        return Vec::new();
+    }
+    // One value may come from outside by two roads, such as a file and DoStuff's ref.
+    let was_seen = |change: &Change| {
+        let twin = |old: &&Change| {
+            old.origin == Origin::Import && old.field == change.field && old.value == change.value
+        };
+        let is_edited = |old: &Change| {
+            let edits = log.changes().iter().filter(|edit| edit.origin != Origin::Import);
+            edits.flat_map(|edit| &edit.replaces).any(|id| *id == old.id)
+        };
+        change.origin == Origin::Import && log.changes().iter().filter(twin).any(is_edited)
+    };
+    let mut distinct = vec![*shown];
+    for other in others.iter().rev() {
+        if distinct.iter().all(|kept| gist(kept) != gist(other)) && !was_seen(other) {
+            distinct.push(other);
+        }
+    }
+    if distinct.len() > 1 { distinct } else { Vec::new() }
+}
+
+impl Conflict {
+    /// `name_of` gives the id of a ticket or the name of a project.
+    pub fn all(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Self> {
+        let mut tasks = HashMap::new();
+        for change in log.changes() {
+            if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {
+                tasks.insert(id.as_str(), text);
+            }
+        }
+        let read = |change: &Change| {
+            history::delta(&change.field, &Value::Null, &change.value, &tasks, name_of)
+        };
+        let conflict = |rivals: &Vec<&Change>| {
+            let rivals = disputed(log, rivals);
+            let about = rivals.iter().find_map(|change| read(change))?;
+            let rival = |change: &&Change| Rival {
+                id: Rival::id_of(change),
+                value: read(change).and_then(|delta| delta.to),
+                by: change.actor.clone(),
+                at: change.at,
+            };
+            Some(Self {
+                field: about.field,
+                item: about
+                    .item
+                    .filter(|_| matches!(about.field, DeltaField::Tick | DeltaField::Link)),
+                values: rivals.iter().map(rival).collect(),
+            })
+        };
+        log.heads().values().filter_map(conflict).collect()
+    }
+}

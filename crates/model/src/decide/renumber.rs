@@ -1,0 +1,59 @@
+//! Two clones that are apart may give one number to two tickets.
+//!
+//! The oldest ticket keeps it, as in DoStuff, though any ticket outranks one in the trash. The
+//! others get new numbers, by changes that any clone would make the same way.
+
+use serde_json::json;
+
+use super::{Context, Ledger, Run};
+use crate::incoming::Fact;
+use crate::{Actor, Card, Field, Guid, Reference, Refusal, Renumbered, Role, Subject};
+
+/// An agent may have read the old number before the sync, and still be at work.
+const WARY_MILLIS: i64 = 24 * 60 * 60 * 1000;
+
+/// `holders` are all the tickets of each number that has several.
+pub fn renumber<L: Ledger>(
+    ledger: &mut L,
+    context: &Context,
+    mut holders: Vec<Card>,
+) -> Result<Vec<(Guid, Renumbered)>, L::Error> {
+    let mut run = Run::start(ledger, context)?;
+    holders.sort_by_cached_key(|card| (card.trashed, card.created_at, card.guid.clone()));
+    let mut kept = std::collections::HashSet::new();
+    let mut moved = Vec::new();
+    for Card { guid, id, updated_at, .. } in holders {
+        if kept.insert(id.clone()) {
+            continue;
+        }
+        let to = run.next_id(&id.prefix)?;
+        let fact = Fact {
+            field: Field::Id,
+            value: json!(to),
+            at: context.now.max(updated_at.plus_millis(1)),
+            by: Actor::new(Role::Import, Some("sync")),
+        };
+        run.append_facts(run.log(Subject::Ticket, &guid)?, vec![fact])?;
+        moved.push((guid, Renumbered { from: id, to }));
+    }
+    Ok(moved)
+}
+
+impl<L: Ledger> Run<'_, L> {
+    /// The ticket that a write names. An agent may not use a number that has just changed hands.
+    pub(super) fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, L::Error> {
+        let found = self.ledger.lookup(reference)?;
+        let by_number = !matches!(Reference::parse(reference), Ok(Reference::Name(_)));
+        if let Ok(now) = &found
+            && by_number
+            && !self.context.actor.is_person()
+            && let Some(former) =
+                self.ledger.former_holder(now, self.context.now.plus_millis(-WARY_MILLIS))?
+        {
+            return Err(
+                Refusal::Renumbered { former: former.into(), now: now.clone().into() }.into()
+            );
+        }
+        Ok(found)
+    }
+}

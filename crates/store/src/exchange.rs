@@ -1,0 +1,238 @@
+//! What sync takes from a board and gives to it.
+//!
+//! Invariant: the remote has every change up to the mark `sent`, and each later one that is
+//! flagged `shared`. The rest is what a sync pushes. The mark moves only after a push succeeds,
+//! so an interrupted one is simply sent again.
+
+use std::collections::BTreeMap;
+
+use dostuff_model::bridge::{self, Sources};
+use dostuff_model::{Actor, Attachment, Card, Change, Field, Guid, Log, Subject, TicketId, Time};
+use rusqlite::params;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ts_rs::TS;
+
+use crate::ledger::Rows;
+use crate::log::{self, Road};
+use crate::{Reader, Result, Writer, now};
+
+const SENT: &str = "sent";
+
+/// A ticket that a sync gave a new number.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct NewNumber {
+    pub guid: Guid,
+    pub title: String,
+    pub from: TicketId,
+    pub to: TicketId,
+    pub at: Time,
+}
+
+impl NewNumber {
+    fn of(card: Card, from: TicketId, at: Time) -> Self {
+        Self { guid: card.guid, title: card.title, from, to: card.id, at }
+    }
+}
+
+impl Reader<'_> {
+    /// What sync noted under this key; the default if nothing, or if this version cannot read it.
+    pub fn memo<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
+        let json: Option<String> = self.first("SELECT json FROM memos WHERE key = ?", [key])?;
+        Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+
+    /// Nothing has been added to the log since the last push.
+    pub fn is_level(&self) -> Result<bool> {
+        Ok(self.memo::<i64>(SENT)? == self.mark()?)
+    }
+
+    /// The first `limit` tickets and projects that have changes to push, as far as `mark`.
+    pub fn unsent(&self, mark: i64, limit: Option<u32>) -> Result<Vec<Guid>> {
+        let sql = "SELECT guid FROM subjects WHERE key IN (
+             SELECT DISTINCT subject FROM changes NOT INDEXED WHERE seq > ? AND seq <= ? AND NOT shared LIMIT ?)";
+        let values = [self.memo(SENT)?, mark, limit.map_or(-1, i64::from)];
+        Ok(self.column::<String>(sql, values)?.into_iter().map(Guid::new).collect())
+    }
+
+    /// Only the changes to push.
+    pub fn unsent_log(&self, guid: &Guid, mark: i64) -> Result<Log> {
+        let mut select = self.db.prepare_cached("SELECT key, kind FROM subjects WHERE guid = ?")?;
+        let (key, kind): (i64, String) = select.query_row([guid.as_str()], |row| row.try_into())?;
+        let changes = log::unshared(self.db, key, self.memo(SENT)?, mark)?;
+        Ok(Log::new(kind.as_str().into(), guid.clone(), changes))
+    }
+
+    /// The hashes of the files that the remote may lack.
+    pub fn unsent_files(&self, mark: i64) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT value FROM changes WHERE seq > ? AND seq <= ? AND field GLOB 'attachment/*'";
+        let values: Vec<String> = self.column(sql, [self.memo(SENT)?, mark])?;
+        let hash = |json: &String| serde_json::from_str::<Attachment>(json).ok()?.hash;
+        Ok(values.iter().filter_map(hash).collect())
+    }
+
+    /// The tickets changed since a mark, and those that link to one that came or went.
+    pub fn touched_since(&self, mark: i64) -> Result<Vec<Guid>> {
+        let sql = "SELECT guid FROM tickets JOIN subjects USING (key) WHERE key IN (
+             SELECT subject FROM changes NOT INDEXED WHERE seq > ?1
+             UNION SELECT source FROM changes NOT INDEXED CROSS JOIN subjects CROSS JOIN links
+             WHERE seq > ?1 AND field IN ('trashed', 'project') AND key = subject AND target = guid)";
+        Ok(self.column::<String>(sql, [mark])?.into_iter().map(Guid::new).collect())
+    }
+
+    /// The tickets that this clone knew by another number, since then. Latest first.
+    pub fn renumbered(&self, since: Time) -> Result<Vec<NewNumber>> {
+        let sql = "SELECT ticket, was, at FROM renumbered WHERE at >= ? ORDER BY at DESC, was";
+        let mut select = self.db.prepare_cached(sql)?;
+        let read = |row: &rusqlite::Row| -> Result<NewNumber> {
+            let (key, was, at): (i64, String, i64) = row.try_into()?;
+            Ok(NewNumber::of(self.card_at(key)?, was.parse()?, Time::from_millis(at)))
+        };
+        let mut found: Vec<_> =
+            select.query_and_then([since.millis()], read)?.collect::<Result<_>>()?;
+        found.retain(|each| each.from != each.to);
+        Ok(found)
+    }
+
+    /// The tickets that have a conflict.
+    pub fn disputed(&self) -> Result<Vec<Card>> {
+        let sql = "SELECT key FROM tickets CROSS JOIN cards USING (key)
+             WHERE awaiting IS NOT NULL AND json ->> 'conflicts' > 0 ORDER BY awaiting";
+        self.column(sql, [])?.into_iter().map(|key| self.card_at(key)).collect()
+    }
+
+    /// DoStuff is shown the default project, less the trash.
+    pub fn is_bridged(&self, ticket: &Guid) -> Result<bool> {
+        Ok(self.card(ticket)?.is_some_and(|card| bridge::is_shared(&card)))
+    }
+
+    /// Of the file with this git object id.
+    pub fn sources(&self, blob: &str) -> Result<Option<Sources>> {
+        let json: Option<String> = self.first("SELECT json FROM sources WHERE blob = ?", [blob])?;
+        Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
+    }
+}
+
+impl Writer<'_> {
+    pub fn set_memo(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
+        let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO memos VALUES (?, ?)")?;
+        Ok(set.execute([key, &serde_json::to_string(value)?]).map(drop)?)
+    }
+
+    pub fn set_sources(&mut self, blob: &str, sources: &Sources) -> Result<()> {
+        let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO sources VALUES (?, ?)")?;
+        Ok(set.execute([blob, &serde_json::to_string(sources)?]).map(drop)?)
+    }
+
+    pub fn mark_sent(&mut self, mark: i64) -> Result<()> {
+        self.set_memo(SENT, &mark)
+    }
+
+    /// Assumes nothing about what the remote has, until its log is read again.
+    pub fn forget_remote(&mut self) -> Result<()> {
+        self.db.execute("UPDATE changes SET shared = 0 WHERE shared", [])?;
+        self.mark_sent(0)
+    }
+
+    /// Takes in changes from the remote's log, and gives how many were new. Rules were checked
+    /// when they were made, and are not now. `known` marks the log as it was before this sync.
+    pub fn merge(&mut self, theirs: &Log, known: i64) -> Result<usize> {
+        let key = log::ensure_subject(self.db, &theirs.subject, &theirs.guid)?;
+        let mut merged = log::load(self.db, key)?;
+        let ours: BTreeMap<_, _> = merged.changes().iter().map(|c| (c.id, c.clone())).collect();
+        let mut share = self.db.prepare_cached(
+            "UPDATE changes SET shared = 1 WHERE subject = ? AND id = ? AND NOT shared",
+        )?;
+        for same in theirs.changes().iter().filter(|change| ours.get(&change.id) == Some(change)) {
+            share.execute(params![key, same.id.0.to_be_bytes()])?;
+        }
+        // A change is never rewritten, so one that reuses an id for another effect is not taken.
+        let is_honest = |change: &&Change| {
+            ours.get(&change.id).is_none_or(|old| {
+                (&old.field, &old.value, &old.replaces)
+                    == (&change.field, &change.value, &change.replaces)
+            })
+        };
+        merged.merge(theirs.changes().iter().filter(is_honest).cloned());
+        let differs = |change: &&Change| ours.get(&change.id) != Some(change);
+        let fresh: Vec<_> = merged.changes().iter().filter(differs).cloned().collect();
+        self.take_in(key, &merged, &fresh, Road::Remote, known)?;
+
+        // When two clones import one file, the changes go to one of the two commands.
+        let forget = "DELETE FROM commands
+            WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE command = ?1)";
+        for old in fresh.iter().filter_map(|change| ours.get(&change.id)) {
+            self.db.prepare_cached(forget)?.execute([old.group.0.cast_signed()])?;
+        }
+        Ok(fresh.iter().filter(|change| !ours.contains_key(&change.id)).count())
+    }
+
+    /// Like `merge`, for changes that were read from DoStuff's ref.
+    pub fn bridge(&mut self, guid: &Guid, mut changes: Vec<Change>, known: i64) -> Result<usize> {
+        let key = log::ensure_subject(self.db, &Subject::Ticket, guid)?;
+        let mut merged = log::load(self.db, key)?;
+        bridge::retain_news(&mut changes, &merged, |target| {
+            self.is_bridged(target).unwrap_or(true)
+        });
+        merged.merge(changes.iter().cloned());
+        self.take_in(key, &merged, &changes, Road::Derived, known)?;
+        Ok(changes.len())
+    }
+
+    fn take_in(
+        &mut self,
+        key: i64,
+        log: &Log,
+        fresh: &[Change],
+        road: Road,
+        known: i64,
+    ) -> Result<()> {
+        if fresh.is_empty() {
+            return Ok(());
+        }
+        let renames = fresh.iter().any(|change| change.field == Field::Id);
+        let was = if renames { self.card(&log.guid)? } else { None };
+        log::insert(self.db, key, fresh, road)?;
+        self.derive(key, log, fresh)?;
+        match was {
+            Some(was) if self.card_at(key)?.id != was.id => {
+                self.note_number(&log.guid, &was.id, known)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn note_number(&mut self, ticket: &Guid, was: &TicketId, known: i64) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO renumbered SELECT key, ?, ? FROM subjects
+             WHERE guid = ? AND EXISTS (SELECT 1 FROM changes WHERE subject = key AND seq <= ?)";
+        let values = params![was.to_string(), now().millis(), ticket.as_str(), known];
+        Ok(self.db.prepare_cached(sql)?.execute(values).map(drop)?)
+    }
+
+    /// Gives each number to one ticket. Only a number given since the last push can have two.
+    pub fn renumber(&mut self, known: i64) -> Result<Vec<NewNumber>> {
+        let sql = "SELECT DISTINCT other.key FROM changes NOT INDEXED CROSS JOIN tickets t CROSS JOIN tickets other
+             WHERE seq > ? AND field = 'id' AND t.key = subject
+               AND other.number = t.number AND other.prefix = t.prefix
+               AND (SELECT count(*) FROM tickets WHERE number = t.number AND prefix = t.prefix) > 1";
+        let keys: Vec<i64> = self.column(sql, [self.memo::<i64>(SENT)?])?;
+        let holders = keys.into_iter().map(|key| self.card_at(key)).collect::<Result<_>>()?;
+        let context = self.context(&Actor::default())?;
+        let mut moved = Vec::new();
+        for (guid, change) in
+            dostuff_model::renumber(&mut Rows(self, Road::Derived), &context, holders)?
+        {
+            self.note_number(&guid, &change.from, known)?;
+            moved.extend(
+                self.card(&guid)?.map(|card| NewNumber::of(card, change.from, context.now)),
+            );
+        }
+        Ok(moved)
+    }
+
+    /// A merge may overfill a lane.
+    pub fn overfull_lanes(&mut self) -> Result<Vec<String>> {
+        let context = self.context(&Actor::default())?;
+        dostuff_model::overfull_lanes(&Rows(self, Road::Derived), &context)
+    }
+}

@@ -1,0 +1,176 @@
+//! The board as the model sees it from inside a write.
+
+use dostuff_model::{
+    Actor, Card, Change, GroupId, Guid, Ledger, LinkKind, Log, Project, Refusal, Side, Status,
+    Subject, TicketId, Time,
+};
+use rusqlite::{OptionalExtension, params};
+
+use crate::derive::stage;
+use crate::log::{self, Road};
+use crate::{Error, Result, Writer};
+
+/// Private, so that no face can append without the model's word.
+pub(crate) struct Rows<'w, 'a>(pub &'w mut Writer<'a>, pub Road);
+
+impl Ledger for Rows<'_, '_> {
+    type Error = Error;
+
+    fn changes(&self, guid: &Guid) -> Result<Vec<Change>> {
+        log::subject_key(self.0.db, guid)?
+            .map_or(Ok(Vec::new()), |key| log::changes(self.0.db, key))
+    }
+
+    fn append(&mut self, log: &Log, fresh: &[Change]) -> Result<()> {
+        let key = log::ensure_subject(self.0.db, &log.subject, &log.guid)?;
+        log::insert(self.0.db, key, fresh, self.1)?;
+        self.0.derive(key, log, fresh)
+    }
+
+    fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>> {
+        match self.0.resolve(reference) {
+            Err(Error::Refused(refusal)) => Ok(Err(refusal)),
+            other => other.map(Ok),
+        }
+    }
+
+    fn card(&self, guid: &Guid) -> Result<Option<Card>> {
+        self.0.card(guid)
+    }
+
+    fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>> {
+        let sql =
+            "SELECT guid FROM tickets JOIN subjects USING (key) WHERE number = ? AND prefix = ?";
+        Ok(self.0.first::<String>(sql, params![id.number, id.prefix])?.map(Guid::new))
+    }
+
+    fn former_holder(&self, now: &Card, since: Time) -> Result<Option<Card>> {
+        let sql = "SELECT key FROM renumbered JOIN subjects ON key = ticket WHERE was = ? AND at > ? AND guid != ?";
+        let values = params![now.id.to_string(), since.millis(), now.guid.as_str()];
+        self.0.first(sql, values)?.map(|key| self.0.card_at(key)).transpose()
+    }
+
+    fn last_number(&self, prefix: &str) -> Result<u32> {
+        Ok(self.0.first("SELECT last FROM counters WHERE prefix = ?", [prefix])?.unwrap_or(0))
+    }
+
+    fn has_tickets(&self) -> Result<bool> {
+        Ok(self.0.first::<i64>("SELECT key FROM tickets LIMIT 1", [])?.is_some())
+    }
+
+    fn untrashed(&self) -> Result<Vec<Guid>> {
+        let guids: Vec<String> = self
+            .0
+            .column("SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < 2", [])?;
+        Ok(guids.into_iter().map(Guid::new).collect())
+    }
+
+    fn projects(&self) -> Result<Vec<Project>> {
+        self.0.projects()
+    }
+
+    fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize> {
+        let sql = "SELECT n FROM counts WHERE project = ? AND shelf = 0 AND stage = ?";
+        Ok(self.0.first::<i64>(sql, [self.0.project_key(project)?, stage(lane)])?.unwrap_or(0)
+            as usize)
+    }
+
+    fn neighbour(
+        &self,
+        project: &Guid,
+        lane: Status,
+        from: Option<&Guid>,
+        side: Side,
+    ) -> Result<Option<(Guid, f64)>> {
+        let (beyond, order, far_end) =
+            if side == Side::Below { (">", "ASC", f64::MIN) } else { ("<", "DESC", f64::MAX) };
+        let mut locate = self.0.db.prepare_cached(
+            "SELECT rank, key FROM subjects JOIN tickets USING (key) WHERE guid = ?",
+        )?;
+        let (rank, key): (f64, i64) = from.map_or(Ok((far_end, 0)), |guid| {
+            locate.query_row([guid.as_str()], |row| row.try_into())
+        })?;
+        let mut select = self.0.db.prepare_cached(&format!(
+            "SELECT (SELECT guid FROM subjects s WHERE s.key = t.key), rank FROM tickets t INDEXED BY tickets_by_place
+             WHERE shelf = 0 AND stage = ? AND project = ? AND (rank, key) {beyond} (?, ?)
+             ORDER BY rank {order}, key {order} LIMIT 1"
+        ))?;
+        let values = params![stage(lane), self.0.project_key(project)?, rank, key];
+        Ok(select
+            .query_row(values, |row| Ok((Guid::new(row.get::<_, String>(0)?), row.get(1)?)))
+            .optional()?)
+    }
+
+    fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>> {
+        let sql = "SELECT target FROM subjects s JOIN links l ON l.source = s.key WHERE s.guid = ? AND l.kind = ?";
+        Ok(self
+            .0
+            .column::<String>(sql, [source.as_str(), kind.as_str()])?
+            .into_iter()
+            .map(Guid::new)
+            .collect())
+    }
+
+    fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>> {
+        let sql = "SELECT kind, guid FROM subjects WHERE key IN (SELECT subject FROM changes WHERE command = ?)";
+        let mut select = self.0.db.prepare_cached(sql)?;
+        let read = |row: &rusqlite::Row| {
+            Ok((row.get::<_, String>(0)?.as_str().into(), Guid::new(row.get::<_, String>(1)?)))
+        };
+        Ok(select.query_map([group.0.cast_signed()], read)?.collect::<Result<_, _>>()?)
+    }
+
+    fn last_command(
+        &self,
+        actor: Option<&Actor>,
+        ticket: Option<&Guid>,
+    ) -> Result<Option<GroupId>> {
+        // An import has no author of its own, and counts as any person's. What a sync brought is
+        // nobody's own.
+        let sql = "SELECT id FROM commands c
+             WHERE undoes IS NULL AND NOT EXISTS (SELECT 1 FROM commands u WHERE u.undoes = c.id)
+               AND (?1 IS NULL OR here AND ((role = ?1 AND name IS ?2) OR (role = 'import' AND ?1 = 'person')))
+               AND (?3 IS NULL OR id IN (SELECT command FROM changes WHERE subject = (SELECT key FROM subjects WHERE guid = ?3)))
+             ORDER BY seq DESC LIMIT 1";
+        let values = params![
+            actor.map(|a| a.kind.as_str()),
+            actor.and_then(|a| a.name.as_ref()),
+            ticket.map(Guid::as_str)
+        ];
+        Ok(self.0.first::<i64>(sql, values)?.map(|id| GroupId(id.cast_unsigned())))
+    }
+
+    fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>> {
+        let sql = "SELECT guid FROM subjects JOIN tickets USING (key) WHERE key IN (
+             SELECT subject FROM commands c CROSS JOIN changes ON command = c.id
+             WHERE c.role = 'agent' AND c.name IS ? AND changes.at >= ?)";
+        Ok(self
+            .0
+            .column::<String>(sql, params![agent.name, since.millis()])?
+            .into_iter()
+            .map(Guid::new)
+            .collect())
+    }
+
+    fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid> {
+        self.0.next_ready(tags, project)
+    }
+
+    fn is_held_back(&self, ticket: &Guid) -> Result<bool> {
+        self.0.is_held_back(ticket)
+    }
+
+    fn renew(&mut self, ticket: &Guid, at: Time) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO leases SELECT key, ? FROM subjects WHERE guid = ?";
+        Ok(self
+            .0
+            .db
+            .prepare_cached(sql)?
+            .execute(params![at.millis(), ticket.as_str()])
+            .map(drop)?)
+    }
+
+    fn random(&mut self) -> Result<u128> {
+        crate::key::random()
+    }
+}

@@ -1,0 +1,139 @@
+//! A batch of changes as a file. `docs/sync.md` specifies it.
+
+use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Time};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) const FORMAT: u64 = 1;
+/// A batch is closed at this size, far below the limit, so that reading one takes little memory.
+const FULL_BYTES: usize = 2 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    batch: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<C> {
+    kind: String,
+    guid: Guid,
+    changes: Vec<C>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    id: ChangeId,
+    field: String,
+    value: Value,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    replaces: Vec<ChangeId>,
+    at: i64,
+    step: u32,
+    role: Role,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    command: GroupId,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    imported: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    undoes: Option<GroupId>,
+}
+
+impl From<Change> for Record {
+    fn from(change: Change) -> Self {
+        Self {
+            id: change.id,
+            field: change.field.to_string(),
+            value: change.value,
+            replaces: change.replaces,
+            at: change.at.millis(),
+            step: change.step,
+            role: change.actor.kind,
+            name: change.actor.name,
+            command: change.group,
+            imported: change.origin == Origin::Import,
+            undoes: change.origin.undoes(),
+        }
+    }
+}
+
+impl From<Record> for Change {
+    fn from(record: Record) -> Self {
+        Self {
+            id: record.id,
+            field: record.field.as_str().into(),
+            value: record.value,
+            at: Time::from_millis(record.at),
+            step: record.step,
+            actor: Actor { kind: record.role, name: record.name },
+            group: record.command,
+            origin: Origin::of(record.imported, record.undoes),
+            replaces: record.replaces,
+        }
+    }
+}
+
+/// Fails with the reason for setting the batch aside.
+pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Log>, String> {
+    let damaged = |number: usize, cause: &dyn std::fmt::Display| {
+        format!("it is damaged at line {number}: {cause}")
+    };
+    let mut lines =
+        (1..).zip(bytes.split(|byte| *byte == b'\n')).filter(|(_, line)| !line.is_empty());
+    let (_, first) = lines.next().unwrap_or_default();
+    let Header { batch } = serde_json::from_slice(first).map_err(|error| damaged(1, &error))?;
+    if batch != FORMAT {
+        return Err(format!("it has format {batch}, and needs a newer dostuff"));
+    }
+    let log = |(number, line)| {
+        let Line::<Record> { kind, guid, changes } =
+            serde_json::from_slice(line).map_err(|error| damaged(number, &error))?;
+        if !Guid::is_safe(guid.as_str()) {
+            return Err(damaged(number, &"its guid is not one"));
+        }
+        Ok(Log::new(kind.as_str().into(), guid, changes.into_iter().map(Change::from).collect()))
+    };
+    lines.map(log).collect()
+}
+
+/// Packs logs into batches.
+#[derive(Default)]
+pub(crate) struct Packer {
+    open: Vec<u8>,
+    pub full: Vec<Vec<u8>>,
+}
+
+impl Packer {
+    pub fn add(&mut self, log: &Log) -> serde_json::Result<()> {
+        let mut line =
+            Line { kind: log.subject.as_str().into(), guid: log.guid.clone(), changes: Vec::new() };
+        let mut size = 0;
+        for (left, change) in (0..log.changes().len()).rev().zip(log.changes()) {
+            let record = serde_json::value::to_raw_value(&Record::from(change.clone()))?;
+            size += record.get().len();
+            line.changes.push(record);
+            if left == 0 || size >= FULL_BYTES {
+                self.write(&line)?;
+                (line.changes, size) = (Vec::new(), 0);
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, line: &impl Serialize) -> serde_json::Result<()> {
+        if self.open.is_empty() {
+            self.open = serde_json::to_vec(&Header { batch: FORMAT })?;
+            self.open.push(b'\n');
+        }
+        serde_json::to_writer(&mut self.open, line)?;
+        self.open.push(b'\n');
+        if self.open.len() >= FULL_BYTES {
+            self.close();
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        self.full.extend(Some(std::mem::take(&mut self.open)).filter(|batch| !batch.is_empty()));
+    }
+}

@@ -1,0 +1,97 @@
+//! Why a sync stopped, and what to do about it.
+
+use dostuff_git::plumbing::Fault;
+use dostuff_model::{Face, Problem};
+use dostuff_store::Setting;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("this board is not in a git repository, so there is no remote to sync with")]
+    NoRepo,
+    #[error("this repository has no remote named {0:?}")]
+    NoRemote(String),
+    #[error("{name:?} cannot be the ref for {}", setting.key())]
+    BadRef { setting: Setting, name: String },
+    #[error("cannot reach the remote {remote}: {said}")]
+    Unreachable { remote: String, said: String },
+    #[error("the remote {remote} wants credentials that git did not have: {said}")]
+    Denied { remote: String, said: String },
+    #[error("the remote {remote} refused the ref {name}, so the changes are not pushed: {said}")]
+    Rejected { remote: String, name: String, said: String },
+    #[error("other clones kept pushing first, so the changes are not pushed yet")]
+    Crowded,
+    #[error("{0} on the remote is not a dostuff log, so it was left alone")]
+    Foreign(String),
+    #[error("{name} on the remote has format {found}, which is newer than this dostuff")]
+    Newer { name: String, found: u64 },
+    #[error(transparent)]
+    Git(#[from] Fault),
+    #[error(transparent)]
+    Store(#[from] dostuff_store::Error),
+}
+
+/// What git and its helpers say, in English, when they lack or are denied credentials.
+const SIGNS_OF_DENIAL: [&str; 7] = [
+    "Authentication failed",
+    "could not read Username",
+    "could not read Password",
+    "Permission denied (",
+    "Host key verification failed",
+    "returned error: 401",
+    "returned error: 403",
+];
+
+impl Error {
+    /// For a fault in talking to the remote.
+    pub(crate) fn on_the_way(remote: &str, fault: Fault) -> Self {
+        let remote = remote.to_owned();
+        match fault {
+            Fault::Failed { said, .. }
+                if SIGNS_OF_DENIAL.iter().any(|sign| said.contains(sign)) =>
+            {
+                Self::Denied { remote, said }
+            }
+            Fault::Failed { said, .. } => Self::Unreachable { remote, said },
+            late @ Fault::Late { .. } => Self::Unreachable { remote, said: late.to_string() },
+            other => other.into(),
+        }
+    }
+
+    pub fn problem(&self, face: Face) -> Problem {
+        let (code, hint) = match self {
+            Self::Store(error) => return error.problem(face),
+            Self::NoRepo => ("no-repo", "run `git init`, and add a remote"),
+            Self::NoRemote(_) => (
+                "no-remote",
+                "add it with `git remote add`, or name another in the setting sync.remote",
+            ),
+            Self::BadRef { .. } => (
+                "bad-ref",
+                "give a full name such as refs/heads/dostuff-log; sync.ref and sync.logRef must differ",
+            ),
+            Self::Unreachable { .. } => {
+                ("unreachable", "your changes are kept here. Sync again when `git fetch` works")
+            }
+            Self::Denied { .. } => (
+                "credentials",
+                "your changes are kept here. Store credentials so that `git push` needs no prompt, then sync again",
+            ),
+            Self::Rejected { .. } => (
+                "rejected",
+                "your changes are kept here. If this host takes only branches, keep the log on one: \
+                 `dostuff config set sync.logRef refs/heads/dostuff-log`, in every clone",
+            ),
+            Self::Crowded => ("crowded", "sync again"),
+            Self::Foreign(_) => ("foreign-ref", "name an unused ref in the setting sync.logRef"),
+            Self::Newer { .. } => ("newer", "your changes are kept here. Upgrade dostuff"),
+            Self::Git(Fault::NoGit(_)) => ("no-git", "install git, and put it on the PATH"),
+            Self::Git(_) => (
+                "git",
+                "your changes are kept here. Check that the disk has room and the git folder is writable",
+            ),
+        };
+        Problem { code, message: self.to_string(), hint: Some(hint.into()) }
+    }
+}

@@ -1,0 +1,58 @@
+//! Our own ref: batches of changes, and the bytes of attachments, each named by its hash.
+//!
+//! Invariant: files are only ever added. When one that this clone has seen is gone or altered, it
+//! assumes nothing about the remote, reads all of it again, and sends whatever is lacking.
+
+mod receive;
+mod send;
+
+use dostuff_store::{Reader, Setting, Settings};
+use serde::{Deserialize, Serialize};
+
+pub use self::receive::receive;
+pub use self::send::send;
+use crate::{SetAside, batch};
+
+const MARKER: &str = "format.json";
+const BATCHES: &str = "batches/";
+const BLOBS: &str = "blobs/";
+
+/// The content of [`MARKER`].
+#[derive(Serialize, Deserialize)]
+struct Marker {
+    #[serde(rename = "dostuffLog")]
+    format: u64,
+}
+
+/// Three levels of sixteen keep each tree that a push rewrites small.
+fn path(folder: &str, hash: &str) -> String {
+    format!("{folder}{}/{}/{}/{hash}", &hash[..1], &hash[1..2], &hash[2..3])
+}
+
+/// The size of the largest attachment to send; none when their bytes do not travel at all.
+pub(crate) fn attachment_limit(settings: &Settings) -> Option<u64> {
+    settings
+        .flag(Setting::SyncAttachments)
+        .then(|| settings.number(Setting::SyncMaxAttachmentBytes).into())
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// The last commit that is wholly merged.
+    seen: Option<String>,
+    /// What was skipped on the way there depends on these.
+    terms: (u64, Option<u64>),
+    pub set_aside: Vec<SetAside>,
+}
+
+impl Progress {
+    const KEY: &str = "log";
+
+    pub fn load(board: &Reader) -> dostuff_store::Result<Self> {
+        board.memo(Self::KEY)
+    }
+
+    fn start(settings: &Settings) -> Self {
+        Self { terms: (batch::FORMAT, attachment_limit(settings)), ..Self::default() }
+    }
+}

@@ -1,0 +1,117 @@
+//! Pushing what this clone has and the remote lacks.
+
+use dostuff_git::plumbing::{Edit, Pushed};
+use dostuff_store::{Board, hash_of};
+use serde_json::json;
+
+use super::{BATCHES, BLOBS, MARKER, Marker, Progress, path};
+use crate::batch::{self, Packer};
+use crate::{Flow, Remote, Report, Result};
+
+/// Subjects that are read from the board at a time.
+const SUBJECTS: usize = 200;
+/// A commit is made once its files pass this size.
+const COMMIT_BYTES: usize = 4 << 20;
+
+/// Follows `receive` of the same tip. First it settles the numbers that came to have two tickets.
+pub fn send(
+    board: &mut Board,
+    remote: &dyn Remote,
+    tip: Option<&str>,
+    known: i64,
+    report: &mut Report,
+) -> Result<Pushed> {
+    if !board.exists() || board.read(|board| board.is_level())? {
+        return Ok(Pushed::Taken);
+    }
+    let (renumbered, mark) = board.write(|board| Ok((board.renumber(known)?, board.mark()?)))?;
+    report.renumbered.extend(renumbered);
+    let (mut progress, subjects, files) = board.read(|board| {
+        Ok((Progress::load(board)?, board.unsent(mark, None)?, board.unsent_files(mark)?))
+    })?;
+
+    let mut chain = Chain { remote, head: tip.map(String::from), files: Vec::new(), size: 0 };
+    let mut sent = Flow::default();
+    if let Some(limit) = progress.terms.1 {
+        for hash in lacking(
+            remote,
+            tip,
+            files.into_iter().filter(|hash| board.workspace().has_blob(hash)).collect(),
+        )? {
+            if let Some(bytes) =
+                board.workspace().blob(&hash)?.filter(|bytes| bytes.len() as u64 <= limit)
+            {
+                chain.add(BLOBS, bytes)?;
+                sent.files += 1;
+            }
+        }
+    }
+    let mut packer = Packer::default();
+    for some in subjects.chunks(SUBJECTS) {
+        board.read(|board| {
+            some.iter().try_for_each(|guid| {
+                let log = board.unsent_log(guid, mark)?;
+                sent.add(&log, log.changes().len());
+                Ok(packer.add(&log)?)
+            })
+        })?;
+        packer.full.drain(..).try_for_each(|batch| chain.add(BATCHES, batch))?;
+    }
+    packer.close();
+    packer.full.drain(..).try_for_each(|batch| chain.add(BATCHES, batch))?;
+    chain.commit()?;
+
+    if let Some(head) = chain.head.as_deref().filter(|head| Some(*head) != tip)
+        && let refused @ Pushed::Refused(_) = remote.push(head)?
+    {
+        return Ok(refused);
+    }
+    progress.seen = chain.head;
+    board.write(|board| {
+        board.mark_sent(mark).and_then(|()| board.set_memo(Progress::KEY, &progress))
+    })?;
+    report.sent.changes += sent.changes;
+    report.sent.files += sent.files;
+    report.sent.tickets.extend(sent.tickets);
+    Ok(Pushed::Taken)
+}
+
+fn lacking(remote: &dyn Remote, tip: Option<&str>, mut hashes: Vec<String>) -> Result<Vec<String>> {
+    hashes.sort();
+    hashes.dedup();
+    let Some(tip) = tip else { return Ok(hashes) };
+    let names: Vec<String> =
+        hashes.iter().map(|hash| format!("{tip}:{}", path(BLOBS, hash))).collect();
+    let found = hashes.into_iter().zip(remote.find(&names)?);
+    Ok(found.filter(|(_, blob)| blob.is_none()).map(|(hash, _)| hash).collect())
+}
+
+/// The commits to push, made as the files come so that few are in memory at once.
+struct Chain<'a> {
+    remote: &'a dyn Remote,
+    head: Option<String>,
+    files: Vec<Edit>,
+    size: usize,
+}
+
+impl Chain<'_> {
+    fn add(&mut self, folder: &str, bytes: Vec<u8>) -> Result<()> {
+        self.size += bytes.len();
+        self.files.push(Edit::Put(path(folder, &hash_of(&bytes)), bytes));
+        if self.size >= COMMIT_BYTES { self.commit() } else { Ok(()) }
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let mut files = std::mem::take(&mut self.files);
+        if files.is_empty() {
+            return Ok(());
+        }
+        if self.head.is_none() {
+            let marker = format!("{}\n", json!(Marker { format: batch::FORMAT }));
+            files.push(Edit::Put(MARKER.into(), marker.into_bytes()));
+        }
+        self.head = Some(self.remote.commit(self.head.as_deref(), "Add changes\n", files)?);
+        self.size = 0;
+        Ok(())
+    }
+}

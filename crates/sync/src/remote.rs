@@ -1,0 +1,89 @@
+//! One ref on the remote, and its mirror here.
+
+use dostuff_git::plumbing::{Blob, Edit, Entry, Plumbing, Pushed};
+
+use crate::{Error, Result};
+
+/// Blobs are read into memory until they pass this size together.
+const WINDOW_BYTES: u64 = 4 << 20;
+
+/// What the log needs of git, so that a simulation can stand in. See [`Plumbing`] for each.
+pub trait Remote {
+    fn name(&self) -> &str;
+    fn differences(&self, from: Option<&str>, to: &str) -> Result<Option<Vec<Entry>>>;
+    fn find(&self, names: &[String]) -> Result<Vec<Option<Blob>>>;
+    fn read(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
+    fn commit(&self, parent: Option<&str>, message: &str, edits: Vec<Edit>) -> Result<String>;
+    fn push(&self, commit: &str) -> Result<Pushed>;
+
+    /// The content of each name; none for one that is absent or larger than `limit`.
+    fn contents(&self, names: &[String], limit: u64) -> Result<Vec<Option<Vec<u8>>>> {
+        let mut blobs = self.find(names)?;
+        blobs.iter_mut().for_each(|blob| drop(blob.take_if(|blob| blob.size > limit)));
+        let ids: Vec<&str> = blobs.iter().flatten().map(|blob| &*blob.id).collect();
+        let mut read = self.read(&ids)?.into_iter();
+        Ok(blobs.iter().map(|blob| blob.as_ref().and_then(|_| read.next())).collect())
+    }
+}
+
+/// Runs of `items` whose blobs fit in memory together.
+pub(crate) fn windows<T>(items: &[(T, Blob)]) -> impl Iterator<Item = &[(T, Blob)]> {
+    let mut rest = items;
+    std::iter::from_fn(move || {
+        let mut size = 0;
+        let fits = |(_, blob): &&(T, Blob)| {
+            size += blob.size;
+            size - blob.size < WINDOW_BYTES
+        };
+        let count = rest.iter().take_while(fits).count();
+        rest.split_off(..count).filter(|window| !window.is_empty())
+    })
+}
+
+pub(crate) struct GitRef<'a> {
+    pub git: &'a Plumbing,
+    pub remote: &'a str,
+    pub name: &'a str,
+    pub mirror: &'static str,
+}
+
+impl GitRef<'_> {
+    /// Brings the ref here unless its `listed` tip is already, and gives the tip.
+    pub fn fetch(&self, listed: Option<&str>) -> Result<Option<String>> {
+        if listed.is_none() || self.git.commit_of(self.mirror)?.as_deref() == listed {
+            return Ok(listed.map(String::from));
+        }
+        self.git
+            .fetch(self.remote, self.name, self.mirror)
+            .map_err(|fault| Error::on_the_way(self.remote, fault))?;
+        self.git.commit_of(self.mirror)?.ok_or_else(|| Error::Foreign(self.name.into())).map(Some)
+    }
+}
+
+impl Remote for GitRef<'_> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn differences(&self, from: Option<&str>, to: &str) -> Result<Option<Vec<Entry>>> {
+        Ok(self.git.differences(from, to)?)
+    }
+
+    fn find(&self, names: &[String]) -> Result<Vec<Option<Blob>>> {
+        Ok(self.git.find(names)?)
+    }
+
+    fn read(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
+        Ok(self.git.read(ids)?)
+    }
+
+    fn commit(&self, parent: Option<&str>, message: &str, edits: Vec<Edit>) -> Result<String> {
+        Ok(self.git.commit(self.mirror, parent, message, edits, dostuff_store::now())?)
+    }
+
+    fn push(&self, commit: &str) -> Result<Pushed> {
+        self.git
+            .push(self.remote, commit, self.name)
+            .map_err(|fault| Error::on_the_way(self.remote, fault))
+    }
+}
