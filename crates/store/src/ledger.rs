@@ -1,8 +1,8 @@
 //! The board as the model sees it from inside a write.
 
 use dostuff_model::{
-    Actor, Card, Change, GroupId, Guid, Ledger, LinkKind, Log, Project, Refusal, Side, Status,
-    Subject, TicketId, Time,
+    Actor, Card, Change, ChangeId, GroupId, Guid, Ledger, LinkKind, Log, Project, Refusal, Side,
+    Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
@@ -171,6 +171,7 @@ impl Ledger for Rows<'_, '_> {
     }
 
     fn random(&mut self) -> Result<u128> {
-        crate::key::random()
+        self.0.seed = self.0.seed.map(|seed| ChangeId::of(&[&seed.to_be_bytes()]).0);
+        self.0.seed.map_or_else(crate::key::random, Ok)
     }
 }

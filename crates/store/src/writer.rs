@@ -30,6 +30,8 @@ pub struct Writer<'a> {
     doubts: Doubts,
     /// Those of every command so far.
     pub warnings: Vec<String>,
+    /// Makes new ids follow from this number, so that a simulation can be repeated.
+    pub seed: Option<u128>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -44,6 +46,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, keep: bool) -> Self {
         Self {
             reader,
+            seed: None,
             keep,
             unindexed: BTreeMap::new(),
             unindexed_bytes: 0,

@@ -9,6 +9,7 @@ mod report;
 mod sample;
 mod server;
 mod site;
+mod sync;
 mod web;
 
 use std::time::Instant;
@@ -36,6 +37,7 @@ pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
     rows.extend(cli::measure(&site)?);
     rows.extend(server::measure(&site)?);
     rows.extend(web::measure(sh, &site)?);
+    rows.extend(sync::measure(&site)?);
     report::print(&rows);
     Ok(())
 }
