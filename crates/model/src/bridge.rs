@@ -6,14 +6,15 @@
 //! board's state. So every clone reads the same changes, and an edit that DoStuff's user made
 //! without sight of ours is a conflict, not an overwrite.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::incoming::{Fact, note_id};
 use crate::{
-    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Note, Project, Role, Ticket, Time,
+    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Note, Origin, Project, Role, Ticket,
+    Time,
 };
 
 /// For each field of a version, the changes that its value stands for. A value also stands for
@@ -27,6 +28,9 @@ pub struct Version {
     pub ticket: Option<Ticket>,
     pub sources: Sources,
 }
+
+/// The hashes of the bytes that a commit brought for a ticket, by attachment id.
+pub type Hashes = HashMap<String, String>;
 
 /// DoStuff does not say who edits a field.
 pub(crate) fn author() -> Actor {
@@ -45,7 +49,7 @@ fn is_editable(field: &Field) -> bool {
     use Field::{Attachment, Criteria, Description, Id, Link, Priority, Request, Status, Tag};
     use Field::{TaskDone, TaskPosition, TaskText, Title, Trashed, Type};
     matches!(field, Id | Title | Description | Criteria | Type | Priority | Status | Request)
-        || matches!(field, Trashed | Tag(_) | Link(..) | Attachment(_))
+        || matches!(field, Trashed | Field::Decision | Tag(_) | Link(..) | Attachment(_))
         || matches!(field, TaskText(_) | TaskDone(_) | TaskPosition(_))
 }
 
@@ -56,6 +60,12 @@ fn facts(ticket: &Ticket) -> Vec<Fact> {
     let mut seen = HashSet::new();
     facts.retain(|fact| fact.field == Field::Status || seen.insert(fact.field.clone()));
     facts
+}
+
+/// An edit may repeat one that DoStuff's merge took back, and must not be mistaken for it.
+fn dated(change: Change) -> Change {
+    let id = ChangeId::of(&[&change.id.0.to_be_bytes(), &change.at.millis().to_be_bytes()]);
+    Change { id, ..change }
 }
 
 /// Each field's value, with the change that an import would make for it.
@@ -83,10 +93,6 @@ impl Imported {
 }
 
 impl Sources {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Of a version that we publish from this log.
     pub fn of(log: &Log) -> Self {
         let shown = |(field, rivals): (&Field, Vec<&Change>)| {
@@ -98,8 +104,8 @@ impl Sources {
     }
 
     /// Of a version that DoStuff merged: each value stands for what it did in the parents.
-    pub fn merged(ticket: Option<&Ticket>, parents: &[Version]) -> Self {
-        let (now, mut sources) = (Imported::of(ticket), Self::default());
+    fn merged(now: &Imported, parents: &[Version]) -> Self {
+        let mut sources = Self::default();
         for parent in parents {
             let then = Imported::of(parent.ticket.as_ref());
             let named = parent.sources.0.keys().map(|name| Field::from(&**name));
@@ -108,7 +114,7 @@ impl Sources {
                     || matches!(field, Field::TaskPosition(_))
                 {
                     let ids = [sources.get(&field), parent.sources.behind(&field, &then)];
-                    sources.set(&field, ids.concat(), &now);
+                    sources.set(&field, ids.concat(), now);
                 }
             }
         }
@@ -137,29 +143,52 @@ impl Sources {
 
 impl Version {
     /// The changes that lead from this version to `next`, and the sources of `next`.
-    /// An attachment of `next` has its hash only if the bytes came with that commit.
-    pub fn edit_to(&self, next: &Ticket, group: GroupId) -> (Vec<Change>, Sources) {
-        let mut bare = next.clone();
-        bare.attachments.iter_mut().for_each(|file| file.hash = None);
-        let (then, now) = (Imported::of(self.ticket.as_ref()), Imported::of(Some(&bare)));
+    /// DoStuff by itself drops each link to a ticket that it lacks: those are the `absent`.
+    pub fn edit_to(
+        &self,
+        next: &Ticket,
+        hashes: &Hashes,
+        absent: &HashSet<Guid>,
+        group: GroupId,
+    ) -> (Vec<Change>, Sources) {
+        let (then, now) = (Imported::of(self.ticket.as_ref()), Imported::of(Some(next)));
         let mut news = match &self.ticket {
             Some(old) => differences(old, &then, next, &now),
             None => facts(next),
         };
-        let edit = |field, value| Fact { field, value, at: next.updated_at, by: author() };
-        if self.ticket.is_none() && !self.sources.get(&Field::Trashed).is_empty() {
-            news.push(edit(Field::Trashed, Value::Null));
+        let asks = news.iter().any(|fact| fact.field == Field::Request && !fact.value.is_null());
+        for (field, is_over) in [(Field::Trashed, self.ticket.is_none()), (Field::Decision, asks)] {
+            if is_over && !self.sources.get(&field).is_empty() {
+                news.push(Fact { field, value: Value::Null, at: next.updated_at, by: author() });
+            }
         }
 
         // The import's change for a status depends on the whole history, which may have grown.
         let mut standing =
             BTreeMap::from([(Field::Status, self.sources.behind(&Field::Status, &then))]);
         let mut changes = Vec::new();
-        for (step, fact) in (0..).zip(news) {
+        for (step, mut fact) in (0..).zip(news) {
             let replaces = standing
                 .remove(&fact.field)
                 .unwrap_or_else(|| self.sources.behind(&fact.field, &then));
-            let change = fact.into_change(&next.guid, replaces, step, group);
+            match &fact.field {
+                Field::Link(_, target) if fact.value.is_null() && absent.contains(target) => {
+                    standing.insert(fact.field, replaces);
+                    continue;
+                }
+                Field::Attachment(id) if fact.value.is_object() => {
+                    fact.value["hash"] = json!(hashes.get(id));
+                }
+                _ => {}
+            }
+            let mut change = fact.into_change(&next.guid, replaces, step, group);
+            // Moves and attachments keep the ids that an import of the same ticket gives them.
+            if self.ticket.is_some()
+                && is_editable(&change.field)
+                && !matches!(change.field, Field::Status | Field::Attachment(_))
+            {
+                change = dated(change);
+            }
             standing.insert(change.field.clone(), vec![change.id]);
             changes.push(change);
         }
@@ -168,10 +197,44 @@ impl Version {
         (changes, sources)
     }
 
+    /// The sources of a version that DoStuff merged, and the only news in it: a new number.
+    pub fn merge(
+        parents: &[Self],
+        merged: Option<&Ticket>,
+        group: GroupId,
+    ) -> (Vec<Change>, Sources) {
+        let now = Imported::of(merged);
+        let mut sources = Sources::merged(&now, parents);
+        let mut earlier = parents.iter().filter_map(|parent| parent.ticket.as_ref());
+        let Some(ticket) = merged.filter(|ticket| earlier.all(|old| old.id != ticket.id)) else {
+            return (Vec::new(), sources);
+        };
+        let replaces = parents.iter().flat_map(|parent| {
+            parent.sources.behind(&Field::Id, &Imported::of(parent.ticket.as_ref()))
+        });
+        let (value, at) = (json!(ticket.id), ticket.updated_at);
+        let fact = Fact { field: Field::Id, value, at, by: author() };
+        let change = fact.into_change(&ticket.guid, replaces.collect(), 0, group);
+        sources.set(&Field::Id, vec![change.id], &now);
+        (vec![change], sources)
+    }
+
+    /// The log has a value by way of a change that this version does not stand for, as when both
+    /// sides made one edit. DoStuff's next edit of that field would then be a false conflict.
+    pub fn lags(&self, log: &Log) -> bool {
+        let imported = Imported::of(self.ticket.as_ref());
+        Sources::of(log).0.iter().any(|(name, ids)| {
+            let field = Field::from(&**name);
+            let behind = self.sources.behind(&field, &imported);
+            !matches!(field, Field::Id | Field::TaskPosition(_) | Field::Attachment(_))
+                && ids.iter().any(|id| !behind.contains(id))
+        })
+    }
+
     /// The change that DoStuff's deletion is, and the sources of its tombstone.
     pub fn deletion(&self, guid: &Guid, at: Time, group: GroupId) -> (Change, Sources) {
         let fact = Fact { field: Field::Trashed, value: true.into(), at, by: author() };
-        let change = fact.into_change(guid, self.sources.get(&Field::Trashed), 0, group);
+        let change = dated(fact.into_change(guid, self.sources.get(&Field::Trashed), 0, group));
         let (then, nothing) = (Imported::of(self.ticket.as_ref()), Imported::of(None));
         let mut sources = self.sources.clone();
         for field in then.0.keys() {
@@ -220,9 +283,63 @@ fn differences(old: &Ticket, then: &Imported, next: &Ticket, now: &Imported) -> 
     news
 }
 
-/// Drops the changes that tell this board nothing. DoStuff knows neither the ids of our notes nor
-/// the bytes of every file, and it drops each link to a ticket that it does not have.
-pub fn retain_news(changes: &mut Vec<Change>, ours: &Log, is_published: impl Fn(&Guid) -> bool) {
+/// Adds what was read from DoStuff's ref to our log, and gives the changes that were news.
+pub fn take(
+    log: &mut Log,
+    mut changes: Vec<Change>,
+    hashes: &Hashes,
+    group: GroupId,
+) -> Vec<Change> {
+    retain_news(&mut changes, log);
+    log.merge(changes.iter().cloned());
+    let mut follow = Vec::new();
+    for (field, rivals) in log.heads() {
+        let mut rewrite = |value, at, replaced: &[&Change]| {
+            let fact = Fact { field: field.clone(), value, at, by: author() };
+            let replaces = replaced.iter().map(|change| change.id).collect();
+            follow.push(fact.into_change(&log.guid, replaces, 0, group));
+        };
+        match (field, rivals.last()) {
+            // The bytes may come in a later commit than the attachment's entry.
+            (Field::Attachment(id), Some(shown))
+                if hashes.contains_key(id) && lacks_bytes(&shown.value) =>
+            {
+                let mut value = shown.value.clone();
+                value["hash"] = json!(hashes[id]);
+                rewrite(value, shown.at, &rivals);
+            }
+            (Field::Trashed, _) => {
+                for deletion in &rivals {
+                    revived_at(log, deletion).inspect(|at| rewrite(Value::Null, *at, &[deletion]));
+                }
+            }
+            _ => {}
+        }
+    }
+    log.merge(follow.iter().cloned());
+    changes.extend(follow);
+    changes
+}
+
+fn lacks_bytes(attachment: &Value) -> bool {
+    attachment.is_object() && attachment["hash"].is_null()
+}
+
+/// Between two of DoStuff's users, an edit undoes an earlier deletion, and the ticket stays in use.
+fn revived_at(log: &Log, deletion: &Change) -> Option<Time> {
+    if deletion.actor != author() || deletion.value.is_null() {
+        return None;
+    }
+    let is_later_edit = |change: &&Change| {
+        change.origin == Origin::Import
+            && change.at >= deletion.at
+            && !matches!(change.field, Field::Id | Field::Trashed | Field::Imported)
+    };
+    log.changes().iter().find(is_later_edit).map(|edit| edit.at)
+}
+
+/// DoStuff knows neither the ids of our notes nor the bytes of every file.
+fn retain_news(changes: &mut Vec<Change>, ours: &Log) {
     let ticket = Ticket::fold(ours).unwrap_or_default();
     let by_content = |note: &Note| note_id(&Note { id: String::new(), ..note.clone() });
     let notes: HashSet<_> = ticket.notes.iter().map(by_content).collect();
@@ -230,10 +347,9 @@ pub fn retain_news(changes: &mut Vec<Change>, ours: &Log, is_published: impl Fn(
     changes.retain(|change| match &change.field {
         _ if known.contains(&change.id) => false,
         Field::Note(id) => !notes.contains(id),
-        Field::Attachment(id) if change.value.is_object() && change.value["hash"].is_null() => {
+        Field::Attachment(id) if lacks_bytes(&change.value) => {
             ticket.attachments.iter().all(|file| file.id != *id)
         }
-        Field::Link(_, target) if change.value.is_null() => is_published(target),
         _ => true,
     });
 }

@@ -3,7 +3,7 @@
 //! Invariant: conflicts follow from the log alone, so every clone has the same ones. A conflict
 //! lasts until its field is written again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -54,26 +54,42 @@ fn gist(change: &Change) -> &Value {
     }
 }
 
+/// A change from outside that nobody need choose: it only brought an attachment's bytes, or its
+/// value also came by another road, such as a file and DoStuff's ref, and was replaced there.
+fn is_moot(log: &Log, change: &Change) -> bool {
+    let brings_bytes = matches!(change.field, Field::Attachment(_))
+        && !change.value.is_null()
+        && !change.replaces.is_empty();
+    change.origin == Origin::Import && (brings_bytes || is_replaced_elsewhere(log, change))
+}
+
+fn is_replaced_elsewhere(log: &Log, change: &Change) -> bool {
+    let others = || log.changes().iter().filter(|other| other.field == change.field);
+    // What the change follows does not count: going back to an earlier value is an edit.
+    let (mut followed, mut next) = (HashSet::new(), change.replaces.clone());
+    while let Some(id) = next.pop() {
+        if followed.insert(id) {
+            next.extend(others().filter(|old| old.id == id).flat_map(|old| &old.replaces));
+        }
+    }
+    let is_later = |edit: &&Change| {
+        !followed.contains(&edit.id) && (edit.origin != Origin::Import || edit.at > change.at)
+    };
+    let is_twin = |old: &&Change| old.origin == Origin::Import && old.value == change.value;
+    others()
+        .filter(is_twin)
+        .any(|twin| others().filter(is_later).any(|edit| edit.replaces.contains(&twin.id)))
+}
+
 /// Of one field's unreplaced changes, one for each value, the shown one first. Empty if they agree.
 pub(crate) fn disputed<'a>(log: &Log, rivals: &[&'a Change]) -> Vec<&'a Change> {
     let [others @ .., shown] = rivals else { return Vec::new() };
     if others.is_empty() {
         return Vec::new();
     }
-    // One value may come from outside by two roads, such as a file and DoStuff's ref.
-    let was_seen = |change: &Change| {
-        let twin = |old: &&Change| {
-            old.origin == Origin::Import && old.field == change.field && old.value == change.value
-        };
-        let is_edited = |old: &Change| {
-            let edits = log.changes().iter().filter(|edit| edit.origin != Origin::Import);
-            edits.flat_map(|edit| &edit.replaces).any(|id| *id == old.id)
-        };
-        change.origin == Origin::Import && log.changes().iter().filter(twin).any(is_edited)
-    };
     let mut distinct = vec![*shown];
     for other in others.iter().rev() {
-        if distinct.iter().all(|kept| gist(kept) != gist(other)) && !was_seen(other) {
+        if distinct.iter().all(|kept| gist(kept) != gist(other)) && !is_moot(log, other) {
             distinct.push(other);
         }
     }

@@ -220,6 +220,7 @@ pub(crate) fn delta(
         Field::Note(_) => shown(D::Note, None, &|value| words(read::<Note>(value)?.text)),
         Field::Attachment(_) => {
             shown(D::Attachment, None, &|value| Some(read::<Attachment>(value)?.name))
+                .filter(|delta| delta.from != delta.to)
         }
         Field::Request => {
             let note = read::<Request>(new).and_then(|request| words(request.note));

@@ -167,16 +167,18 @@ impl Writer<'_> {
         Ok(fresh.iter().filter(|change| !ours.contains_key(&change.id)).count())
     }
 
-    /// Like `merge`, for changes that were read from DoStuff's ref.
-    pub fn bridge(&mut self, guid: &Guid, mut changes: Vec<Change>, known: i64) -> Result<usize> {
+    /// Like `merge`, for DoStuff's ref: `take` adds changes to the log, and gives them.
+    pub fn bridge(
+        &mut self,
+        guid: &Guid,
+        take: impl FnOnce(&mut Log) -> Vec<Change>,
+        known: i64,
+    ) -> Result<usize> {
         let key = log::ensure_subject(self.db, &Subject::Ticket, guid)?;
         let mut merged = log::load(self.db, key)?;
-        bridge::retain_news(&mut changes, &merged, |target| {
-            self.is_bridged(target).unwrap_or(true)
-        });
-        merged.merge(changes.iter().cloned());
-        self.take_in(key, &merged, &changes, Road::Derived, known)?;
-        Ok(changes.len())
+        let news = take(&mut merged);
+        self.take_in(key, &merged, &news, Road::Derived, known)?;
+        Ok(news.len())
     }
 
     fn take_in(

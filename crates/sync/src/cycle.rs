@@ -109,7 +109,13 @@ fn exchange<'a>(
     report: &mut Report,
 ) -> Result<Option<(&'a str, String)>> {
     // Every clone pushes the log before it publishes, so in this order the log is never the older.
-    let their_tip = theirs.fetch(their_tip.as_deref())?;
+    let fetched = theirs.fetch(their_tip.as_deref())?;
+    let has_moved = fetched != *their_tip;
+    let (their_tip, mut our_tip) = (fetched, our_tip.clone());
+    if has_moved {
+        let tips = ours.git.tips(ours.remote, [ours.name]);
+        [our_tip] = tips.map_err(|fault| Error::on_the_way(ours.remote, fault))?;
+    }
     let our_tip = ours.fetch(our_tip.as_deref())?;
     log::receive(board, ours, our_tip.as_deref(), known, report)?;
     let bridged = match their_tip {
@@ -119,7 +125,7 @@ fn exchange<'a>(
     if let Pushed::Refused(said) = log::send(board, ours, our_tip.as_deref(), known, report)? {
         return Ok(Some((ours.name, said)));
     }
-    match bridged.map(|tip| bridge::publish(board, theirs, &tip, report)).transpose()? {
+    match bridged.map(|tip| bridge::publish(board, theirs, &tip, known, report)).transpose()? {
         Some(Pushed::Refused(said)) => Ok(Some((theirs.name, said))),
         _ => Ok(None),
     }

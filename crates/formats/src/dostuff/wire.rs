@@ -48,6 +48,25 @@ impl Tombstone {
     }
 }
 
+/// DoStuff's text may hold half of a surrogate pair, which becomes U+FFFD.
+fn whole_characters(json: &[u8]) -> Vec<u8> {
+    let unit = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let (mut json, mut at) = (json.to_vec(), 0);
+    while let Some(gap) = json.get(at..).and_then(|rest| rest.iter().position(|b| *b == b'\\')) {
+        at += gap;
+        match (unit(&json, at), unit(&json, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => json[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    json
+}
+
 /// Takes a list out of the ticket. A malformed entry is dropped, as DoStuff drops it.
 fn take<T>(object: &mut Map<String, Value>, key: &str, read: fn(&Value) -> Option<T>) -> Vec<T> {
     object.remove(key).iter().filter_map(Value::as_array).flatten().filter_map(read).collect()
@@ -57,7 +76,14 @@ impl Wire {
     /// Fails with the reason.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
         let mut object: Map<String, Value> =
-            serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+            serde_json::from_slice(&whole_characters(bytes)).map_err(|error| error.to_string())?;
+        if !object.get("guid").and_then(Value::as_str).is_some_and(Guid::is_safe) {
+            return Err("it has no guid".into());
+        }
+        // A file's ticket needs a title, but DoStuff syncs one that is blank.
+        let Some(Value::String(title)) = object.insert("title".into(), "-".into()) else {
+            return Err("it has no title".into());
+        };
         let links = take(&mut object, "links", |link| {
             let target = link["targetGuid"].as_str().filter(|guid| Guid::is_safe(guid))?;
             Some(Link {
@@ -72,7 +98,11 @@ impl Wire {
                 }))
             });
         let read = Entry::of(object, &[]).map_err(|(_, reason)| reason)?.incoming.ticket;
-        Ok(Self { ticket: Ticket { links, ..shared(read) }, deleted_tasks, deleted_attachments })
+        Ok(Self {
+            ticket: Ticket { title, links, ..shared(read) },
+            deleted_tasks,
+            deleted_attachments,
+        })
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -111,8 +141,8 @@ impl Wire {
         Self { ticket, ..Self::default() }
     }
 
-    /// Our ticket as the version that follows this one; none if this one says it all.
-    pub fn followed_by(&self, ours: Ticket) -> Option<Self> {
+    /// Our ticket as the version that follows this one, and whether it says anything new.
+    pub fn followed_by(&self, ours: Ticket) -> (Self, bool) {
         let (old, now) = (&self.ticket, ours.updated_at);
         let mut next = Self { ticket: shared(ours), ..self.clone() };
         let t = &mut next.ticket;
@@ -134,10 +164,9 @@ impl Wire {
 
         let mut settled = self.clone();
         join_records(&mut settled.ticket, &Ticket::default());
-        (next.bytes() != settled.bytes()).then(|| {
-            next.ticket.updated_at = later(now, old.updated_at);
-            next
-        })
+        let differs = next.bytes() != settled.bytes();
+        next.ticket.updated_at = later(now, old.updated_at);
+        (next, differs)
     }
 }
 

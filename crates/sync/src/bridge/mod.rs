@@ -1,7 +1,8 @@
 //! DoStuff's ref, read and written in its own format. `model::bridge` says what an edit there means.
 //!
 //! Invariant: edits are read only from DoStuff's own commits that have one parent or none. Its
-//! merges hold reverts that nobody made, and our commits hold nothing that the log lacks.
+//! merges hold reverts that nobody made, and give only new numbers and the bytes of attachments.
+//! Our commits hold nothing that the log lacks.
 
 mod publish;
 mod receive;

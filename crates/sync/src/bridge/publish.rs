@@ -1,23 +1,27 @@
 //! Writing the board's merged state to DoStuff's ref.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Edit, Pushed};
-use dostuff_model::bridge::Sources;
+use dostuff_model::bridge::{Sources, Version};
 use dostuff_model::{Attachment, Guid, limits};
 use dostuff_store::{Board, Reader};
 
-use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
+use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner, receive};
 use crate::log::attachment_limit;
 use crate::remote::GitRef;
 use crate::{Remote, Report, Result};
+
+/// Git reads a whole folder to find one file, so listing it is cheaper for more tickets than this.
+const FEW: usize = 16;
 
 /// Makes no commit when the ref already says all that the board does.
 pub(crate) fn publish(
     board: &mut Board,
     theirs: &GitRef,
     tip: &str,
+    known: i64,
     report: &mut Report,
 ) -> Result<Pushed> {
     let (before, mark): (Progress, _) =
@@ -33,17 +37,27 @@ pub(crate) fn publish(
     let doubtful: Vec<Guid> =
         doubtful.into_iter().filter(|guid| Guid::is_safe(guid.as_str())).collect();
 
+    let blobs = blobs(theirs, tip, &doubtful)?;
     let (mut head, mut published) = (tip.to_owned(), 0);
     for guids in doubtful.chunks(STEP) {
-        let names = guids.iter().flat_map(|guid| {
-            [TICKETS, TOMBSTONES].map(|folder| format!("{tip}:{}", file(folder, guid)))
-        });
-        let found = theirs.contents(&names.collect::<Vec<_>>(), limits::BATCH_BYTES)?;
+        let ids: Vec<String> =
+            guids.iter().flat_map(paths).filter_map(|path| blobs.get(&path).cloned()).collect();
+        let found: HashMap<_, _> =
+            ids.iter().zip(theirs.contents(&ids, limits::BATCH_BYTES)?).collect();
         let (mut edits, mut message) = (Vec::new(), OURS.to_owned());
         board.read(|board| {
-            for (guid, [ticket, tombstone]) in guids.iter().zip(found.as_chunks().0) {
-                let shown = ticket.as_deref().and_then(|bytes| Wire::read(bytes).ok());
-                let buried = tombstone.as_deref().and_then(|bytes| Tombstone::read(bytes).ok());
+            for guid in guids {
+                let [ticket, tombstone] = paths(guid).map(|path| blobs.get(&path));
+                let bytes = |id| found.get(id)?.as_deref();
+                let shown = match ticket.map(|id| (id, bytes(id).map(Wire::read))) {
+                    Some((id, Some(Ok(wire)))) => {
+                        Some((wire, board.sources(id)?.unwrap_or_default()))
+                    }
+                    // DoStuff may be able to read it, and would then put it back each time.
+                    Some(_) => continue,
+                    None => None,
+                };
+                let buried = tombstone.and_then(|id| Tombstone::read(bytes(id)?).ok());
                 let needed = bring_level(board, guid, shown, buried)?;
                 if !needed.is_empty() {
                     edits.extend(needed);
@@ -66,26 +80,42 @@ pub(crate) fn publish(
         return Ok(refused);
     }
     report.published += published;
-    // The next cycle reads our commits like any other clone's, to learn the ids of their blobs.
-    let progress = Progress { level: Some(head), mark, ..before.clone() };
+    let progress = Progress { level: Some(head.clone()), mark, ..before.clone() };
     if progress != before {
         board.write(|board| board.set_memo(Progress::KEY, &progress))?;
     }
+    // Our commits are read like any other clone's, to learn the ids of their blobs.
+    receive(board, theirs, &head, known, report)?;
     Ok(Pushed::Taken)
+}
+
+fn paths(guid: &Guid) -> [String; 2] {
+    [TICKETS, TOMBSTONES].map(|folder| file(folder, guid))
+}
+
+/// The id of each file that the tip has for these tickets, by its path.
+fn blobs(theirs: &GitRef, tip: &str, guids: &[Guid]) -> Result<HashMap<String, String>> {
+    if guids.len() > FEW {
+        let all = theirs.differences(None, tip)?.into_iter().flatten();
+        return Ok(all.filter_map(|entry| Some((entry.path, entry.after?))).collect());
+    }
+    let paths: Vec<String> = guids.iter().flat_map(paths).collect();
+    let names: Vec<String> = paths.iter().map(|path| format!("{tip}:{path}")).collect();
+    let found = paths.into_iter().zip(theirs.find(&names)?);
+    Ok(found.filter_map(|(path, blob)| Some((path, blob?.id))).collect())
 }
 
 /// The edits that make the ref show one ticket as the board does.
 fn bring_level(
     board: &Reader,
     guid: &Guid,
-    shown: Option<Wire>,
+    shown: Option<(Wire, Sources)>,
     buried: Option<Tombstone>,
 ) -> dostuff_store::Result<Vec<Edit>> {
     let Some(card) = board.card(guid)? else { return Ok(Vec::new()) };
-    let (ticket_path, tombstone_path, folder) =
-        (file(TICKETS, guid), file(TOMBSTONES, guid), format!("{ATTACHMENTS}{guid}"));
+    let ([ticket_path, tombstone_path], folder) = (paths(guid), format!("{ATTACHMENTS}{guid}"));
     if !board.is_bridged(guid)? {
-        let Some(Wire { ticket: last, .. }) = shown else { return Ok(Vec::new()) };
+        let Some((Wire { ticket: last, .. }, _)) = shown else { return Ok(Vec::new()) };
         let deleted_at = card.updated_at.max(last.updated_at.plus_millis(1));
         let tombstone = Tombstone { deleted_at, guid: guid.clone(), last_id: last.id.to_string() };
         return Ok(vec![
@@ -97,18 +127,26 @@ fn bring_level(
 
     let mut ours = board.ticket(guid)?;
     for link in std::mem::take(&mut ours.links) {
-        ours.links.extend(board.is_bridged(&link.target)?.then_some(link));
+        // DoStuff drops a link to a ticket that it lacks. We leave that to it, and add none.
+        let is_there = shown.as_ref().is_some_and(|(wire, _)| wire.ticket.links.contains(&link));
+        ours.links.extend((is_there || board.is_bridged(&link.target)?).then_some(link));
     }
     let files = ours.attachments.clone();
-    let next = match &shown {
-        Some(shown) => shown.followed_by(ours),
-        None => Some(Wire::new(ours, buried.map(|tombstone| tombstone.deleted_at))),
+    let (next, listed) = match shown {
+        Some((wire, sources)) => {
+            let (next, differs) = wire.followed_by(ours);
+            let listed = wire.ticket.attachments.clone();
+            let version = Version { ticket: Some(wire.ticket), sources };
+            if !differs && !version.lags(&board.log(guid)?) {
+                return Ok(Vec::new());
+            }
+            (next, listed)
+        }
+        None => (Wire::new(ours, buried.map(|tombstone| tombstone.deleted_at)), Vec::new()),
     };
-    let Some(next) = next else { return Ok(Vec::new()) };
     let mut edits = vec![Edit::Remove(tombstone_path), Edit::Put(ticket_path, next.bytes())];
 
     // Bytes go out once. A peer with a lower limit removes them, and we do not argue.
-    let listed = shown.map(|shown| shown.ticket.attachments).unwrap_or_default();
     let path = |file: &Attachment| format!("{folder}/{}", file.id);
     edits.extend(only_in(&listed, &files).map(|file| Edit::Remove(path(file))));
     for file in only_in(&files, &listed) {

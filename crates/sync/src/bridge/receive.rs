@@ -1,18 +1,18 @@
 //! Reading DoStuff's commits into the log.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Commit, Entry};
-use dostuff_model::bridge::{Sources, Version};
-use dostuff_model::{GroupId, Guid, Ticket, limits};
+use dostuff_model::bridge::{self, Hashes, Sources, Version};
+use dostuff_model::{Change, GroupId, Guid, Ticket, limits};
 use dostuff_store::{Board, Writer, hash_of};
 use serde_json::Value;
 
-use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, owner};
+use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
 use crate::cycle::in_turns;
 use crate::log::attachment_limit;
-use crate::remote::GitRef;
+use crate::remote::{GitRef, windows};
 use crate::{Remote, Report, Result};
 
 /// False, with a warning, when the ref is not one that we may read and write.
@@ -33,17 +33,19 @@ pub(crate) fn receive(
     if is_read {
         return Ok(true);
     }
-    // While only our clones add to a commit that showed the board, the newest one shows it too.
 
     for ids in theirs.git.between(progress.read.as_deref(), tip)?.chunks(STEP) {
-        for commit in theirs.git.commits(ids)? {
+        let commits = theirs.git.commits(ids)?;
+        for commit in &commits {
+            // While only our clones add to a commit that showed the board, the newest shows it too.
             if commit.message.starts_with(OURS) && commit.parents == progress.level.as_slice() {
                 progress.level = Some(commit.id.clone());
             }
-            read_commit(board, theirs, &commit, known, report)?;
+        }
+        for steps in commits.iter().flat_map(Step::all).collect::<Vec<_>>().chunks(STEP) {
+            read_steps(board, theirs, steps, known, report)?;
         }
     }
-
     progress.read = Some(tip.into());
     board.write(|board| board.set_memo(Progress::KEY, &progress))?;
     Ok(true)
@@ -65,23 +67,56 @@ fn objection(theirs: &GitRef, tip: &str) -> Result<Option<String>> {
 }
 
 /// What one commit did to one ticket's files.
-#[derive(Default)]
 struct Step<'a> {
+    commit: &'a Commit,
+    /// What the paths call the ticket.
+    name: &'a str,
     ticket: Option<&'a Entry>,
     tombstone: Option<&'a Entry>,
     attachments: Vec<&'a Entry>,
+    /// In a commit of ours, what its message says of the ticket.
+    noted: Option<&'a str>,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    fn all(commit: &'a Commit) -> Vec<Self> {
+        let mut steps = BTreeMap::new();
+        for entry in &commit.entries {
+            let Some(name) = owner(&entry.path) else { continue };
+            let (ticket, tombstone, attachments, noted) = Default::default();
+            let step = steps.entry(name).or_insert(Self {
+                commit,
+                name,
+                ticket,
+                tombstone,
+                attachments,
+                noted,
+            });
+            match &entry.path {
+                path if path.starts_with(TICKETS) => step.ticket = Some(entry),
+                path if path.starts_with(TOMBSTONES) => step.tombstone = Some(entry),
+                _ => step.attachments.push(entry),
+            }
+        }
+        let Some(lines) = commit.message.strip_prefix(OURS) else {
+            return steps.into_values().collect();
+        };
+        let noted = |line: &'a str| {
+            let (name, json) = line.split_once(' ')?;
+            Some(Self { noted: Some(json), ..steps.remove(name)? })
+        };
+        lines.lines().filter_map(noted).collect()
+    }
+
     /// The blob that stood for the ticket in a parent: itself, or else its tombstone.
-    fn before(&self, parent: usize) -> Option<&String> {
+    fn before(&self, parent: usize) -> Option<&'a String> {
         [self.ticket, self.tombstone]
             .into_iter()
             .flatten()
             .find_map(|entry| entry.before.get(parent)?.as_ref())
     }
 
-    fn after(&self) -> Option<&String> {
+    fn after(&self) -> Option<&'a String> {
         [self.ticket, self.tombstone].into_iter().flatten().find_map(|entry| entry.after.as_ref())
     }
 }
@@ -92,57 +127,35 @@ enum File {
 }
 
 impl File {
+    fn guid(&self) -> &Guid {
+        match self {
+            Self::Ticket(ticket) => &ticket.guid,
+            Self::Tombstone(tombstone) => &tombstone.guid,
+        }
+    }
+
     fn ticket(&self) -> Option<&Ticket> {
         if let Self::Ticket(ticket) = self { Some(ticket) } else { None }
     }
 }
 
-fn read_commit(
+fn read_steps(
     board: &mut Board,
     theirs: &GitRef,
-    commit: &Commit,
+    steps: &[Step],
     known: i64,
     report: &mut Report,
 ) -> Result<()> {
-    let mut steps: BTreeMap<&str, Step> = BTreeMap::new();
-    for (name, entry) in
-        commit.entries.iter().filter_map(|entry| Some((owner(&entry.path)?, entry)))
-    {
-        let step = steps.entry(name).or_default();
-        match &entry.path {
-            path if path.starts_with(TICKETS) => step.ticket = Some(entry),
-            path if path.starts_with(TOMBSTONES) => step.tombstone = Some(entry),
-            _ => step.attachments.push(entry),
-        }
-    }
-    if let Some(lines) = commit.message.strip_prefix(OURS) {
-        let noted = |line: &str| {
-            let (guid, json) = line.split_once(' ')?;
-            Some((steps.get(guid)?.after()?, serde_json::from_str::<Sources>(json).ok()?))
-        };
-        let noted: Vec<_> = lines.lines().filter_map(noted).collect();
-        return in_turns(board, &noted, |board, (blob, sources)| board.set_sources(blob, sources))
-            .map(drop);
-    }
-
-    let steps: Vec<Step> = steps.into_values().filter(|step| step.after().is_some()).collect();
-    for steps in steps.chunks(STEP) {
-        let files = read_files(theirs, steps, &mut report.warnings)?;
-        let mut edits = Vec::new();
-        for step in steps {
-            edits.push((step, attachments(board, theirs, step, &files)?));
-        }
-        let reading = Reading { commit, files: &files, known };
-        let flow = report.bridged.get_or_insert_default();
-        flow.files += edits.iter().map(|(_, hashes)| hashes.len()).sum::<usize>();
-        for (guid, changes) in
-            in_turns(board, &edits, |board, (step, hashes)| reading.take(board, step, hashes))?
-                .into_iter()
-                .flatten()
-        {
-            flow.changes += changes;
-            flow.tickets.insert(guid);
-        }
+    let edits: Vec<&Step> = steps.iter().filter(|step| step.noted.is_none()).collect();
+    let files = read_files(theirs, &edits, &mut report.warnings)?;
+    let flow = report.bridged.get_or_insert_default();
+    let hashes = keep_attachments(board, theirs, &edits, &mut flow.files)?;
+    let absent = absent_targets(theirs, &edits, &files)?;
+    let reading = Reading { files, hashes, absent, known };
+    let news = in_turns(board, steps, |board, step| reading.take(board, step))?;
+    for (guid, changes) in news.into_iter().flatten() {
+        flow.changes += changes;
+        flow.tickets.insert(guid);
     }
     Ok(())
 }
@@ -150,10 +163,11 @@ fn read_commit(
 /// Every version that the steps name, by its blob's id. One that DoStuff would skip is left out.
 fn read_files(
     theirs: &GitRef,
-    steps: &[Step],
+    steps: &[&Step],
     warnings: &mut Vec<String>,
 ) -> Result<HashMap<String, File>> {
-    let entries = steps.iter().flat_map(|step| [step.ticket, step.tombstone]).flatten();
+    let steps = steps.iter().filter(|step| step.after().is_some());
+    let entries = steps.flat_map(|step| [step.ticket, step.tombstone]).flatten();
     let versions = entries.flat_map(|entry| {
         entry.before.iter().chain([&entry.after]).flatten().map(move |id| (entry, id.clone()))
     });
@@ -181,39 +195,63 @@ fn read_files(
     Ok(files)
 }
 
-/// Keeps the bytes that came with a ticket, and gives their hashes by attachment id.
-fn attachments(
+/// Stores the bytes that the steps bring, counts the new, and gives each blob's hash by its id.
+fn keep_attachments(
     board: &mut Board,
     theirs: &GitRef,
-    step: &Step,
-    files: &HashMap<String, File>,
+    steps: &[&Step],
+    count: &mut usize,
 ) -> Result<HashMap<String, String>> {
+    let entries = steps.iter().flat_map(|step| &step.attachments);
+    let ids: Vec<String> = entries.filter_map(|entry| entry.after.clone()).collect();
+    let blobs = theirs.find(&ids)?.into_iter().flatten();
+    let blobs: Vec<_> =
+        blobs.filter(|blob| blob.size <= limits::ATTACHMENT_BYTES).map(|blob| ((), blob)).collect();
     let mut hashes = HashMap::new();
-    let Some(ticket) = step.after().and_then(|id| files.get(id)?.ticket()) else {
-        return Ok(hashes);
-    };
-    for file in &ticket.attachments {
-        let path = format!("{ATTACHMENTS}{}/{}", ticket.guid, file.id);
-        let id = step
-            .attachments
-            .iter()
-            .find(|entry| entry.path == path)
-            .and_then(|entry| entry.after.clone());
-        for bytes in theirs.contents(id.as_slice(), limits::ATTACHMENT_BYTES)?.into_iter().flatten()
-        {
+    for window in windows(&blobs) {
+        let is_wanted = attachment_limit(&board.settings()?).is_some();
+        let ids: Vec<&str> = window.iter().map(|(_, blob)| &*blob.id).collect();
+        for (id, bytes) in ids.iter().zip(theirs.read(&ids)?) {
             // The hash is part of the change, which must be the same whatever a clone's settings.
-            hashes.insert(file.id.clone(), hash_of(&bytes));
-            if attachment_limit(&board.settings()?).is_some() {
+            let hash = hash_of(&bytes);
+            if is_wanted && !board.workspace().has_blob(&hash) {
                 board.workspace().store_blob(&bytes)?;
+                *count += 1;
             }
+            hashes.insert(id.to_string(), hash);
         }
     }
     Ok(hashes)
 }
 
+/// For each commit, the tickets that it lacks and takes a link off.
+fn absent_targets<'a>(
+    theirs: &GitRef,
+    steps: &[&Step<'a>],
+    files: &HashMap<String, File>,
+) -> Result<HashMap<&'a str, HashSet<Guid>>> {
+    let ticket = |blob: Option<&String>| files.get(blob?)?.ticket();
+    let mut cut = Vec::new();
+    for step in steps {
+        if let (Some(old), Some(new)) = (ticket(step.before(0)), ticket(step.after())) {
+            let gone = old.links.iter().filter(|link| !new.links.contains(link));
+            cut.extend(gone.map(|link| (step.commit.id.as_str(), &link.target)));
+        }
+    }
+    let names: Vec<String> =
+        cut.iter().map(|(commit, target)| format!("{commit}:{}", file(TICKETS, target))).collect();
+    let mut absent: HashMap<_, HashSet<Guid>> = HashMap::new();
+    for ((commit, target), blob) in cut.into_iter().zip(theirs.find(&names)?) {
+        absent.entry(commit).or_default().extend(blob.is_none().then(|| target.clone()));
+    }
+    Ok(absent)
+}
+
+/// All that some steps need from git, so that none runs while the board is locked.
 struct Reading<'a> {
-    commit: &'a Commit,
-    files: &'a HashMap<String, File>,
+    files: HashMap<String, File>,
+    hashes: HashMap<String, String>,
+    absent: HashMap<&'a str, HashSet<Guid>>,
     known: i64,
 }
 
@@ -229,36 +267,60 @@ impl Reading<'_> {
         &self,
         board: &mut Writer,
         step: &Step,
-        hashes: &HashMap<String, String>,
     ) -> dostuff_store::Result<Option<(Guid, usize)>> {
-        let Some((blob, file)) = step.after().and_then(|id| self.files.get_key_value(id)) else {
+        if let Some(json) = step.noted {
+            if let (Some(blob), Ok(sources)) = (step.after(), serde_json::from_str::<Sources>(json))
+            {
+                board.set_sources(blob, &sources)?;
+            }
             return Ok(None);
+        }
+        let hash = |entry: &&Entry| {
+            let id = entry.path.rsplit('/').next()?;
+            Some((id.to_owned(), self.hashes.get(entry.after.as_ref()?)?.clone()))
         };
-        let parents = (0..self.commit.parents.len().max(1))
+        let hashes: Hashes = step.attachments.iter().filter_map(hash).collect();
+        let commit = &step.commit.id;
+        let group = commit.get(..16).and_then(|digits| digits.parse().ok()).unwrap_or(GroupId(0));
+
+        let (guid, changes) = match step.after().and_then(|id| self.files.get_key_value(id)) {
+            // A version that was read before says nothing new, even in a history that starts afresh.
+            Some((blob, file)) if board.sources(blob)?.is_none() => {
+                let (changes, sources) = self.changes(board, step, file, &hashes, group)?;
+                board.set_sources(blob, &sources)?;
+                (file.guid().clone(), changes)
+            }
+            _ if hashes.is_empty() || board.card(&Guid::new(step.name))?.is_none() => {
+                return Ok(None);
+            }
+            _ => (Guid::new(step.name), Vec::new()),
+        };
+        let news =
+            board.bridge(&guid, |log| bridge::take(log, changes, &hashes, group), self.known)?;
+        Ok((news > 0).then_some((guid, news)))
+    }
+
+    fn changes(
+        &self,
+        board: &Writer,
+        step: &Step,
+        file: &File,
+        hashes: &Hashes,
+        group: GroupId,
+    ) -> dostuff_store::Result<(Vec<Change>, Sources)> {
+        let parents = (0..step.commit.parents.len().max(1))
             .map(|parent| self.version(board, step.before(parent)));
         let parents = parents.collect::<dostuff_store::Result<Vec<_>>>()?;
-        let [parent] = parents.as_slice() else {
-            return board
-                .set_sources(blob, &Sources::merged(file.ticket(), &parents))
-                .map(|()| None);
-        };
-        let group =
-            self.commit.id.get(..16).and_then(|digits| digits.parse().ok()).unwrap_or(GroupId(0));
-        let (guid, (changes, sources)) = match file {
-            File::Ticket(ticket) => {
-                let mut next = (**ticket).clone();
-                next.attachments
-                    .iter_mut()
-                    .for_each(|file| file.hash = hashes.get(&file.id).cloned());
-                (&ticket.guid, parent.edit_to(&next, group))
+        Ok(match (parents.as_slice(), file) {
+            ([parent], File::Ticket(ticket)) => {
+                let absent = self.absent.get(step.commit.id.as_str());
+                parent.edit_to(ticket, hashes, absent.unwrap_or(&HashSet::new()), group)
             }
-            File::Tombstone(Tombstone { guid, deleted_at, .. }) => {
+            ([parent], File::Tombstone(Tombstone { guid, deleted_at, .. })) => {
                 let (change, sources) = parent.deletion(guid, *deleted_at, group);
-                (guid, (vec![change], sources))
+                (vec![change], sources)
             }
-        };
-        board.set_sources(blob, &sources)?;
-        let news = board.bridge(guid, changes, self.known)?;
-        Ok((news > 0).then(|| (guid.clone(), news)))
+            _ => Version::merge(&parents, file.ticket(), group),
+        })
     }
 }
