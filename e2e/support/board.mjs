@@ -27,6 +27,11 @@ export class Board {
     };
   }
 
+  configure(settings) {
+    mkdirSync(join(this.workspace, ".vscode"), { recursive: true });
+    writeFileSync(join(this.workspace, ".vscode/settings.json"), JSON.stringify(settings));
+  }
+
   /** A board that has been stopped comes back on the same port. */
   async start() {
     const args = ["serve", "--workspace", this.workspace, "--port", String(this.port ?? 0)];
@@ -100,8 +105,7 @@ export async function startBoard(t, settings = {}) {
     await board.stop();
     rmSync(folder, { recursive: true, force: true });
   });
-  mkdirSync(join(board.workspace, ".vscode"), { recursive: true });
-  writeFileSync(join(board.workspace, ".vscode/settings.json"), JSON.stringify(settings));
+  board.configure(settings);
   execFileSync("git", ["init", "--quiet", board.workspace], { env: board.env });
   await board.start();
   return board;

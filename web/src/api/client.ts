@@ -18,6 +18,7 @@ import type {
   Session,
   Sort,
   Status,
+  SyncStatus,
   TagUse,
   TicketType,
 } from "./types";
@@ -70,6 +71,8 @@ export const api = {
   agents: () => get<AgentUse[]>("/v1/agents"),
   preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),
   import: (file: File) => transport.request<Imported>("POST", "/v1/imports", file),
+  syncStatus: () => get<SyncStatus>("/v1/sync"),
+  sync: () => transport.request<SyncStatus>("POST", "/v1/sync"),
   attach: (ref: string, file: File) =>
     transport.request<Applied>(
       "POST",

@@ -8,7 +8,8 @@ import type { Attachment, Ticket } from "../api/types";
 import { host } from "../platform";
 import { linkTo } from "../state/route";
 import { session } from "../state/session";
-import { isPicture, Picture } from "../ticket/Picture";
+import { t as shared } from "../ticket/messages";
+import { hasBytes, isPicture, Picture } from "../ticket/Picture";
 import { Checkbox } from "../ui/Checkbox";
 import { destinationOf, splitMentions } from "./links";
 import { type Node, parse, withBox } from "./parse";
@@ -50,6 +51,8 @@ function Link({
       </a>
     );
   }
+  if (file && !hasBytes(file))
+    return <span title={file.hash ? shared.notSynced : undefined}>{children}</span>;
   if (file)
     return (
       <button

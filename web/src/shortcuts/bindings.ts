@@ -4,6 +4,9 @@ import { chordOf } from "./keys";
 
 export type Handlers = Partial<Record<Shortcut, () => unknown>>;
 
+/** A key that is held down must not decide the next item too, unread. */
+const VERDICTS: string[] = ["approve", "keepFirst", "keepSecond"] satisfies Shortcut[];
+
 /** Latest first, so that a panel's handler wins over that of the view beneath it. */
 let bindings: { current: Handlers }[] = [];
 
@@ -41,8 +44,7 @@ export function dispatchShortcut(event: KeyboardEvent): void {
     const handler = chords.includes(chord) && handlerFor(shortcut as Shortcut);
     if (!handler) continue;
     event.preventDefault();
-    // A key that is held down must not approve the next request too, unread.
-    if (!(event.repeat && shortcut === "approve")) handler();
+    if (!(event.repeat && VERDICTS.includes(shortcut))) handler();
     return;
   }
 }

@@ -50,6 +50,9 @@ export async function send(command: Command): Promise<Applied> {
   }
 }
 
+/** Resolves once every write sent so far has its answer. */
+export const allAnswered = () => queue;
+
 /** Says what a command did, and offers to undo it. */
 export function announce(text: string, { command }: Applied): void {
   if (command) showToast({ text, action: { label: t.undo, run: () => undo(command) } });

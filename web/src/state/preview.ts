@@ -17,7 +17,7 @@ function cached<T>(kind: string, type: "active" | "all" = "active") {
 /** The part of a filter that only the server can test. */
 const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
 
-const awaits = (card: Card) => card.request !== null || card.proposals > 0;
+const awaits = (card: Card) => card.request !== null || card.proposals > 0 || card.conflicts > 0;
 
 function belongs(card: Card, filter: Filter): boolean {
   return (

@@ -1,14 +1,27 @@
 /** The query string is the route: `view`, `project`, `ticket` and the filters. */
 
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import type { Card, Guid } from "../api/types";
 
 /** Null, "" and [] remove a parameter; one that is not named stays. */
 export type RouteChange = Record<string, string | readonly string[] | null>;
 
+/** The parameters that name a ticket: the open one, and the inbox's. */
+export type TicketParam = "ticket" | "item";
+
+/** The ticket that each parameter has led to. It is the history's state, so a reload and Back keep it. */
+type Pins = Partial<Record<string, Guid>>;
+
 const search = signal(location.search);
-addEventListener("popstate", () => {
-  search.value = location.search;
-});
+const pins = signal<Pins>(history.state ?? {});
+
+function readHistory(): void {
+  batch(() => {
+    search.value = location.search;
+    pins.value = history.state ?? {};
+  });
+}
+addEventListener("popstate", readHistory);
 
 export const params = computed(() => new URLSearchParams(search.value));
 
@@ -17,6 +30,14 @@ export function param(name: string): ReadonlySignal<string | null> {
 }
 
 export const openTicketRef = param("ticket");
+
+/** What to read a parameter's ticket by: its guid, once that is known. */
+export const referenceIn = (name: TicketParam) => pins.value[name] ?? params.value.get(name);
+
+export function pin(name: TicketParam, { guid, id }: Pick<Card, "guid" | "id">): void {
+  history.replaceState({ ...pins.value, [name]: guid }, "", href({ [name]: id }));
+  readHistory();
+}
 
 export function href(change: RouteChange): string {
   const next = new URLSearchParams(search.value);
@@ -31,8 +52,11 @@ export function href(change: RouteChange): string {
 export function navigate(change: RouteChange, { replace = false } = {}): void {
   const url = href(change);
   if (url === location.pathname + location.search) return;
-  history[replace ? "replaceState" : "pushState"](null, "", url);
-  search.value = location.search;
+  const kept = Object.entries(pins.value).filter(
+    ([name]) => !(name in change) || change[name] === params.value.get(name),
+  );
+  history[replace ? "replaceState" : "pushState"](Object.fromEntries(kept), "", url);
+  readHistory();
 }
 
 /** Props for an anchor that routes in place, and still opens a new tab when asked to. */

@@ -1,6 +1,6 @@
 import "./ticket.css";
 import "./badges.css";
-import { Ban, Bot, Clock, FileDiff } from "lucide-preact";
+import { Ban, Bot, Clock, FileDiff, GitMerge } from "lucide-preact";
 import type { Card, Claim } from "../api/types";
 import { messages } from "../i18n";
 import { formatAgo } from "../i18n/format";
@@ -9,8 +9,14 @@ import { ProgressRing } from "./icons";
 import { t } from "./messages";
 
 const words = messages(
-  { proposals: (count: number) => (count === 1 ? "Proposal" : `${count} proposals`) },
-  { proposals: (count) => (count === 1 ? "提议" : `${count} 项提议`) },
+  {
+    proposals: (count: number) => (count === 1 ? "Proposal" : `${count} proposals`),
+    conflicts: (count: number) => (count === 1 ? "Conflict" : `${count} conflicts`),
+  },
+  {
+    proposals: (count) => (count === 1 ? "提议" : `${count} 项提议`),
+    conflicts: (count) => (count === 1 ? "冲突" : `${count} 处冲突`),
+  },
 );
 
 function Holder({ claim }: { claim: Claim }) {
@@ -32,7 +38,7 @@ function Holder({ claim }: { claim: Claim }) {
 
 /** What a ticket's row or card says of its state: what awaits a decision, its holder, a block, and task progress. */
 export function Badges({
-  card: { request, proposals, claim, blocked, tasksDone, tasksTotal },
+  card: { request, proposals, conflicts, claim, blocked, tasksDone, tasksTotal },
 }: {
   card: Card;
 }) {
@@ -48,6 +54,12 @@ export function Badges({
         <span class="chip awaiting" title={t.awaiting}>
           <FileDiff />
           {words.proposals(proposals)}
+        </span>
+      )}
+      {conflicts > 0 && (
+        <span class="chip disputed" title={t.awaiting}>
+          <GitMerge />
+          {words.conflicts(conflicts)}
         </span>
       )}
       {claim && <Holder claim={claim} />}

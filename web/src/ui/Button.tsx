@@ -19,7 +19,7 @@ export interface ButtonProps {
   ref?: Ref<HTMLButtonElement>;
   "aria-expanded"?: boolean;
   "aria-pressed"?: boolean;
-  "aria-haspopup"?: "menu";
+  "aria-haspopup"?: "menu" | "dialog";
   onClick?(event: MouseEvent): void;
   children?: ComponentChildren;
 }

@@ -8,6 +8,7 @@ import { Button, type ButtonProps } from "./Button";
 import { classes } from "./classes";
 import { t } from "./messages";
 import { Popover } from "./Popover";
+import { useOutsidePress } from "./useOutsidePress";
 
 export interface MenuItem {
   label: string;
@@ -103,14 +104,10 @@ function Items({
     });
   }, []);
 
-  useLayoutEffect(() => {
-    const closeIfOutside = (event: Event) => {
-      if (!event.composedPath().some((node) => node === trigger || node === ref.current?.parentNode))
-        close(false);
-    };
-    document.addEventListener("pointerdown", closeIfOutside);
-    return () => document.removeEventListener("pointerdown", closeIfOutside);
-  });
+  useOutsidePress(
+    () => [trigger, ref.current?.parentNode],
+    () => close(false),
+  );
 
   function onKeyDown(event: KeyboardEvent) {
     const key = chordOf(event);

@@ -12,6 +12,7 @@ import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/ch
 import { claimWords, release } from "../../ticket/claim";
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
+import { Unpushed } from "../../ticket/Unpushed";
 import { UnreadDot } from "../../ticket/UnreadDot";
 import { statusNames } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
@@ -58,8 +59,23 @@ function useCursorFocus(card: Card) {
 }
 
 /** Not draggable itself, so that a drag that starts on it lifts the card. */
+/** A card does not say whether this clone has the picture's bytes. */
 function Cover({ guid, id }: { guid: string; id: string }) {
-  return <img class="card-cover" src={useAttachmentUrl(guid, id)} alt="" loading="lazy" draggable={false} />;
+  const url = useAttachmentUrl(guid, id);
+  const failed = useSignal<string | undefined>(undefined);
+  if (url && url === failed.value) return null;
+  return (
+    <img
+      class="card-cover"
+      src={url}
+      alt=""
+      loading="lazy"
+      draggable={false}
+      onError={() => {
+        failed.value = url;
+      }}
+    />
+  );
 }
 
 /** For the pointer alone: the keyboard has Shift+H and Shift+L. */
@@ -133,6 +149,7 @@ export function BoardCard({ card }: { card: Card }) {
           <span class="ticket-id">{card.id}</span>
           <ChoiceMark choice={PRIORITY} value={card.priority} />
           <UnreadDot card={card} />
+          <Unpushed guid={card.guid} />
           <Ago time={card.createdAt} />
         </span>
         <span class="card-title">{card.title}</span>

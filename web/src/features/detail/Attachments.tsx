@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { ChevronLeft, ChevronRight, Download, FileText, Paperclip, X } from "lucide-preact";
+import { ChevronLeft, ChevronRight, CloudOff, Download, FileText, Paperclip, X } from "lucide-preact";
 import { attachmentPath } from "../../api/client";
 import type { Attachment, Ticket } from "../../api/types";
 import { formatBytes } from "../../i18n/format";
@@ -7,7 +7,7 @@ import { host } from "../../platform";
 import { onKeys } from "../../shortcuts/keys";
 import { edit } from "../../state/commands";
 import { t as shared } from "../../ticket/messages";
-import { isPicture, Picture } from "../../ticket/Picture";
+import { hasBytes, isPicture, Picture } from "../../ticket/Picture";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -17,6 +17,11 @@ import { t } from "./messages";
 
 const download = (guid: string, { id, name }: Attachment) =>
   host.openAttachment(attachmentPath(guid, id), name);
+
+function captionOf({ hash, missing, sizeBytes }: Attachment): string {
+  if (hash === null) return t.noBytes;
+  return missing ? shared.notSynced : formatBytes(sizeBytes);
+}
 
 interface Props {
   ticket: Ticket;
@@ -42,16 +47,20 @@ export function Attachments({ ticket: { guid, attachments }, uploading, onFiles 
                 type="button"
                 class="attachment"
                 title={file.name}
-                disabled={file.hash === null}
+                disabled={!hasBytes(file)}
                 onClick={() => (isPicture(file) ? show(file) : download(guid, file))}
               >
                 <span class="thumbnail">
-                  {isPicture(file) ? <Picture guid={guid} file={file} alt="" /> : <FileText />}
+                  {isPicture(file) ? (
+                    <Picture guid={guid} file={file} alt="" />
+                  ) : file.hash && file.missing ? (
+                    <CloudOff />
+                  ) : (
+                    <FileText />
+                  )}
                 </span>
                 <span class="truncate">{file.name}</span>
-                <span class="faint truncate">
-                  {file.hash === null ? t.noBytes : formatBytes(file.sizeBytes)}
-                </span>
+                <span class="faint truncate">{captionOf(file)}</span>
               </button>
               <Button
                 small

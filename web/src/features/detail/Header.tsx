@@ -5,6 +5,7 @@ import { edit } from "../../state/commands";
 import { session } from "../../state/session";
 import { commonItems, copy } from "../../ticket/actions";
 import { t as shared } from "../../ticket/messages";
+import { Unpushed } from "../../ticket/Unpushed";
 import { Button } from "../../ui/Button";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { t as ui } from "../../ui/messages";
@@ -31,6 +32,7 @@ export function Header({ ticket, onClose }: { ticket: Ticket; onClose(): void })
           {ticket.id}
         </Button>
       </h2>
+      <Unpushed guid={ticket.guid} worded />
       <Menu
         class="push"
         icon={Ellipsis}

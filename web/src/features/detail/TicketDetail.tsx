@@ -11,6 +11,7 @@ import { LoadFailure } from "../../ui/Notice";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { Attachments } from "./Attachments";
 import { Commits } from "./commits/Commits";
+import { ConflictBanner, conflictKey } from "./decision/Conflict";
 import { ProposalBanner } from "./decision/Proposal";
 import { RequestBanner } from "./decision/Request";
 import { Header } from "./Header";
@@ -42,7 +43,13 @@ export function TicketDetail({ reference, onClose }: Props) {
   );
 }
 
-function Loaded({ detail: { ticket, links, proposals }, onClose }: { detail: Detail; onClose(): void }) {
+function Loaded({
+  detail: { ticket, links, proposals, conflicts },
+  onClose,
+}: {
+  detail: Detail;
+  onClose(): void;
+}) {
   const uploads = useSignal(0);
   async function attach(files: File[]) {
     uploads.value += 1;
@@ -58,6 +65,15 @@ function Loaded({ detail: { ticket, links, proposals }, onClose }: { detail: Det
           <Title ticket={ticket} />
           <Properties ticket={ticket} />
           <StateNotices ticket={ticket} />
+          {!ticket.trashed &&
+            conflicts.map((conflict, index) => (
+              <ConflictBanner
+                key={conflictKey(conflict)}
+                ticket={ticket}
+                conflict={conflict}
+                hasKeys={index === 0}
+              />
+            ))}
           {ticket.request && !ticket.trashed && <RequestBanner ticket={ticket} request={ticket.request} />}
           {!ticket.trashed &&
             proposals.map((proposal) => (

@@ -1,8 +1,6 @@
-import { KeyRound } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { session } from "../../state/session";
-import { Notice, WithCode } from "../../ui/Notice";
-import { t } from "./messages";
+import { SignInFirst } from "../detail/decision/Answer";
 
 interface Props {
   label: string;
@@ -16,17 +14,7 @@ export function Frame({ label, answer, children }: Props) {
   return (
     <section class="inbox-item" aria-label={label}>
       {children}
-      <footer>
-        {session.value.person ? (
-          answer
-        ) : (
-          <Notice icon={KeyRound} tone="info">
-            <p>
-              <WithCode text={t.signIn} />
-            </p>
-          </Notice>
-        )}
-      </footer>
+      <footer>{session.value.person ? answer : <SignInFirst />}</footer>
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Filter } from "../../api/client";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
-import { linkTo, openTicketRef } from "../../state/route";
+import { linkTo, openTicketRef, referenceIn } from "../../state/route";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, STATUS } from "../../ticket/choices";
 import { useCardWindow } from "../../ticket/useCardWindow";
@@ -22,7 +22,7 @@ export function Inbox() {
   const scroller = useRef<HTMLDivElement>(null);
   const { slice, error, rows, style, virtualizer } = useCardWindow(AWAITING, scroller, USUAL_HEIGHT);
   const { place, step } = useSelection(slice);
-  const reference = selected.value;
+  const reference = referenceIn("item");
   useLayoutEffect(() => {
     if (place !== undefined) virtualizer.scrollToIndex(place);
   }, [place, virtualizer]);

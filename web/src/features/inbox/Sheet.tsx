@@ -24,7 +24,13 @@ export function Sheet({ reference }: { reference: string }) {
   }, [covered]);
 
   return (
-    <article ref={ref} class="sheet" aria-label={reference} tabIndex={-1} data-arrows-scroll>
+    <article
+      ref={ref}
+      class="sheet"
+      aria-label={data?.ticket.id ?? reference}
+      tabIndex={-1}
+      data-arrows-scroll
+    >
       {data ? <Loaded detail={data} covered={covered} /> : error && <LoadFailure error={error} />}
     </article>
   );

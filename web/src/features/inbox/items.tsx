@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import type { Detail } from "../../api/types";
 import type { Setting } from "../detail/decision/Answer";
+import { ConflictBanner, conflictKey, conflictTime } from "../detail/decision/Conflict";
 import { ProposalItem } from "./ProposalItem";
 import { RequestItem } from "./RequestItem";
 
@@ -13,7 +14,7 @@ interface Item {
 }
 
 /** Oldest first, so that a new one never takes the keys from the one being read. */
-export function itemsOf({ ticket, proposals }: Detail): Item[] {
+export function itemsOf({ ticket, proposals, conflicts }: Detail): Item[] {
   if (ticket.trashed) return [];
   const requests = ticket.request ? [ticket.request] : [];
   const items: Item[] = [
@@ -26,6 +27,13 @@ export function itemsOf({ ticket, proposals }: Detail): Item[] {
       key: proposal.id,
       at: proposal.at,
       render: (setting: Setting) => <ProposalItem ticket={ticket} proposal={proposal} {...setting} />,
+    })),
+    ...conflicts.map((conflict) => ({
+      key: conflictKey(conflict),
+      at: conflictTime(conflict),
+      render: ({ hasKeys }: Setting) => (
+        <ConflictBanner ticket={ticket} conflict={conflict} hasKeys={hasKeys} hasEditKey={hasKeys} />
+      ),
     })),
   ];
   return items.sort((a, b) => a.at.localeCompare(b.at));

@@ -4,9 +4,8 @@ export const t = messages(
   {
     queue: "Awaiting your decision",
     clear: "Nothing awaits you",
-    clearHint: "When an agent asks to finish a ticket, or proposes a change, you decide it here.",
+    clearHint: "Agents’ requests and proposals wait here for your decision, and so do conflicts from a sync.",
     back: "Back to the inbox",
-    signIn: "Only a person can decide. To sign in, run `dostuff open` in the project's folder.",
     note: "The agent's note",
     noNote: "The agent left no note.",
     noText: "This ticket has none.",
@@ -21,9 +20,8 @@ export const t = messages(
   {
     queue: "等待你决定",
     clear: "没有待办的决定",
-    clearHint: "智能体申请结束工单或提议修改时，你可以在这里决定。",
+    clearHint: "智能体的申请和提议，以及同步产生的冲突，都会在这里等你决定。",
     back: "返回收件箱",
-    signIn: "只有用户本人可以决定。请在项目目录中运行 `dostuff open` 登录。",
     note: "智能体的说明",
     noNote: "智能体没有留下说明。",
     noText: "此工单没有填写。",

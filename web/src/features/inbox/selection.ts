@@ -1,10 +1,10 @@
 /** Which ticket the inbox shows. It is held by id, so that others' comings and goings never swap it. */
 
 import { signal } from "@preact/signals";
-import { useQuery } from "@tanstack/preact-query";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hasCode } from "../../platform";
-import { detailQuery, type Slice } from "../../state/queries";
+import { useFollowing } from "../../state/following";
+import type { Slice } from "../../state/queries";
 import { navigate, param } from "../../state/route";
 import { itemsOf } from "./items";
 
@@ -21,14 +21,10 @@ export const select = (id: string | null) => navigate({ item: id }, { replace: t
 /** When the chosen ticket has been decided, the one that takes its place in the list is chosen. */
 export function useSelection(slice: Slice | undefined) {
   const reference = selected.value;
-  const { data, error, isPlaceholderData } = useQuery({
-    ...detailQuery(reference ?? ""),
-    enabled: reference !== null,
-  });
-  const detail = isPlaceholderData ? undefined : data;
+  const { detail, error } = useFollowing("item");
   const cards = slice?.tickets ?? [];
   const offset = slice?.offset ?? 0;
-  const index = cards.findIndex(({ id, guid }) => id === reference || guid === detail?.ticket.guid);
+  const index = cards.findIndex(({ id, guid }) => (detail ? guid === detail.ticket.guid : id === reference));
   const lastPlace = useRef(0);
   if (index >= 0) lastPlace.current = offset + index;
 

@@ -1,7 +1,7 @@
 import "./list.css";
 import { ArrowUpDown } from "lucide-preact";
 import type { Sort } from "../../api/types";
-import { closeTicket, openTicketRef } from "../../state/route";
+import { closeTicket, referenceIn } from "../../state/route";
 import { FilterBar } from "../../ticket/FilterBar";
 import { sortNames } from "../../ticket/vocabulary";
 import { classes } from "../../ui/classes";
@@ -30,7 +30,7 @@ function SortMenu() {
 
 /** The open ticket lies beside the rows or, in a sidebar, under its own. It stays when its row leaves the list. */
 export function List() {
-  const reference = openTicketRef.value;
+  const reference = referenceIn("ticket");
   return (
     <div class={classes("list", reference && "with-ticket")}>
       <div class="list-main">

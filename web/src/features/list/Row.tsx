@@ -11,6 +11,7 @@ import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/ch
 import { PriorityIcon, StatusIcon } from "../../ticket/icons";
 import { t as shared } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
+import { Unpushed } from "../../ticket/Unpushed";
 import { UnreadDot } from "../../ticket/UnreadDot";
 import { fieldNames, priorityNames, statusNames } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
@@ -121,6 +122,7 @@ export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting,
         <span class="row-title">
           <span class="truncate">{card.title}</span>
           <UnreadDot card={card} />
+          <Unpushed guid={card.guid} />
         </span>
         <span class="row-facts">
           <Badges card={card} />

@@ -2,7 +2,7 @@ import "./palette.css";
 import { signal } from "@preact/signals";
 import { shortcutNames } from "../../shortcuts/keymap";
 import { onKeys } from "../../shortcuts/keys";
-import { openTicketRef } from "../../state/route";
+import { referenceIn } from "../../state/route";
 import { Dialog } from "../../ui/Dialog";
 import { lazy } from "../../ui/lazy";
 
@@ -18,7 +18,7 @@ function focusedTicket(): string | null {
 }
 
 export function showPalette(): void {
-  opened.value = { reference: openTicketRef.value ?? focusedTicket() };
+  opened.value = { reference: referenceIn("ticket") ?? focusedTicket() };
 }
 
 function close(): void {

@@ -1,11 +1,11 @@
 import "./shell.css";
-import { useQuery } from "@tanstack/preact-query";
 import { KeyRound, WifiOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
-import { detailQuery, useCounts } from "../../state/queries";
-import { closeTicket, openTicketRef } from "../../state/route";
+import { useFollowing } from "../../state/following";
+import { useCounts } from "../../state/queries";
+import { closeTicket, openTicketRef, referenceIn } from "../../state/route";
 import { loadedSession, online, session, sessionError } from "../../state/session";
 import { markSeen } from "../../state/unread";
 import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
@@ -14,6 +14,7 @@ import { NewTicket, startTicket } from "../create";
 import { ImportForm } from "../import";
 import { Palette, showPalette } from "../palette";
 import { ProjectForm } from "../project";
+import { SyncNotices } from "../sync";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
 import { currentView } from "./registry";
@@ -31,7 +32,7 @@ export function App() {
 
 function Shell() {
   const { id, Screen, showsTicket } = currentView.value;
-  const reference = openTicketRef.value;
+  const reference = referenceIn("ticket");
   useShortcuts({
     newTicket: () => startTicket(),
     palette: showPalette,
@@ -46,6 +47,7 @@ function Shell() {
       <header>
         <TopBar />
         <Standing />
+        <SyncNotices />
       </header>
       <main>
         <Screen key={id} />
@@ -56,14 +58,14 @@ function Shell() {
       <ProjectForm />
       <ImportForm />
       <Help />
-      {reference && <Reading reference={reference} />}
+      {reference && <Reading />}
     </div>
   );
 }
 
 /** The open ticket counts as seen, with whatever happens to it while it is open. */
-function Reading({ reference }: { reference: string }) {
-  const ticket = useQuery(detailQuery(reference)).data?.ticket;
+function Reading() {
+  const ticket = useFollowing("ticket").detail?.ticket;
   useEffect(() => ticket && markSeen([ticket]), [ticket]);
   return null;
 }

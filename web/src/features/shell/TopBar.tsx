@@ -7,6 +7,7 @@ import { Button } from "../../ui/Button";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { startTicket } from "../create";
 import { showPalette } from "../palette";
+import { SyncButton } from "../sync";
 import logo from "./logo.svg";
 import { t } from "./messages";
 import { currentView, VIEWS, viewParam } from "./registry";
@@ -53,6 +54,7 @@ export function TopBar() {
         ))}
       </nav>
       <span class="push" />
+      <SyncButton />
       <Button
         class="palette-button"
         icon={Command}

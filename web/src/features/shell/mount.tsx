@@ -6,6 +6,7 @@ import { dispatchShortcut } from "../../shortcuts/bindings";
 import { cache } from "../../state/cache";
 import { language, theme } from "../../state/preferences";
 import { connect } from "../../state/session";
+import { watchSync } from "../../state/sync";
 import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
@@ -15,6 +16,7 @@ export function mount(platform: Platform, container: HTMLElement): void {
   notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
   connect();
+  watchSync();
   effect(() => {
     document.documentElement.dataset.theme = theme.value;
     document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";

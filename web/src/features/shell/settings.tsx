@@ -20,6 +20,7 @@ import { project, session } from "../../state/session";
 import type { MenuItem } from "../../ui/Menu";
 import { startImport } from "../import";
 import { editProject, startProject } from "../project";
+import { syncItems } from "../sync";
 import { showHelp } from "./Help";
 import { t } from "./messages";
 
@@ -45,6 +46,7 @@ export const appearanceItems = (): MenuItem[] => [
 ];
 
 export const boardItems = (): MenuItem[] => [
+  ...syncItems(),
   { label: t.editProject, icon: <FolderCog />, select: editProject },
   { label: t.newProject, icon: <FolderPlus />, select: startProject },
   {

@@ -2,7 +2,7 @@
 
 import "./decision.css";
 import { useSignal } from "@preact/signals";
-import { Check, type LucideIcon } from "lucide-preact";
+import { Check, KeyRound, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useShortcuts } from "../../../shortcuts/bindings";
@@ -11,6 +11,7 @@ import { draft } from "../../../state/drafts";
 import { Ago } from "../../../ui/Ago";
 import { Button } from "../../../ui/Button";
 import { t as ui } from "../../../ui/messages";
+import { Notice, WithCode } from "../../../ui/Notice";
 import { TextArea } from "../../../ui/TextArea";
 import { t } from "./messages";
 
@@ -21,6 +22,17 @@ export function Asking({ icon: Icon, text, at }: { icon: LucideIcon; text: strin
       <strong class="grow">{text}</strong>
       <Ago time={at} />
     </header>
+  );
+}
+
+/** Stands in for the answers on a page that is not signed in. */
+export function SignInFirst() {
+  return (
+    <Notice icon={KeyRound} tone="info">
+      <p>
+        <WithCode text={t.signIn} />
+      </p>
+    </Notice>
   );
 }
 

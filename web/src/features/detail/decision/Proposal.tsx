@@ -1,16 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { FileDiff, Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Command, Proposal, Ticket, Wish } from "../../../api/types";
+import type { Command, Proposal, Ticket } from "../../../api/types";
 import { Markdown } from "../../../markdown/Markdown";
 import { useShortcuts } from "../../../shortcuts/bindings";
 import { run } from "../../../state/commands";
 import { draft } from "../../../state/drafts";
-import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../../ticket/choices";
 import { actorName } from "../../../ticket/vocabulary";
 import { Button } from "../../../ui/Button";
-import { TextArea } from "../../../ui/TextArea";
-import { nounOf } from "../timeline/describe";
+import { Amend } from "./Amend";
 import { Answer, Asking, Form, leaveForm, type Setting } from "./Answer";
 import { amendment, type Edits, isAmendable, isNewTag } from "./amendment";
 import { t } from "./messages";
@@ -69,7 +67,8 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
               isAmendable(wish) && (
                 <Amend
                   key={index}
-                  wish={wish}
+                  field={wish.field}
+                  placeholder={isNewTag(wish) ? t.dropHint : undefined}
                   value={edits.value?.[index] ?? wish.to ?? ""}
                   onChange={(value) => {
                     edits.value = { ...edits.value, [index]: value };
@@ -102,29 +101,6 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
         )
       }
     />
-  );
-}
-
-const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];
-
-function Amend({ wish, value, onChange }: { wish: Wish; value: string; onChange(value: string): void }) {
-  const choice = CHOICES.find(({ field }) => field === wish.field);
-  const label = nounOf(wish.field);
-  return (
-    <div>
-      <p class="wish-name">{label}</p>
-      {choice ? (
-        <ChoiceMenu choice={choice} value={value} onChange={onChange} />
-      ) : (
-        <TextArea
-          class="boxed"
-          label={label}
-          placeholder={isNewTag(wish) ? t.dropHint : t.none}
-          value={value}
-          onText={onChange}
-        />
-      )}
-    </div>
   );
 }
 

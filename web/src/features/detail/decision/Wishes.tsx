@@ -1,15 +1,18 @@
 import { TriangleAlert } from "lucide-preact";
-import type { Wish } from "../../../api/types";
+import type { Delta, Wish } from "../../../api/types";
 import { Notice } from "../../../ui/Notice";
 import { TextDiff } from "../../../ui/TextDiff";
 import { nounOf, valueName } from "../timeline/describe";
 import { t } from "./messages";
 
-function inWords(wish: Wish, value: string | null): string {
+/** Empty for a value that is absent. */
+export function inWords(about: Pick<Delta, "field" | "item">, value: string | null): string {
+  const { field } = about;
   if (value === null) return "";
-  if (wish.field === "tick") return t.ticks[value] ?? value;
-  if (wish.field === "archived" || (wish.field === "blocked" && !value)) return t.yes;
-  return valueName(wish, value);
+  if (field === "tick") return t.ticks[value] ?? value;
+  if (field === "decision" || field === "ruling") return t.verdicts[value] ?? value;
+  if (field === "archived" || field === "trashed" || (field === "blocked" && !value)) return t.yes;
+  return valueName(field === "request" ? { ...about, field: "status" } : about, value);
 }
 
 /** Each side shows its own half of the one diff. */

@@ -18,10 +18,13 @@ const PLAIN: DeltaField[] = [
   "branch",
 ];
 
+/** A field that a patch sets under its own name. */
+export const isPlain = (field: DeltaField) => PLAIN.includes(field);
+
 /** A new tag, which may be reworded, or left out by emptying it. */
 export const isNewTag = ({ field, from }: Wish) => field === "tag" && from === null;
 
-export const isAmendable = (wish: Wish) => PLAIN.includes(wish.field) || isNewTag(wish);
+export const isAmendable = (wish: Wish) => isPlain(wish.field) || isNewTag(wish);
 
 export function amendment(wishes: Wish[], edits: Edits): Patch {
   const patch: Patch = {};

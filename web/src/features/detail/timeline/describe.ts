@@ -74,7 +74,16 @@ const t = messages(
 
 /** A field that is not listed goes by its own name. */
 const nouns = messages<Partial<Record<DeltaField, string>>>(
-  { verifyCriteria: "verify criteria", startDate: "start date", dueDate: "due date" },
+  {
+    verifyCriteria: "verify criteria",
+    startDate: "start date",
+    dueDate: "due date",
+    blocked: "blocked flag",
+    archived: "archived flag",
+    trashed: "trash flag",
+    tick: "task",
+    ruling: "ruling on a proposal",
+  },
   {
     id: "编号",
     project: "项目",
@@ -96,6 +105,14 @@ const nouns = messages<Partial<Record<DeltaField, string>>>(
     alias: "别名",
     blocked: "受阻标记",
     archived: "归档标记",
+    trashed: "回收站标记",
+    tick: "任务",
+    note: "备注",
+    claim: "认领",
+    request: "申请",
+    decision: "决定",
+    proposal: "提议",
+    ruling: "对提议的决定",
   },
 );
 
@@ -130,7 +147,7 @@ const LISTS: DeltaField[] = ["tag", "task", "link", "attachment", "alias"];
 
 const quoted = (text: string | null) => `“${text ?? ""}”`;
 
-export function valueName({ field, item }: Delta, value: string): string {
+export function valueName({ field, item }: Pick<Delta, "field" | "item">, value: string): string {
   if (field === "link") return `${Reflect.get(relationNames, item ?? "") ?? item} ${value}`;
   return VALUE_NAMES[field]?.[value] ?? value;
 }

@@ -1,0 +1,3 @@
+export { syncItems } from "./actions";
+export { SyncButton } from "./SyncButton";
+export { SyncNotices } from "./SyncNotices";
