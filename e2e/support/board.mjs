@@ -22,6 +22,7 @@ export class Board {
     this.env = {
       PATH: process.env.PATH,
       HOME: folder,
+      TMPDIR: folder,
       DOSTUFF_REGISTRY_PATH: join(folder, "instances.json"),
       DOSTUFF_WEB_DIR: process.env.DOSTUFF_WEB_DIR,
     };
@@ -33,8 +34,7 @@ export class Board {
   }
 
   /** A board that has been stopped comes back on the same port. */
-  async start() {
-    const args = ["serve", "--workspace", this.workspace, "--port", String(this.port ?? 0)];
+  async start(args = ["serve", "--workspace", this.workspace, "--port", String(this.port ?? 0)]) {
     this.#server = spawn(binary(), args, { env: this.env, stdio: ["ignore", "pipe", "pipe"] });
     let log = "";
     this.#server.stderr.on("data", (chunk) => {
@@ -45,8 +45,10 @@ export class Board {
       once(this.#server, "close"),
     ]);
     assert.equal(typeof ready, "string", `the server did not start: ${log}`);
-    this.port = JSON.parse(ready).port;
+    const announced = JSON.parse(ready);
+    this.port = announced.port;
     this.url = `http://127.0.0.1:${this.port}`;
+    return announced;
   }
 
   async stop() {
@@ -97,14 +99,26 @@ export class Board {
   }
 }
 
-/** Serves a new, empty board until the test `t` ends. `settings` become `.vscode/settings.json`. */
-export async function startBoard(t, settings = {}) {
+function boardFor(t) {
   const folder = mkdtempSync(join(tmpdir(), "dostuff-e2e-"));
   const board = new Board(folder);
   t.after(async () => {
     await board.stop();
     rmSync(folder, { recursive: true, force: true });
   });
+  return board;
+}
+
+/** Serves the sample board until the test `t` ends. It can be signed in to once, by the link that it prints. */
+export async function startDemo(t) {
+  const board = boardFor(t);
+  const { url } = await board.start(["demo", "--no-browser", "--json"]);
+  return { url: board.url, signInCode: () => url.split("#code=")[1] };
+}
+
+/** Serves a new, empty board until the test `t` ends. `settings` become `.vscode/settings.json`. */
+export async function startBoard(t, settings = {}) {
+  const board = boardFor(t);
   board.configure(settings);
   execFileSync("git", ["init", "--quiet", board.workspace], { env: board.env });
   await board.start();

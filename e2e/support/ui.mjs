@@ -51,3 +51,6 @@ export async function compose(page, text) {
   });
   await devtools.send("Input.insertText", { text });
 }
+
+/** Sets `window.ran` if it is ever taken for HTML. */
+export const MARKUP = "<img src=x onerror=window.ran=1>";

@@ -3,9 +3,7 @@ import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, field, panel } from "../support/ui.mjs";
-
-const MARKUP = "<img src=x onerror=window.ran=1>";
+import { button, field, MARKUP, panel } from "../support/ui.mjs";
 
 const entries = (page) => page.locator(".feed .entry");
 const authors = (page) => entries(page).locator("strong").allTextContents();
@@ -108,3 +106,17 @@ for (const colorScheme of ["light", "dark"]) {
     assert.equal(await page.evaluate(() => window.ran), undefined);
   });
 }
+
+test("the undo dialog opens on a span that reaches the agent's last change", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login");
+  board.cli("note", "1", "Bad", "--agent", "rogue");
+  const page = await openPage(t, board, { query: "?view=activity" });
+  await page.clock.setFixedTime(Date.now() + 3 * 3_600_000);
+  await button(page, "Activity of: Everyone").click();
+  await page.getByRole("menuitemradio", { name: "rogue" }).click();
+
+  await button(page, "Undo this agent's work…").click();
+  await dialog(page).getByRole("button", { name: "A day ago", pressed: true }).waitFor();
+  await button(page, "Undo on 1 ticket").waitFor();
+});

@@ -69,3 +69,21 @@ test("the chosen theme and language outlast a reload", async (t) => {
     ["zh-CN", "dark"],
   );
 });
+
+test("a refusal is in the page's language", async (t) => {
+  const board = await startBoard(t, { "dostuff.activeLaneCap": 1 });
+  await board.create("Busy", { status: "Planned" });
+  await board.create("Waiting");
+  const page = await openPage(t, board, { query: "?lang=zh" });
+  await card(page, "Waiting").click({ modifiers: ["Shift"] });
+  await page.getByRole("alert").getByText("目标泳道放不下更多工单").waitFor();
+});
+
+test("the help names a key for every shortcut, plus among them", async (t) => {
+  const page = await openPage(t, await startBoard(t));
+  await button(page, "File your first ticket").waitFor();
+  await page.keyboard.press("?");
+  await page.getByRole("dialog").getByText("Zoom in").waitFor();
+  const keys = await page.getByRole("dialog").locator("kbd").allTextContents();
+  assert.ok(keys.includes("+") && keys.every((key) => key.trim()), keys.join());
+});

@@ -5,9 +5,7 @@ import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, field, panel } from "../support/ui.mjs";
-
-const MARKUP = "<img src=x onerror=window.ran=1>";
+import { button, field, MARKUP, panel } from "../support/ui.mjs";
 
 const link = (relation, target) => ({ links: [{ relation, target }] });
 
@@ -204,3 +202,19 @@ for (const colorScheme of ["light", "dark"]) {
     await assertAccessible(page, "the graph");
   });
 }
+
+test("three tickets that are all linked make a triangle, not a line", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Release 2.0");
+  await board.create("Fix login", link("child-of", "1"));
+  await board.create("Rotate keys", {
+    links: [...link("child-of", "1").links, ...link("blocks", "2").links],
+  });
+  const page = await openPage(t, board, { query: "?view=graph" });
+  await eventually(() => ids(page), [1, 2, 3]);
+  await settled(page);
+
+  const sides = [];
+  for (const [a, b] of ["12", "23", "31"]) sides.push(await gap(page, `DS-00${a}`, `DS-00${b}`));
+  assert.ok(Math.max(...sides) < 1.5 * Math.min(...sides), sides.join());
+});

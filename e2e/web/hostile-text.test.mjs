@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
-import { openPage } from "../support/browser.mjs";
-import { button, pickFiles, section, titlesIn } from "../support/ui.mjs";
+import { launchBrowser, openPage } from "../support/browser.mjs";
+import { button, MARKUP, pickFiles, section, titlesIn } from "../support/ui.mjs";
 
-const MARKUP = "<img src=x onerror=window.ran=1>";
 const PROSE = [
   MARKUP,
   "<script>window.ran=1</script>",
@@ -60,4 +61,35 @@ test("a picture from elsewhere becomes a link, and is not loaded", async (t) => 
   );
   await button(description, "./src/login.rs").waitFor();
   assert.equal(await description.locator("img").count(), 0);
+});
+
+test("the policy stops inline script, and an SVG attachment is served only as a download", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login");
+  const file = join(board.workspace, "logo.svg");
+  writeFileSync(file, SVG);
+  board.cli("attach", "1", file);
+  const [{ id }] = (await board.ticket(1)).attachments;
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+
+  const policy = (await page.goto(board.url)).headers()["content-security-policy"];
+  assert.match(policy, /^default-src 'none'; script-src 'self';/);
+  assert.doesNotMatch(policy, /unsafe|\*|http/);
+  const stopped = await page.evaluate(
+    (markup) =>
+      new Promise((done) => {
+        addEventListener("securitypolicyviolation", (event) => done(event.effectiveDirective));
+        document.body.insertAdjacentHTML("beforeend", markup);
+      }),
+    MARKUP,
+  );
+  assert.equal(stopped, "script-src-attr");
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+
+  const { status, headers } = await fetch(`${board.url}/v1/tickets/1/attachments/${id}`);
+  assert.equal(status, 200);
+  assert.match(headers.get("content-disposition"), /^attachment/);
+  assert.equal(headers.get("content-security-policy"), "default-src 'none'; sandbox");
 });

@@ -26,6 +26,7 @@ test("an export is imported, with a report, and undone; a bad file changes nothi
   await board.create("Mine");
   const page = await openPage(t, board);
   const dialog = await openDialog(page);
+  await button(dialog, "Choose a file").and(page.locator(":focus")).waitFor();
 
   await choose(page, Buffer.from([0xff, 0x00]));
   await dialog.getByText("not UTF-8").waitFor();

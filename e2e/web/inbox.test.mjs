@@ -5,7 +5,7 @@ import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { commit } from "../support/commits.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, compose, field, PIXEL, panel } from "../support/ui.mjs";
+import { button, compose, field, MARKUP, PIXEL, panel } from "../support/ui.mjs";
 
 const query = "?view=inbox";
 const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -232,7 +232,6 @@ test("at 300 px the list and the review take turns, and neither scrolls sideways
 });
 
 test("markup in a commit, a diff, a name or a proposal stays text", async (t) => {
-  const MARKUP = "<img src=x onerror=window.ran=1>";
   const board = await startBoard(t);
   await board.create(MARKUP, { status: "Verification", verifyCriteria: MARKUP, tasks: [{ text: MARKUP }] });
   const lines = [MARKUP, "a\u202Eb", "c\rdiff --git a/fake b/fake", "++ b/fake"];

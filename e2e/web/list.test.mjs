@@ -4,9 +4,7 @@ import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { bulkBar, chip, chips, cutOff, listed, row, rows } from "../support/list.mjs";
-import { button, dragTo, field, panel } from "../support/ui.mjs";
-
-const MARKUP = "<img src=x onerror=window.ran=1>";
+import { button, dragTo, field, MARKUP, panel } from "../support/ui.mjs";
 
 async function openList(t, { query = "", settings, ...options } = {}) {
   const board = await startBoard(t, settings);

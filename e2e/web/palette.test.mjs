@@ -5,9 +5,7 @@ import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { bulkBar, row } from "../support/list.mjs";
-import { button, card, field, panel, titlesIn } from "../support/ui.mjs";
-
-const MARKUP = "<img src=x onerror=window.ran=1>";
+import { button, card, field, MARKUP, panel, titlesIn } from "../support/ui.mjs";
 
 const palette = (page) => page.getByRole("dialog", { name: "Command palette" });
 
@@ -127,3 +125,15 @@ for (const colorScheme of ["light", "dark"]) {
     assert.equal(await page.evaluate(() => window.ran), undefined);
   });
 }
+
+test("the search key goes to a view's own box, or else to the palette", async (t) => {
+  const { page } = await start(t);
+  await page.keyboard.press("/");
+  await field(page, "Search tickets").and(page.locator(":focus")).waitFor();
+
+  await page.getByRole("link", { name: "Inbox" }).click();
+  await page.locator(".inbox").waitFor();
+  await page.keyboard.press("/");
+  await palette(page).getByRole("option", { name: "New ticket" }).waitFor();
+  assert.equal(await palette(page).getByRole("option", { name: "Search" }).count(), 0);
+});

@@ -24,6 +24,8 @@ struct Step {
     /// Made first, and recorded if `run` is an edit.
     commit: Option<Commit>,
     run: Option<Command>,
+    /// The ticket that gets the sketch, after `run`.
+    sketch: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +38,9 @@ struct Commit {
 pub fn board(root: &Path) -> Result<Board> {
     let git = Git::init(root);
     let mut script = Vec::new();
-    for Step { hours_ago, agent, commit, mut run } in serde_json::from_str::<Vec<Step>>(SCRIPT)? {
+    for Step { hours_ago, agent, commit, mut run, sketch } in
+        serde_json::from_str::<Vec<Step>>(SCRIPT)?
+    {
         let at = now().plus_millis((hours_ago * -3_600_000.0) as i64);
         let actor = agent.as_deref().map_or_else(terminal::person, |name| Actor::agent(Some(name)));
         if let Some((git, Commit { message, files })) = git.as_ref().zip(commit) {
@@ -49,15 +53,23 @@ pub fn board(root: &Path) -> Result<Board> {
                 patch.commit = sha;
             }
         }
-        script.extend(run.map(|command| (actor, command, at)));
+        script.extend(run.map(|command| (actor, command, sketch, at)));
     }
 
     let mut board = Board::open(Workspace::find(root, Some(&root.join(".vscode/dostuff")))?)?;
     board.write(|writer| {
-        script
-            .iter()
-            .try_for_each(|(actor, command, at)| writer.apply_at(actor, command, *at).map(drop))?;
-        writer.attach(&terminal::person(), "3", &[NewFile::new("week-grid.png", SKETCH.into())])
+        for (actor, command, sketch, at) in &script {
+            writer.apply_at(actor, command, *at)?;
+            if let Some(ticket) = sketch {
+                writer.attach_at(
+                    actor,
+                    ticket,
+                    &[NewFile::new("week-grid.png", SKETCH.into())],
+                    *at,
+                )?;
+            }
+        }
+        Ok(())
     })?;
     Ok(board)
 }

@@ -7,7 +7,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal};
+use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time};
 use sha2::{Digest, Sha256};
 
 use crate::{Error, Reader, Result, Workspace, Writer};
@@ -73,6 +73,17 @@ impl Workspace {
 
 impl Writer<'_> {
     pub fn attach(&mut self, actor: &Actor, ticket: &str, files: &[NewFile]) -> Result<Applied> {
+        self.attach_at(actor, ticket, files, crate::now())
+    }
+
+    /// Like `attach`, as if the clock said `at`. For sample boards.
+    pub fn attach_at(
+        &mut self,
+        actor: &Actor,
+        ticket: &str,
+        files: &[NewFile],
+        at: Time,
+    ) -> Result<Applied> {
         let describe = |file: &NewFile| NewAttachment {
             name: file.name.clone(),
             mime_type: file.mime_type.clone(),
@@ -80,9 +91,10 @@ impl Writer<'_> {
             hash: hash_of(&file.bytes),
         };
         let added: Vec<_> = files.iter().map(describe).collect();
-        let applied = self.apply(
+        let applied = self.apply_at(
             actor,
             &Command::edit(ticket, Patch { add_attachments: added, ..Patch::default() }),
+            at,
         )?;
         for file in files.iter().filter(|_| self.keep) {
             self.workspace.store_blob(&file.bytes)?;

@@ -45,20 +45,9 @@ export type Shortcut = keyof typeof KEYMAP;
 
 /** How the help dialog lays them out. */
 export const GROUPS = {
-  anywhere: ["palette", "newTicket", "search", "undo", "help", "close"],
+  anywhere: ["palette", "newTicket", "search", "next", "previous", "undo", "help", "close"],
   ticket: ["status", "priority", "editDescription", "note", "approve", "deny"],
-  board: [
-    "next",
-    "previous",
-    "left",
-    "right",
-    "moveDown",
-    "moveUp",
-    "moveLeft",
-    "moveRight",
-    "toggleThinking",
-    "toggleComplete",
-  ],
+  board: ["left", "right", "moveDown", "moveUp", "moveLeft", "moveRight", "toggleThinking", "toggleComplete"],
   inbox: ["amend", "keepFirst", "keepSecond", "openTicket"],
   list: ["select", "selectDown", "selectUp", "selectAll", "tag", "trash"],
   graph: ["zoomIn", "zoomOut", "fit"],

@@ -43,7 +43,7 @@ const CAPS: Record<string, string> = {
 
 export const keyCaps = (chord: string) =>
   chord
-    .split("+")
+    .split(/\+(?=.)/)
     .map((key) => CAPS[key] ?? key.toUpperCase())
     .join(" ");
 

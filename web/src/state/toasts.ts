@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { refusals } from "../i18n/refusals";
 import { ApiError } from "../platform";
 
 export interface Toast {
@@ -26,6 +27,8 @@ export function dismissToast(id: number): void {
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function explain(error: unknown): { text: string; hint: string | null } {
+  const translated = error instanceof ApiError && refusals[error.code];
+  if (translated) return translated;
   return {
     text: capitalised(error instanceof Error ? error.message : String(error)),
     hint: error instanceof ApiError && error.hint ? capitalised(error.hint) : null,

@@ -36,7 +36,7 @@ function Holder({ claim }: { claim: Claim }) {
   );
 }
 
-/** What a ticket's row or card says of its state: what awaits a decision, its holder, a block, and task progress. */
+/** What a ticket's row or card says of its state: what awaits a decision, a block, its holder, and task progress. */
 export function Badges({
   card: { request, proposals, conflicts, claim, blocked, tasksDone, tasksTotal },
 }: {
@@ -62,13 +62,13 @@ export function Badges({
           {words.conflicts(conflicts)}
         </span>
       )}
-      {claim && <Holder claim={claim} />}
       {blocked !== null && (
         <span class="chip blocked" title={blocked}>
           <Ban />
           {t.blocked}
         </span>
       )}
+      {claim && <Holder claim={claim} />}
       {tasksTotal > 0 && (
         <span class="chip" title={t.tasksDone(tasksDone, tasksTotal)}>
           <ProgressRing done={tasksDone} total={tasksTotal} />

@@ -10,7 +10,7 @@ const PAGE = 40;
 
 /**
  * A list of any length, of which only what is near the screen is fetched and drawn.
- * Lay `rows` out in normal flow inside an element with `style`. Give each `data-index` and `virtualizer.measureElement`.
+ * Lay `rows` out in normal flow inside an element with `style`. Spread each one's `item` on its `li`.
  */
 export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | null>, rowHeight: number) {
   const list = hashKey([filter]);
@@ -43,7 +43,17 @@ export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | 
     error,
     virtualizer,
     /** A row has no card while its page is on the way. */
-    rows: items.map(({ index, key }) => ({ index, key, card: cardAt(index) })),
+    rows: items.map(({ index, key }) => ({
+      index,
+      key,
+      card: cardAt(index),
+      item: {
+        ref: virtualizer.measureElement,
+        "data-index": index,
+        "aria-posinset": index + 1,
+        "aria-setsize": slice?.count,
+      },
+    })),
     style: { height: `${virtualizer.getTotalSize()}px`, paddingTop: `${items[0]?.start ?? 0}px` },
   };
 }

@@ -15,6 +15,7 @@ export interface ButtonProps {
   keys?: string;
   class?: string;
   disabled?: boolean;
+  autofocus?: boolean;
   tabIndex?: number;
   ref?: Ref<HTMLButtonElement>;
   "aria-expanded"?: boolean;

@@ -19,8 +19,11 @@ import { t } from "./messages";
 import { type Deed, feedQuery, runsOf } from "./pages";
 import { UndoDialog, type Undoing } from "./UndoDialog";
 
+const useAgents = () => useQuery({ queryKey: ["agents"], queryFn: api.agents }).data ?? [];
+
 export function Feed() {
   const agent = chosenAgent.value;
+  const lastAt = useAgents().find(({ name }) => name === agent)?.lastAt;
   const undoing = useSignal<Undoing | null>(null);
   const undo = (wanted: Undoing | null) => {
     undoing.value = wanted;
@@ -30,7 +33,7 @@ export function Feed() {
       <div class="filter-bar">
         <AgentMenu />
         {agent !== undefined && (
-          <Button variant="outline" icon={Undo2} onClick={() => undo({ agent })}>
+          <Button variant="outline" icon={Undo2} onClick={() => undo({ agent, lastAt })}>
             {t.undoWork}
           </Button>
         )}
@@ -47,7 +50,7 @@ export function Feed() {
 
 function AgentMenu() {
   const chosen = chosenAgent.value;
-  const agents = useQuery({ queryKey: ["agents"], queryFn: api.agents }).data ?? [];
+  const agents = useAgents();
   const item = (agent: Agent | undefined) => ({
     label: nameOf(agent),
     checked: agent === chosen,

@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import { ShieldCheck, X } from "lucide-preact";
 import { api } from "../../api/client";
 import type { Command, Delta, Preview, Time } from "../../api/types";
+import { hasCode } from "../../platform";
 import { announce, run } from "../../state/commands";
 import { capitalised, explain } from "../../state/toasts";
 import { Button } from "../../ui/Button";
@@ -19,6 +20,8 @@ import { t } from "./messages";
 export interface Undoing {
   agent: Agent;
   since?: Time;
+  /** When the agent last did anything. */
+  lastAt?: Time;
 }
 
 const MINUTE = 60_000;
@@ -42,9 +45,15 @@ function choiceOf(span: Span): Choice {
   return { span, ...(length === null ? { typed: "" } : choiceAt(Date.now() - length)) };
 }
 
+/** The shortest span, from an hour up, that holds something to undo. */
+function spanReaching(time: Time | undefined): Span {
+  const age = time ? Date.now() - Date.parse(time) : 0;
+  return (["hour", "day"] as const).find((span) => age < SPANS[span]) ?? "ever";
+}
+
 /** Shows what undoing an agent's work would do, and does it only when told to. */
-export function UndoDialog({ agent, since, onClose }: Undoing & { onClose(): void }) {
-  const choice = useSignal(since ? choiceAt(Date.parse(since)) : choiceOf("hour"));
+export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClose(): void }) {
+  const choice = useSignal(since ? choiceAt(Date.parse(since)) : choiceOf(spanReaching(lastAt)));
   const sending = useSignal(false);
   // A half-typed time must never pass for "the beginning".
   const complete = choice.value.since !== undefined || choice.value.span === "ever";
@@ -57,6 +66,9 @@ export function UndoDialog({ agent, since, onClose }: Undoing & { onClose(): voi
     gcTime: 0,
   });
   const preview = complete && !error ? data : undefined;
+  const problem = hasCode(error, "invalid")
+    ? { text: t.nothingSince, hint: t.nothingSinceHint }
+    : explain(error);
   const title = t.undoTitle(nameOf(agent));
 
   async function confirm() {
@@ -107,7 +119,7 @@ export function UndoDialog({ agent, since, onClose }: Undoing & { onClose(): voi
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long preview must scroll by keyboard */}
       <div class="undo-preview" tabIndex={0} aria-busy={complete && isPlaceholderData}>
         {!complete && <Empty text={t.pickTime} />}
-        {complete && error && <Empty title={explain(error).text} text={explain(error).hint} />}
+        {complete && error && <Empty title={problem.text} text={problem.hint} />}
         {preview && <Effects preview={preview} />}
       </div>
       <footer class="row">

@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { BotOff, ChevronLeft, ChevronRight, Ellipsis } from "lucide-preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { edit } from "../../state/commands";
 import { useAttachmentUrl } from "../../state/queries";
-import { href, openTicket, openTicketRef } from "../../state/route";
+import { openTicket, openTicketRef } from "../../state/route";
 import { commonItems, moveTo } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
@@ -14,6 +15,7 @@ import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { Unpushed } from "../../ticket/Unpushed";
 import { UnreadDot } from "../../ticket/UnreadDot";
+import { useCardLink } from "../../ticket/useCardLink";
 import { statusNames } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
@@ -37,8 +39,7 @@ const MENUS = {
 };
 
 /** Keeps the focus on the cursor's card, which is drawn anew each time that it changes lanes. */
-function useCursorFocus(card: Card) {
-  const link = useRef<HTMLAnchorElement>(null);
+function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
   const isCursor = cursor.value === card.guid;
   const isSummoned = isCursor && summoned.value;
   const isOpen = openTicketRef.value === card.id;
@@ -47,6 +48,10 @@ function useCursorFocus(card: Card) {
     if (isOpen) cursor.value = card.guid;
   }, [isOpen, card.guid]);
   useEffect(() => {
+    // The panel may have opened over this lane.
+    if (isOpen) link.current?.closest(".lane")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [isOpen, link]);
+  useEffect(() => {
     if (isSummoned) {
       link.current?.focus({ preventScroll: true });
       link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -54,8 +59,8 @@ function useCursorFocus(card: Card) {
     } else if (isCursor && !isOpen && document.activeElement === document.body) {
       link.current?.focus({ preventScroll: true });
     }
-  }, [isCursor, isSummoned, isOpen]);
-  return { link, isCursor, isOpen };
+  }, [isCursor, isSummoned, isOpen, link]);
+  return isCursor;
 }
 
 /** Not draggable itself, so that a drag that starts on it lifts the card. */
@@ -95,10 +100,8 @@ function Step({ card, by }: { card: Card; by: 1 | -1 }) {
 }
 
 export function BoardCard({ card }: { card: Card }) {
-  const { link, isCursor, isOpen } = useCursorFocus(card);
-  const latest = useRef(card);
-  latest.current = card;
-  useEffect(() => (link.current ? makeDraggable(link.current, () => latest.current) : undefined), [link]);
+  const link = useCardLink(card, { cursor, makeDraggable, onClick, onMenu: () => openMenu("all") });
+  const isCursor = useCursorFocus(card, link.ref);
 
   const menuOpen = useSignal(false);
   const menu = useSignal<keyof typeof MENUS>("all");
@@ -120,8 +123,6 @@ export function BoardCard({ card }: { card: Card }) {
   );
 
   function onClick(event: MouseEvent) {
-    if (event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
     const field = (event.target as Element).closest<HTMLElement>("[data-field]")?.dataset.field;
     if (event.shiftKey && card.status === "Thinking") void moveTo(card, "Planned");
     else if (field === "type" || field === "priority") openMenu(field);
@@ -131,19 +132,7 @@ export function BoardCard({ card }: { card: Card }) {
   const lifted = drag.value.kind !== "idle" && drag.value.card.guid === card.guid;
   return (
     <div class={classes("card reveals", lifted && "lifted")}>
-      <a
-        ref={link}
-        href={href({ ticket: card.id })}
-        aria-current={isOpen || undefined}
-        onClick={onClick}
-        onFocus={() => {
-          cursor.value = card.guid;
-        }}
-        onContextMenu={(event) => {
-          event.preventDefault();
-          openMenu("all");
-        }}
-      >
+      <a {...link}>
         <span class="card-head">
           <ChoiceMark choice={TYPE} value={card.type} />
           <span class="ticket-id">{card.id}</span>
@@ -156,7 +145,11 @@ export function BoardCard({ card }: { card: Card }) {
         {card.cover && <Cover guid={card.guid} id={card.cover} />}
         <span class="card-foot">
           <Badges card={card} />
-          <TagSummary tags={card.tags} named={card.request || card.claim || card.blocked !== null ? 1 : 2} />
+          {card.tags.length > 0 && (
+            <span class="card-tags">
+              <TagSummary tags={card.tags} named={2} />
+            </span>
+          )}
         </span>
       </a>
       <div class="card-tools">

@@ -57,16 +57,8 @@ export function LaneCards({ lane, place, boardIsEmpty }: Props) {
         </Empty>
       )}
       <ul style={style}>
-        {rows.map(({ key, index, card }) => (
-          <li
-            key={key}
-            ref={virtualizer.measureElement}
-            data-index={index}
-            data-guid={card?.guid}
-            data-edge={edgeOf(card?.guid, place)}
-            aria-posinset={index + 1}
-            aria-setsize={slice?.count}
-          >
+        {rows.map(({ key, item, card }) => (
+          <li key={key} {...item} data-guid={card?.guid} data-edge={edgeOf(card?.guid, place)}>
             {card ? <BoardCard card={card} /> : <div class="card-blank" />}
           </li>
         ))}

@@ -5,6 +5,8 @@ import type { Point } from "./seed";
 const ZOOM = { least: 0.02, most: 3, fitted: 1.2 };
 /** Room for titles. */
 const MARGIN = { x: 90, y: 64 };
+/** The controls lie along the bottom edge. */
+const CONTROLS_HEIGHT = 32;
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
@@ -40,9 +42,10 @@ export class Camera {
       const margin = Math.min(MARGIN[axis], room / 8);
       return { middle: (least + most) / 2, zoom: (room - 2 * margin) / (most - least || 1) };
     };
-    const [across, down] = [span("x", this.width), span("y", this.height)];
+    const height = this.height - CONTROLS_HEIGHT;
+    const [across, down] = [span("x", this.width), span("y", height)];
     const wanted = zoomIdentity
-      .translate(this.width / 2, this.height / 2)
+      .translate(this.width / 2, height / 2)
       .scale(clamp(Math.min(across.zoom, down.zoom), ZOOM.least, ZOOM.fitted))
       .translate(-across.middle, -down.middle);
     this.behaviour.transform(this.selection, wanted);

@@ -63,7 +63,11 @@ export function seed(vertices: Vertex[], known: (vertex: Vertex) => Point | unde
     if (places.has(vertex)) continue;
     const centre = towards({ x: 0, y: 0 }, clusters++ * GOLDEN_ANGLE, Math.sqrt(places.size) * step);
     for (const [member, { x, y }] of fanOut(vertex, step)) {
-      places.set(member, { x: centre.x + x, y: centre.y + y });
+      // Forces cannot bend a straight line, on which one link would hide behind others.
+      places.set(
+        member,
+        towards({ x: centre.x + x, y: centre.y + y }, places.size * GOLDEN_ANGLE, step / 10),
+      );
     }
   }
   return places;

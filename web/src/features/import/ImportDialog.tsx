@@ -77,7 +77,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
               {ui.close}
             </Button>
           ) : (
-            <Button variant="primary" disabled={busy.value} onClick={choose}>
+            <Button variant="primary" autofocus disabled={busy.value} onClick={choose}>
               {busy.value ? t.importing : t.choose}
             </Button>
           )}

@@ -43,14 +43,8 @@ export function Inbox() {
       {slice?.count === 0 && <Empty icon={CheckCheck} title={t.clear} text={t.clearHint} />}
       <div ref={scroller} class="inbox-queue" hidden={vacant} inert={!wide.value && reference !== null}>
         <ul style={style} aria-label={t.queue}>
-          {rows.map(({ key, index, card }) => (
-            <li
-              key={key}
-              ref={virtualizer.measureElement}
-              data-index={index}
-              aria-posinset={index + 1}
-              aria-setsize={slice?.count}
-            >
+          {rows.map(({ key, item, card }) => (
+            <li key={key} {...item}>
               {card ? <Row card={card} /> : <div style={{ height: `${USUAL_HEIGHT}px` }} />}
             </li>
           ))}

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { Ellipsis } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { edit } from "../../state/commands";
-import { closeTicket, href, openTicket, openTicketRef } from "../../state/route";
+import { closeTicket, openTicket, openTicketRef } from "../../state/route";
 import { commonItems, moveTo, trash } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
@@ -13,6 +13,7 @@ import { t as shared } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { Unpushed } from "../../ticket/Unpushed";
 import { UnreadDot } from "../../ticket/UnreadDot";
+import { useCardLink } from "../../ticket/useCardLink";
 import { fieldNames, priorityNames, statusNames } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { classes } from "../../ui/classes";
@@ -33,22 +34,18 @@ interface Props {
 }
 
 export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting, namedTags }: Props) {
-  const link = useRef<HTMLAnchorElement>(null);
+  const link = useCardLink(card, { cursor, makeDraggable, onClick, onMenu: () => show("actions")() });
   const isCursor = cursor.value === card.guid;
   const isSummoned = isCursor && summoned.value;
   const isOpen = openTicketRef.value === card.id;
   const selected = selection.value.has(card.guid);
 
-  const latest = useRef(card);
-  latest.current = card;
-  useEffect(() => (link.current ? makeDraggable(link.current, () => latest.current) : undefined), []);
-
   useEffect(() => {
     if (isSummoned || (isCursor && !isOpen && document.activeElement === document.body)) {
-      link.current?.focus({ preventScroll: true });
+      link.ref.current?.focus({ preventScroll: true });
     }
     if (isSummoned) summoned.value = false;
-  }, [isCursor, isSummoned, isOpen, summoned]);
+  }, [isCursor, isSummoned, isOpen, summoned, link.ref]);
 
   const menus = { status: useSignal(false), priority: useSignal(false), actions: useSignal(false) };
   const show = (name: keyof typeof menus) => () => {
@@ -61,8 +58,6 @@ export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting,
   );
 
   function onClick(event: MouseEvent) {
-    if (event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
     if (event.shiftKey) pick(card, true);
     else if (isOpen) closeTicket();
     else openTicket(card.id);
@@ -102,19 +97,7 @@ export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting,
       >
         <StatusIcon value={card.status} />
       </Menu>
-      <a
-        ref={link}
-        href={href({ ticket: card.id })}
-        aria-current={isOpen || undefined}
-        onClick={onClick}
-        onFocus={() => {
-          cursor.value = card.guid;
-        }}
-        onContextMenu={(event) => {
-          event.preventDefault();
-          menus.actions.value = true;
-        }}
-      >
+      <a {...link}>
         <span class="row-name">
           <span class="ticket-id">{card.id}</span>
           <ChoiceMark choice={TYPE} value={card.type} />

@@ -60,14 +60,8 @@ export function Rows() {
         {error && <LoadFailure error={error} />}
         {!error && slice?.count === 0 && <NoRows />}
         <ul style={style} aria-label={t.tickets}>
-          {rows.map(({ key, index, card }) => (
-            <li
-              key={key}
-              ref={virtualizer.measureElement}
-              data-index={index}
-              aria-posinset={index + 1}
-              aria-setsize={slice?.count}
-            >
+          {rows.map(({ key, index, item, card }) => (
+            <li key={key} {...item}>
               {card && startsGroup(index) && <GroupHeading status={card.status} />}
               {card ? (
                 <Row

@@ -36,6 +36,7 @@ import { bulkActions } from "../list/bulk";
 import { t as list, scopeNames } from "../list/messages";
 import { VIEWS, viewParam } from "../shell/registry";
 import { appearanceItems, boardItems, projectItems } from "../shell/settings";
+import { showPalette } from ".";
 import { t } from "./messages";
 
 export interface Section {
@@ -105,7 +106,7 @@ export function generalSections(): Section[] {
   }));
   const shortcuts = bound({
     newTicket: Plus,
-    search: Search,
+    ...(handlerFor("search") !== showPalette && { search: Search }),
     undo: Undo2,
     selectAll: ListChecks,
     toggleThinking: PanelLeft,

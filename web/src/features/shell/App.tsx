@@ -44,6 +44,7 @@ function Shell() {
   return (
     <div class="shell">
       <TabTitle />
+      <SearchAnywhere />
       <header>
         <TopBar />
         <Standing />
@@ -61,6 +62,12 @@ function Shell() {
       {reference && <Reading />}
     </div>
   );
+}
+
+/** Bound before any view's keys, so that a view with a search box takes the key from it. */
+function SearchAnywhere() {
+  useShortcuts({ search: showPalette });
+  return null;
 }
 
 /** The open ticket counts as seen, with whatever happens to it while it is open. */

@@ -1,0 +1,18 @@
+/** The server refuses in English. These are its commonest refusals in Chinese, by code. */
+
+import { messages } from ".";
+
+type Words = { text: string; hint: string };
+
+export const refusals = messages<Partial<Record<string, Words>>>(
+  {},
+  {
+    "lane-full": { text: "目标泳道放不下更多工单", hint: "请先移出一个工单，或调高 activeLaneCap" },
+    "needs-person": {
+      text: "只有已登录的用户才能执行此操作",
+      hint: "请在项目文件夹中运行 `dostuff open` 登录",
+    },
+    stale: { text: "此字段刚被他人修改", hint: "请查看最新内容后再编辑" },
+    trashed: { text: "该工单在回收站中", hint: "请先恢复它" },
+  },
+);
