@@ -9,7 +9,7 @@ use dostuff_model::{Change, GroupId, Guid, Ticket, limits};
 use dostuff_store::{Board, Writer, hash_of};
 use serde_json::Value;
 
-use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
+use super::{OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
 use crate::cycle::in_turns;
 use crate::log::attachment_limit;
 use crate::remote::{GitRef, windows};

@@ -171,3 +171,15 @@ pub fn assert_includes(actual: &Value, expected: Value) {
 pub fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
+
+/// Another project's data, which is kept beside the checkout. Without it, says that the test is skipped.
+pub fn sample(name: &str) -> Option<std::path::PathBuf> {
+    use std::io::Write;
+
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(name);
+    if !path.exists() {
+        // The harness hides what `eprintln!` prints.
+        writeln!(std::io::stderr(), "skipped: there is no ../shared/{name}").unwrap();
+    }
+    path.exists().then_some(path)
+}

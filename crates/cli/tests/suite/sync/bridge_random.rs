@@ -1,6 +1,6 @@
 //! Two DoStuff peers and two of our clones edit and sync in a seeded order, and lose no edit.
 //!
-//! `BRIDGE_SEEDS=50` runs that many histories.
+//! `DOSTUFF_BRIDGE_HISTORIES=50` runs that many histories.
 
 use std::collections::HashSet;
 
@@ -166,7 +166,7 @@ fn history(seed: u64) {
 
 #[test]
 fn everyone_agrees_in_the_end_and_no_edit_is_lost() {
-    let seeds = std::env::var("BRIDGE_SEEDS").map_or(2, |count| count.parse().unwrap());
+    let seeds = std::env::var("DOSTUFF_BRIDGE_HISTORIES").map_or(2, |count| count.parse().unwrap());
     for seed in 0..seeds {
         println!("seed {seed}");
         history(seed);

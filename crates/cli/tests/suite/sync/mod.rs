@@ -2,6 +2,7 @@
 
 mod bridge;
 mod bridge_random;
+mod bridge_ref;
 mod faults;
 mod merging;
 mod peer;
