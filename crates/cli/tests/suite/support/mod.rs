@@ -179,7 +179,7 @@ pub fn sample(name: &str) -> Option<std::path::PathBuf> {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(name);
     if !path.exists() {
         // The harness hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped: there is no ../shared/{name}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: there is no ../shared/{name}");
     }
     path.exists().then_some(path)
 }
