@@ -12,7 +12,7 @@ const SCREENS = {
   "view=list": ".list-row .blocked",
   "view=list&show=trash": "text=Import recipes from a URL",
   "view=inbox&item=DS-007": "text=amount.times(new Fraction(to, from))",
-  "view=inbox&item=DS-008": "ins:has-text('parts of words')",
+  "view=inbox&item=DS-008": "text=Rebuild the index on upgrade",
   "view=graph": "canvas[aria-busy=false]",
   "view=activity": "blockquote",
   "view=list&ticket=DS-003": ".attachment img",

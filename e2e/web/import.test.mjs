@@ -17,7 +17,10 @@ const choose = (page, buffer) =>
 const EXPORT = Buffer.from(
   JSON.stringify({
     version: 1,
-    issues: [{ id: "DS-001", title: "Old", status: "Planned" }, { title: "Lost" }],
+    issues: [
+      { id: "DS-001", title: "Old", status: "Planned", createdAt: "2026-03-02T09:00:00Z" },
+      { title: "Lost" },
+    ],
   }),
 );
 

@@ -204,7 +204,15 @@ impl Ticket {
         for change in log.changes() {
             if change.field == Field::Status {
                 let by = change.actor.clone();
-                ticket.moves.extend(change.read().map(|status| Move { status, at: change.at, by }));
+                let entry = change.read().map(|status| Move { status, at: change.at, by });
+                // A move of ours may come back in another tool's history.
+                let is_new = |new: &Move| {
+                    ticket
+                        .moves
+                        .last()
+                        .is_none_or(|old| (old.status, old.at) != (new.status, new.at))
+                };
+                ticket.moves.extend(entry.filter(is_new));
             }
             if change.field == Field::Request && !change.value.is_null() {
                 ticket.requested_at = change.at;

@@ -35,7 +35,7 @@ export const openTicketRef = param("ticket");
 export const referenceIn = (name: TicketParam) => pins.value[name] ?? params.value.get(name);
 
 export function pin(name: TicketParam, { guid, id }: Pick<Card, "guid" | "id">): void {
-  history.replaceState({ ...pins.value, [name]: guid }, "", href({ [name]: id }));
+  history.replaceState({ ...pins.value, [name]: guid }, "", href({ [name]: id }) + location.hash);
   readHistory();
 }
 

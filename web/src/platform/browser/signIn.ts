@@ -13,22 +13,24 @@ const tokenKey = (root: string) => `token:${root}`;
 let signedIn: Promise<Session> | undefined;
 /** Keeps the sign-in for this page's life when storage is forbidden. */
 let granted: string | null = null;
+/** Taken from the address before any navigation can drop it, and kept until the server answers. */
+let code: string | null = null;
 
 /** Takes the one-time code out of the address, so that it stays out of history and copied links. */
 function takeCode(): string | null {
-  const code = new URLSearchParams(location.hash.slice(1)).get("code");
-  if (code) history.replaceState(null, "", location.pathname + location.search);
-  return code;
+  const found = new URLSearchParams(location.hash.slice(1)).get("code");
+  if (found) history.replaceState(history.state, "", location.pathname + location.search);
+  return found;
 }
 
 const tokenOf = ({ root }: Session) => load<string>(tokenKey(root)) ?? granted;
 
 /** Only the session says which board this is, so it is asked for with the token of the last one. */
 async function signIn(): Promise<Session> {
+  code = takeCode() ?? code;
   const guess = load<string>(tokenKey(load<string>("lastRoot") ?? ""));
   const session = await http<Session>("GET", SESSION_PATH, undefined, guess);
   store("lastRoot", session.root);
-  const code = takeCode();
   if (code) {
     try {
       granted = (await http<Token>("POST", "/v1/sign-in", { code })).token;
@@ -37,6 +39,7 @@ async function signIn(): Promise<Session> {
       // A spent link is harmless to someone who is signed in already.
       if (!tokenOf(session)) showError(error);
     }
+    code = null;
   }
   const token = tokenOf(session);
   return token === guess ? session : http<Session>("GET", SESSION_PATH, undefined, token);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::bridge::{assert_settled, blob, path_of, settle, team, tip};
 use super::peer::{Peer, STATE, canonical, hash, items};
-use crate::support::{Remote, assert_contains, assert_includes, sample};
+use crate::support::{Remote, assert_contains, assert_includes, sample, texts};
 
 fn wire_ticket() -> Option<String> {
     Some(std::fs::read_to_string(sample("compat/dostuff-examples/wire-ticket.json")?).unwrap())
@@ -76,10 +76,9 @@ fn a_number_that_both_sides_gave_stays_with_the_older_ticket() {
         }
         dot.sync();
         let renumbered = json!([{ "title": "Younger", "from": "DS-002", "to": "DS-003" }]);
-        assert_includes(
-            &ada.sync()["renumbered"],
-            if ours_is_older { json!([]) } else { renumbered },
-        );
+        // When DoStuff's merge renumbers its own ticket, we never knew that one by the old number.
+        let expected = if ours_is_older && we_sync_first { json!([]) } else { renumbered };
+        assert_includes(&ada.sync()["renumbered"], expected);
         settle(&remote, &mut [&mut dot], &[&ada]);
         assert_eq!([2, 3].map(|number| &dot.ticket(number)["title"]), ["Older", "Younger"]);
     }
@@ -147,9 +146,9 @@ fn a_blob_that_is_no_ticket_is_named_and_harms_nothing() {
     });
     ada.person("edit 1 --priority high").success();
     let warnings = ada.sync()["warnings"].take();
-    assert_eq!(items(&warnings).len(), bad.len());
+    assert_eq!(items(&warnings).len(), bad.len(), "{warnings}");
     bad.iter().for_each(|(path, _)| assert_contains(&warnings.to_string(), path));
-    assert_eq!(ada.ids("list").len(), 2);
+    assert_eq!(texts(&ada.export()["issues"], "title"), ["Write the docs", "Fix login"]);
 
     settle(&remote, &mut [&mut dot], &[&ada]);
     assert_settled(&ada, "1", json!({ "title": "Fix login", "priority": "High" }));
