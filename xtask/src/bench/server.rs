@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::http::Client;
 use super::report::{Row, Unit, median};
-use super::sample;
 use super::site::Site;
 
 const ROUNDS: usize = 501;
@@ -21,8 +20,7 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
     let tools = client.request("tools/list", json!({}))?.0.to_string();
     let idle = server.memory("VmRSS");
 
-    let unfinished = |number: &usize| !["Complete", "Closed"].contains(&sample::status(*number));
-    let mut tickets = (0..).map(|round| site.ticket(round)).filter(unfinished);
+    let mut tickets = site.unfinished();
     let mut time = |tool: &str, arguments: fn(String) -> Value| {
         let calls = tickets.by_ref().take(ROUNDS).map(|ticket| {
             let params = json!({ "name": tool, "arguments": arguments(ticket.to_string()) });

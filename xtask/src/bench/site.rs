@@ -64,6 +64,13 @@ impl Site {
     pub fn ticket(&self, round: usize) -> usize {
         1 + round * 7_919 % self.tickets
     }
+
+    /// Without end, those that an agent may change.
+    pub fn unfinished(&self) -> impl Iterator<Item = usize> {
+        let is_open =
+            |number: &usize| !["Complete", "Closed"].contains(&super::sample::status(*number));
+        (0..).map(|round| self.ticket(round)).filter(is_open)
+    }
 }
 
 fn remove(folder: &Path) -> Result<()> {

@@ -17,16 +17,16 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
     output(site.git().args(["init", "--quiet", "--bare"]).arg(&remote))?;
     output(site.git().args(["remote", "add", "origin"]).arg(&remote))?;
     let sync = |clone: &Path| millis(|| output(site.dostuff().current_dir(clone).arg("sync")));
-    let note = |round| {
-        millis(|| {
-            output(site.dostuff().args(["note", &site.ticket(round).to_string(), "Tests pass"]))
-        })
+    let mut tickets = site.unfinished().map(|number| number.to_string());
+    let mut note = || {
+        let ticket = tickets.next().unwrap_or_default();
+        millis(|| output(site.dostuff().args(["note", &ticket, "Tests pass"])))
     };
 
     let mut first_push = site.dostuff().arg("sync").stdout(Stdio::null()).spawn()?;
     let mut writes = Vec::new();
     while first_push.try_wait()?.is_none() {
-        writes.push(note(writes.len())?);
+        writes.push(note()?);
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     ensure!(first_push.wait()?.success(), "the first sync failed");
@@ -41,9 +41,9 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
     }
 
     let (mut pushes, mut pulls, mut growth) = (Vec::new(), Vec::new(), Vec::new());
-    for round in 0..ROUNDS {
+    for _ in 0..ROUNDS {
         let before = size(&remote)?;
-        note(round)?;
+        note()?;
         pushes.push(sync(&site.repository)?);
         pulls.push(sync(&fresh)?);
         growth.push((size(&remote)? - before) as f64);

@@ -61,7 +61,9 @@ fn only(object: &Value, keys: &str) -> Value {
 /// Without the keys that DoStuff does not know; none for a blob that it skips.
 fn read_ticket(bytes: &[u8]) -> Option<Value> {
     let raw: Value = serde_json::from_slice(bytes).ok()?;
-    raw["guid"].as_str().and(raw["title"].as_str())?;
+    let is_safe =
+        |guid: &&str| guid.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    raw["guid"].as_str().filter(is_safe).and(raw["title"].as_str())?;
     raw["id"].as_str()?.strip_prefix("DS-")?.parse::<u32>().ok()?;
     raw["createdAt"].as_str()?.parse::<Timestamp>().ok()?;
     let mut ticket = only(&raw, SCALARS);
