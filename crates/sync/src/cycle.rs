@@ -18,7 +18,7 @@ const ATTEMPTS: u64 = 40;
 /// A remote that refuses this often, while its refs stand still, has a rule against the push.
 const REFUSALS: usize = 3;
 /// Tickets merged in one transaction.
-const TURN: usize = 200;
+const TURN: usize = 400;
 
 #[derive(Clone, Default)]
 pub struct Manner {
