@@ -48,6 +48,26 @@ export interface Setting {
 export const leaveForm = () =>
   document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
 
+/** Whether an answer's form is open. A draft opens it, but only asking for it moves the focus into it. */
+export function useForm(hasDraft: boolean) {
+  const isOpen = useSignal(hasDraft);
+  const summons = useSignal(0);
+  const ref = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    if (summons.value > 0) ref.current?.querySelector<HTMLElement>("textarea, button")?.focus();
+  }, [summons.value]);
+
+  function open() {
+    isOpen.value = true;
+    summons.value += 1;
+  }
+  function cancel() {
+    leaveForm();
+    isOpen.value = false;
+  }
+  return { isOpen: isOpen.value, ref, open, cancel };
+}
+
 interface Props extends Setting {
   /** Names the draft of the reason. */
   name: string;
@@ -62,47 +82,32 @@ interface Props extends Setting {
 
 export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOption, ...send }: Props) {
   const reason = draft(`${name}:denial`, "");
-  // A draft opens the form, but only asking for the form moves the focus into it.
-  const denying = useSignal(reason.peek() !== "");
-  const summons = useSignal(0);
-  const input = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    if (summons.value > 0) input.current?.focus();
-  }, [summons.value]);
+  const denial = useForm(reason.peek() !== "");
 
-  function startDenial() {
-    denying.value = true;
-    summons.value += 1;
-  }
-  function cancel() {
-    leaveForm();
-    denying.value = false;
-  }
   async function settle(answer: Promise<unknown>) {
     if (await answer) reason.value = "";
     else onRefused?.();
   }
   const approve = () => settle(send.approve());
   const deny = () => settle(send.deny(reason.value));
-  useShortcuts(hasKeys ? { approve: denying.value ? undefined : approve, deny: startDenial } : {});
+  useShortcuts(hasKeys ? { approve: denial.isOpen ? undefined : approve, deny: denial.open } : {});
 
-  if (!denying.value) {
+  if (!denial.isOpen) {
     return (
       <div class="answer row wrap">
         <Button variant="primary" icon={Check} keys={hasKeys ? "a" : undefined} onClick={approve}>
           {yes}
         </Button>
         {otherAnswer}
-        <Button variant="outline" keys={hasKeys ? "d" : undefined} onClick={startDenial}>
+        <Button variant="outline" keys={hasKeys ? "d" : undefined} onClick={denial.open}>
           {t.deny}
         </Button>
       </div>
     );
   }
   return (
-    <Form submit={t.deny} onSubmit={deny} onCancel={cancel} option={denialOption}>
+    <Form form={denial} submit={t.deny} onSubmit={deny} option={denialOption}>
       <TextArea
-        ref={input}
         class="boxed"
         label={t.reason}
         placeholder={t.reasonHint}
@@ -116,25 +121,26 @@ export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOptio
 }
 
 interface FormProps {
+  form: ReturnType<typeof useForm>;
   submit: string;
   onSubmit(): void;
-  onCancel(): void;
   option?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Form({ submit, onSubmit, onCancel, option, children }: FormProps) {
+export function Form({ form, submit, onSubmit, option, children }: FormProps) {
   return (
     <form
+      ref={form.ref}
       class="answer answer-form"
       onSubmit={(event) => event.preventDefault()}
-      onKeyDown={onKeys({ "mod+Enter": onSubmit, Escape: onCancel })}
+      onKeyDown={onKeys({ "mod+Enter": onSubmit, Escape: form.cancel })}
     >
       {children}
       <div class="row wrap">
         {option}
         <div class="row push">
-          <Button onClick={onCancel}>{ui.cancel}</Button>
+          <Button onClick={form.cancel}>{ui.cancel}</Button>
           <Button variant="primary" keys="mod+Enter" onClick={onSubmit}>
             {submit}
           </Button>

@@ -1,8 +1,7 @@
 import "./conflict.css";
-import { useSignal } from "@preact/signals";
 import { GitMerge, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { Conflict, DeltaField, Patch, Rival, Ticket } from "../../../api/types";
 import { useShortcuts } from "../../../shortcuts/bindings";
 import { KEYMAP } from "../../../shortcuts/keymap";
@@ -15,7 +14,7 @@ import { Button } from "../../../ui/Button";
 import { TextDiff } from "../../../ui/TextDiff";
 import { nounOf } from "../timeline/describe";
 import { Amend } from "./Amend";
-import { Asking, Form, leaveForm, SignInFirst } from "./Answer";
+import { Asking, Form, leaveForm, SignInFirst, useForm } from "./Answer";
 import { isPlain } from "./amendment";
 import { t } from "./messages";
 import { inWords } from "./Wishes";
@@ -51,13 +50,8 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
   const { field, item, values } = conflict;
   const { person } = session.value;
   const own = draft<string | null>(`${ticket.guid}:conflict:${field}`, null);
-  const writing = useSignal(own.peek() !== null);
-  const summons = useSignal(0);
+  const writing = useForm(own.peek() !== null);
   const busy = useRef(false);
-  const form = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (summons.value > 0) form.current?.querySelector<HTMLElement>("textarea, button")?.focus();
-  }, [summons.value]);
 
   const [shown, second] = values;
   const text = own.value ?? shown?.value ?? "";
@@ -79,20 +73,12 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
       // Writing the value that shows changes nothing, and so would leave the conflict open.
       return applied && !applied.command && shown ? settleOn(shown) : applied;
     });
-  function startWriting() {
-    writing.value = true;
-    summons.value += 1;
-  }
-  function cancel() {
-    leaveForm();
-    writing.value = false;
-  }
 
   const canWrite = person && isPlain(field);
-  const picksByKey = person && hasKeys && !writing.value;
+  const picksByKey = person && hasKeys && !writing.isOpen;
   useShortcuts({
     ...(picksByKey && { keepFirst: () => keep(shown), keepSecond: () => keep(second) }),
-    ...(canWrite && hasEditKey && { amend: startWriting }),
+    ...(canWrite && hasEditKey && { amend: writing.open }),
   });
 
   const heading = field === "tick" ? t.taskConflict(item ?? "") : t.conflict(nounOf(field));
@@ -116,9 +102,9 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
       </ul>
       {!person && <SignInFirst />}
       {canWrite &&
-        (writing.value ? (
-          <Form submit={t.keepOwn} onSubmit={keepOwn} onCancel={cancel}>
-            <div ref={form} class="amendments">
+        (writing.isOpen ? (
+          <Form form={writing} submit={t.keepOwn} onSubmit={keepOwn}>
+            <div class="amendments">
               <Amend
                 field={field}
                 value={text}
@@ -129,7 +115,7 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
             </div>
           </Form>
         ) : (
-          <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={startWriting}>
+          <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={writing.open}>
             {t.writeOwn}
           </Button>
         ))}

@@ -1,6 +1,4 @@
-import { useSignal } from "@preact/signals";
 import { FileDiff, Pencil } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Command, Proposal, Ticket } from "../../../api/types";
 import { Markdown } from "../../../markdown/Markdown";
 import { useShortcuts } from "../../../shortcuts/bindings";
@@ -9,7 +7,7 @@ import { draft } from "../../../state/drafts";
 import { actorName } from "../../../ticket/vocabulary";
 import { Button } from "../../../ui/Button";
 import { Amend } from "./Amend";
-import { Answer, Asking, Form, leaveForm, type Setting } from "./Answer";
+import { Answer, Asking, Form, type Setting, useForm } from "./Answer";
 import { amendment, type Edits, isAmendable, isNewTag } from "./amendment";
 import { t } from "./messages";
 import { Wishes } from "./Wishes";
@@ -26,19 +24,9 @@ export function ProposalHeading({ proposal: { by, at } }: Pick<Props, "proposal"
 export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting) {
   const name = `${ticket.guid}:${proposal.id}`;
   const edits = draft<Edits | null>(`${name}:edits`, null);
-  const amending = useSignal(edits.peek() !== null);
-  const summons = useSignal(0);
-  const fields = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (summons.value > 0) fields.current?.querySelector<HTMLElement>("textarea, button")?.focus();
-  }, [summons.value]);
-
+  const amending = useForm(edits.peek() !== null);
   const canAmend = proposal.changes.some(isAmendable);
-  function startAmending() {
-    amending.value = true;
-    summons.value += 1;
-  }
-  useShortcuts(setting.hasKeys && canAmend ? { amend: startAmending } : {});
+  useShortcuts(setting.hasKeys && canAmend ? { amend: amending.open } : {});
 
   async function rule(ruling: Pick<Command & { op: "decide" }, "verdict" | "reason" | "patch">) {
     const done = ruling.verdict === "approved" ? t.accepted : t.denied;
@@ -53,15 +41,11 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
     const patch = amendment(proposal.changes, edits.value ?? {});
     if (!(await rule({ verdict: "approved", patch }))) setting.onRefused?.();
   }
-  function cancel() {
-    leaveForm();
-    amending.value = false;
-  }
 
-  if (amending.value) {
+  if (amending.isOpen) {
     return (
-      <Form submit={t.acceptAmended} onSubmit={acceptAmended} onCancel={cancel}>
-        <div ref={fields} class="amendments">
+      <Form form={amending} submit={t.acceptAmended} onSubmit={acceptAmended}>
+        <div class="amendments">
           {proposal.changes.map(
             (wish, index) =>
               isAmendable(wish) && (
@@ -94,7 +78,7 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
             variant="outline"
             icon={Pencil}
             keys={setting.hasKeys ? "e" : undefined}
-            onClick={startAmending}
+            onClick={amending.open}
           >
             {t.amend}
           </Button>
