@@ -4,9 +4,7 @@ import { test } from "node:test";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { startClones, sync } from "../support/clones.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, card, field, PIXEL, panel, pickFiles, section, titlesIn } from "../support/ui.mjs";
-
-const MARKUP = "<img src=x onerror=window.ran=1>";
+import { button, card, field, MARKUP, PIXEL, panel, pickFiles, section, titlesIn } from "../support/ui.mjs";
 
 const state = (page, text) => button(page, `Sync: ${text}`);
 const popover = (page) => page.getByRole("dialog", { name: "Sync" });

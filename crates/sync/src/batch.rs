@@ -1,4 +1,4 @@
-//! A batch of changes as a file. `docs/sync.md` specifies it.
+//! A batch of changes as a file. `docs/sync-format.md` specifies it.
 
 use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Time};
 use serde::{Deserialize, Serialize};

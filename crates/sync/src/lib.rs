@@ -4,7 +4,7 @@
 //! union, and what goes out counts as sent only once the remote has taken it. No database lock is
 //! held while git runs.
 //!
-//! Checked by `tests/simulation.rs` and `cli/tests/suite/sync`.
+//! Checked by `tests/simulation` and `cli/tests/suite/sync`.
 
 mod background;
 mod batch;

@@ -63,8 +63,10 @@ function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
   return isCursor;
 }
 
-/** Not draggable itself, so that a drag that starts on it lifts the card. */
-/** A card does not say whether this clone has the picture's bytes. */
+/**
+ * Not draggable itself, so that a drag that starts on it lifts the card.
+ * It goes if it fails to load: a card does not say whether this clone has the picture's bytes.
+ */
 function Cover({ guid, id }: { guid: string; id: string }) {
   const url = useAttachmentUrl(guid, id);
   const failed = useSignal<string | undefined>(undefined);
