@@ -11,10 +11,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::incoming::{Fact, note_id};
+use crate::incoming::{Fact, ids_by_content};
 use crate::{
-    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Note, Origin, Project, Role, Ticket,
-    Time,
+    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Origin, Project, Role, Ticket, Time,
 };
 
 /// For each field of a version, the changes that its value stands for. A value also stands for
@@ -54,9 +53,8 @@ fn is_editable(field: &Field) -> bool {
 }
 
 fn facts(ticket: &Ticket) -> Vec<Fact> {
-    let (value, at) = (json!(ticket.id), ticket.created_at);
     let mut facts = Fact::of(ticket, None);
-    facts.insert(1, Fact { field: Field::Id, value, at, by: Actor::default() });
+    facts.insert(1, Fact::unsigned(Field::Id, json!(ticket.id), ticket.created_at));
     let mut seen = HashSet::new();
     facts.retain(|fact| fact.field == Field::Status || seen.insert(fact.field.clone()));
     facts
@@ -341,8 +339,7 @@ fn revived_at(log: &Log, deletion: &Change) -> Option<Time> {
 /// DoStuff knows neither the ids of our notes nor the bytes of every file.
 fn retain_news(changes: &mut Vec<Change>, ours: &Log) {
     let ticket = Ticket::fold(ours).unwrap_or_default();
-    let by_content = |note: &Note| note_id(&Note { id: String::new(), ..note.clone() });
-    let notes: HashSet<_> = ticket.notes.iter().map(by_content).collect();
+    let notes = ids_by_content(&ticket.notes);
     let known: HashSet<_> = ours.changes().iter().map(|change| change.id).collect();
     changes.retain(|change| match &change.field {
         _ if known.contains(&change.id) => false,

@@ -1,5 +1,7 @@
 //! What a reader of another tool's file hands over, and what an import reports.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -70,6 +72,11 @@ pub(crate) struct Fact {
 }
 
 impl Fact {
+    /// One whose author the source does not name.
+    pub fn unsigned(field: Field, value: Value, at: Time) -> Self {
+        Self { field, value, at, by: Actor::default() }
+    }
+
     /// Its id is a hash of what it says, so any clone that meets this fact makes this change.
     pub fn into_change(
         self,
@@ -218,11 +225,16 @@ impl Fact {
 }
 
 /// DoStuff tells record entries apart by time, author and text.
-pub(crate) fn note_id(note: &Note) -> String {
+fn note_id(note: &Note) -> String {
     if !note.id.is_empty() {
         return note.id.clone();
     }
     let at = note.at.millis().to_be_bytes();
     let hash = ChangeId::of(&[&at, note.by.kind.as_str().as_bytes(), note.entry().as_bytes()]);
     format!("{:016x}", hash.0 as u64)
+}
+
+/// A round trip through DoStuff drops a note's id. These are the ids that the notes come back with.
+pub(crate) fn ids_by_content(notes: &[Note]) -> HashSet<String> {
+    notes.iter().map(|note| note_id(&Note { id: String::new(), ..note.clone() })).collect()
 }

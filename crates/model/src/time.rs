@@ -28,6 +28,11 @@ impl Time {
         Self::from_millis(self.0.saturating_add(millis))
     }
 
+    /// This time if it is later than `earlier`, or else the first that is.
+    pub fn after(self, earlier: Self) -> Self {
+        self.max(earlier.plus_millis(1))
+    }
+
     pub fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or_default()
     }

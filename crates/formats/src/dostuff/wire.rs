@@ -136,7 +136,7 @@ impl Wire {
     /// Our ticket where the ref has none. It is stamped later than `after`, a tombstone's time.
     pub fn new(ours: Ticket, after: Option<Time>) -> Self {
         let mut ticket = shared(ours);
-        ticket.updated_at = after.map_or(ticket.updated_at, |at| later(ticket.updated_at, at));
+        ticket.updated_at = after.map_or(ticket.updated_at, |at| ticket.updated_at.after(at));
         join_records(&mut ticket, &Ticket::default());
         Self { ticket, ..Self::default() }
     }
@@ -165,7 +165,7 @@ impl Wire {
         let mut settled = self.clone();
         join_records(&mut settled.ticket, &Ticket::default());
         let differs = next.bytes() != settled.bytes();
-        next.ticket.updated_at = later(now, old.updated_at);
+        next.ticket.updated_at = now.after(old.updated_at);
         (next, differs)
     }
 }
@@ -197,10 +197,6 @@ fn shared(t: Ticket) -> Ticket {
         resolved_at: t.resolved_at,
         ..Ticket::default()
     }
-}
-
-fn later(ours: Time, theirs: Time) -> Time {
-    ours.max(theirs.plus_millis(1))
 }
 
 /// Those that DoStuff has keep its order, and the rest follow.
@@ -257,11 +253,11 @@ fn restamp<T: Stamped>(ours: &mut [T], theirs: &[T], deleted: &mut Deletions, no
         if let Some(mut old) = theirs.remove(item.id()) {
             *item.stamp() = *old.stamp();
             if *item != old {
-                *item.stamp() = later(own, *old.stamp());
+                *item.stamp() = own.after(*old.stamp());
             }
         } else if let Some(at) = deleted.remove(item.id()) {
-            *item.stamp() = later(own, at);
+            *item.stamp() = own.after(at);
         }
     }
-    deleted.extend(theirs.into_iter().map(|(id, mut old)| (id.clone(), later(now, *old.stamp()))));
+    deleted.extend(theirs.into_iter().map(|(id, mut old)| (id.clone(), now.after(*old.stamp()))));
 }

@@ -166,8 +166,7 @@ impl Draft {
             return Ok(None);
         }
         // Each write gets a time of its own, which makes `updatedAt` a version.
-        let at =
-            self.log.changes().last().map_or(self.now, |last| self.now.max(last.at.plus_millis(1)));
+        let at = self.log.changes().last().map_or(self.now, |last| self.now.after(last.at));
         let mut fresh = Vec::new();
         for (step, (field, value)) in (0..).zip(self.writes) {
             let replaces = self.heads.remove(&field).map(|(_, ids)| ids).unwrap_or_default();

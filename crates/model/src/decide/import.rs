@@ -11,11 +11,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{Context, Ledger, Run};
-use crate::incoming::{Fact, note_id};
+use crate::incoming::{Fact, ids_by_content};
 use crate::{
-    Actor, Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Note,
-    Origin, Policy, Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time, bridge,
-    check_person, rules,
+    Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Origin, Policy,
+    Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time, bridge, check_person,
+    rules,
 };
 
 /// `progress` hears how many tickets are done.
@@ -114,7 +114,7 @@ impl<L: Ledger> Run<'_, L> {
             }
             self.append_facts(
                 log,
-                values.into_iter().map(|(field, value)| unsigned(field, value, at)).collect(),
+                values.into_iter().map(|(field, value)| Fact::unsigned(field, value, at)).collect(),
             )?;
             homes.insert(project.guid.clone(), project.guid);
             self.projects = self.ledger.projects()?;
@@ -154,10 +154,10 @@ impl<L: Ledger> Run<'_, L> {
                     name.number.max(last_numbers.get(&id.prefix).map_or(0, |last| last + 1));
                 report.renumbered.push(Renumbered { from: id.clone(), to: name.clone() });
             }
-            facts.insert(1, unsigned(Field::Id, json!(name), *created_at));
+            facts.insert(1, Fact::unsigned(Field::Id, json!(name), *created_at));
             report.added += 1;
         }
-        facts.push(unsigned(Field::Imported, json!(updated_at), *updated_at));
+        facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
         self.append_facts(log, facts)
     }
 
@@ -201,10 +201,6 @@ pub fn overfull_lanes<L: Ledger>(ledger: &L, context: &Context) -> Result<Vec<St
     Ok(warnings)
 }
 
-fn unsigned(field: Field, value: Value, at: Time) -> Fact {
-    Fact { field, value, at, by: Actor::default() }
-}
-
 /// Undoing an import trashes what it added. Importing the file again brings that back.
 fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> {
     let current = log.current();
@@ -214,7 +210,8 @@ fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> 
             && trashed.origin == Origin::Undo(made.group)
             && !incoming.ticket.trashed
     });
-    undone.map(|(_, trashed)| unsigned(Field::Trashed, Value::Null, trashed.at.plus_millis(1)))
+    undone
+        .map(|(_, trashed)| Fact::unsigned(Field::Trashed, Value::Null, trashed.at.plus_millis(1)))
 }
 
 /// The facts that a ticket already on the board should take.
@@ -228,12 +225,7 @@ fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact
     let follows = |field: &Field| {
         newer && heads.get(field).is_none_or(|r| r.iter().all(|c| c.origin == Origin::Import))
     };
-    // A round trip through DoStuff drops a note's id, so notes are also known by their content.
-    let notes: HashSet<_> = ours
-        .notes
-        .iter()
-        .map(|note| note_id(&Note { id: String::new(), ..note.clone() }))
-        .collect();
+    let notes = ids_by_content(&ours.notes);
     let moved = shown(&Field::Status).map_or(ours.created_at, |change| change.at);
 
     let given: HashSet<Field> = facts.iter().map(|fact| fact.field.clone()).collect();
@@ -294,7 +286,7 @@ fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact
                 | TaskDone(_)
                 | Attachment(_)
         ) {
-            news.push(unsigned(change.field.clone(), Value::Null, theirs.updated_at));
+            news.push(Fact::unsigned(change.field.clone(), Value::Null, theirs.updated_at));
         }
     }
     news

@@ -30,7 +30,7 @@ pub fn renumber<L: Ledger>(
         let fact = Fact {
             field: Field::Id,
             value: json!(to),
-            at: context.now.max(updated_at.plus_millis(1)),
+            at: context.now.after(updated_at),
             by: Actor::new(Role::Import, Some("sync")),
         };
         run.append_facts(run.log(Subject::Ticket, &guid)?, vec![fact])?;

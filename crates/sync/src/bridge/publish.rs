@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Edit, Pushed};
-use dostuff_model::bridge::{Sources, Version};
+use dostuff_model::bridge::{Sources, Version, is_shared};
 use dostuff_model::{Attachment, Guid, limits};
 use dostuff_store::{Board, Reader};
 
@@ -114,9 +114,9 @@ fn bring_level(
 ) -> dostuff_store::Result<Vec<Edit>> {
     let Some(card) = board.card(guid)? else { return Ok(Vec::new()) };
     let ([ticket_path, tombstone_path], folder) = (paths(guid), format!("{ATTACHMENTS}{guid}"));
-    if !board.is_bridged(guid)? {
+    if !is_shared(&card) {
         let Some((Wire { ticket: last, .. }, _)) = shown else { return Ok(Vec::new()) };
-        let deleted_at = card.updated_at.max(last.updated_at.plus_millis(1));
+        let deleted_at = card.updated_at.after(last.updated_at);
         let tombstone = Tombstone { deleted_at, guid: guid.clone(), last_id: last.id.to_string() };
         return Ok(vec![
             Edit::Remove(ticket_path),
