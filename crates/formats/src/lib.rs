@@ -1,25 +1,33 @@
-//! Other tools' files to the model and back. Nothing here knows of a database.
+//! Other tools' files to the model and back. Nothing here knows of a board's database.
+//!
+//! Invariant: a reader never changes its source, and gives a record the same guid each time. What
+//! it leaves out or alters, it says.
 
+mod backlog;
+mod beads;
 pub mod dostuff;
+mod fields;
+mod foreign;
+mod github;
+pub mod log;
+pub mod markdown;
+mod reading;
+mod recognise;
+pub mod table;
+mod text;
+mod times;
+mod words;
 
-use dostuff_model::Batch;
-use serde::Serialize;
+use dostuff_model::Time;
 
-/// What a file held.
-#[derive(Debug, Default)]
-pub struct Reading {
-    pub batch: Batch,
-    /// The records left out.
-    pub skipped: Vec<Remark>,
-    /// The records taken with a value changed or dropped.
-    pub repaired: Vec<Remark>,
-}
+pub use reading::{Place, Reading, Remark};
+pub use recognise::{read, read_bytes};
+pub use times::DateOrder;
 
-#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
-pub struct Remark {
-    /// Where the record starts, counted from 1.
-    pub line: usize,
-    /// Its id, when it has one.
-    pub id: Option<String>,
-    pub reason: String,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Stands in for the times that a source lacks.
+    pub now: Time,
+    /// For dates such as 3/4/2026, where the file does not settle it.
+    pub dates: Option<DateOrder>,
 }

@@ -28,10 +28,13 @@ impl Batch {
 /// A ticket as its source has it. Links name other tickets of the batch or of the board.
 #[derive(Clone, Debug, Default)]
 pub struct Incoming {
-    /// Its `rank` is not read. A note with an empty id gets one from its content.
+    /// Its `rank` is not read. With the default `id`, it gets the next number. A note with an
+    /// empty id gets one from its content.
     pub ticket: Ticket,
     /// The place in the lane, when the source has one.
     pub rank: Option<f64>,
+    /// The source lacks some fields, so their absence clears nothing.
+    pub partial: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -127,7 +127,8 @@ impl Replica {
             updated_at: Time::from_millis(at),
             ..Ticket::default()
         };
-        let batch = Batch { tickets: vec![Incoming { ticket, rank: None }], ..Batch::default() };
+        let batch =
+            Batch { tickets: vec![Incoming { ticket, ..Incoming::default() }], ..Batch::default() };
         self.board.import(&Actor::person(None), batch, ImportMode::Merge, &mut |_| {}).unwrap();
     }
 

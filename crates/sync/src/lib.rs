@@ -7,7 +7,6 @@
 //! Checked by `tests/simulation` and `cli/tests/suite/sync`.
 
 mod background;
-mod batch;
 mod bridge;
 mod cycle;
 mod error;

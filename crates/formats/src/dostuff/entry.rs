@@ -8,6 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use sha1::{Digest, Sha1};
 
+use crate::fields::Fields;
+
 /// Keys that an export derives from the others.
 const DERIVED: [&str; 4] = ["number", "handle", "inboundLinks", "conflicts"];
 
@@ -18,39 +20,15 @@ pub(super) struct Entry {
 }
 
 /// The guid that DoStuff gives a ticket that has none.
-fn derived_guid(id: &str, created_at: &str) -> Guid {
+pub(crate) fn derived_guid(id: &str, created_at: &str) -> Guid {
     let mut bytes = [0; 16];
     bytes.copy_from_slice(&Sha1::digest(format!("dostuff-guid:{id}|{created_at}"))[..16]);
     Guid::new(uuid::Builder::from_sha1_bytes(bytes).into_uuid().to_string())
 }
 
-/// An object whose keys are taken out as they are read, in any letter case.
-struct Fields(Map<String, Value>);
-
-impl Fields {
-    fn take(&mut self, key: &str) -> Option<Value> {
-        let value = self.0.swap_remove(key).or_else(|| {
-            let spelling = self.0.keys().find(|other| other.eq_ignore_ascii_case(key))?.clone();
-            self.0.swap_remove(&spelling)
-        });
-        value.filter(|value| !value.is_null())
-    }
-
-    fn get<T: DeserializeOwned>(&mut self, key: &str) -> Option<T> {
-        serde_json::from_value(self.take(key)?).ok()
-    }
-
-    /// Other programs may save 12 as 12.0 or "12".
-    fn whole(&mut self, key: &str) -> Option<u64> {
-        let value = self.take(key)?;
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-        (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
-    }
-
-    fn author(&mut self, key: &str) -> Actor {
-        let kind = self.get(key).filter(|kind| *kind == Role::Agent).unwrap_or(Role::Person);
-        Actor::new(kind, self.get::<String>("source").as_deref())
-    }
+fn author(fields: &mut Fields, key: &str) -> Actor {
+    let kind = fields.get(key).filter(|kind| *kind == Role::Agent).unwrap_or(Role::Person);
+    Actor::new(kind, fields.get::<String>("source").as_deref())
 }
 
 struct Reader {
@@ -140,7 +118,11 @@ impl Entry {
         ticket.extra.extend(
             reader.fields.0.into_iter().filter(|(key, _)| !DERIVED.contains(&key.as_str())),
         );
-        Ok(Self { incoming: Incoming { ticket, rank }, links, repairs: reader.repairs })
+        Ok(Self {
+            incoming: Incoming { ticket, rank, partial: false },
+            links,
+            repairs: reader.repairs,
+        })
     }
 }
 
@@ -228,11 +210,11 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
             lead,
             text,
             at: entry.get("at").unwrap_or(born),
-            by: entry.author("author"),
+            by: author(entry, "author"),
         })
     });
     ticket.moves = reader.objects("statusHistory", |step| {
-        Some(Move { status: step.get("status")?, at: step.get("at")?, by: step.author("by") })
+        Some(Move { status: step.get("status")?, at: step.get("at")?, by: author(step, "by") })
     });
     if ticket.moves.is_empty() {
         ticket.moves.push(Move { status: ticket.status, at: born, by: Actor::person(None) });

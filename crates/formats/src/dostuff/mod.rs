@@ -5,6 +5,7 @@ mod read;
 mod wire;
 mod write;
 
-pub use read::read;
+pub(crate) use entry::derived_guid;
+pub(crate) use read::read;
 pub use wire::{Tombstone, Wire};
 pub use write::{Issue, PendingClose, RecordEntry, write};

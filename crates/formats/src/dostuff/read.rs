@@ -7,7 +7,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::entry::Entry;
-use crate::{Reading, Remark};
+use crate::reading::check_size;
+use crate::text::Lines;
+use crate::{Place, Reading};
 
 const SHAPE: &str =
     "give a JSON export of dostuff or DoStuff: {\"issues\": [...]}, or a bare list of tickets";
@@ -24,31 +26,23 @@ struct Envelope<'a> {
 }
 
 /// Takes an export, a bare list of tickets, or one ticket as DoStuff's oldest files hold it.
-pub fn read(bytes: &[u8]) -> Result<Reading, Refusal> {
-    let (text, _, mangled) = encoding_rs::UTF_8.decode(bytes);
-    if mangled {
-        return Err(Refusal::invalid(
-            "the file is not UTF-8 text",
-            "save it as UTF-8, and import it again",
-        ));
-    }
+pub(crate) fn read(text: &str) -> Result<Reading, Refusal> {
     let unreadable = |error: serde_json::Error| {
         Refusal::invalid(format!("the file is not a JSON export: {error}"), SHAPE)
     };
     let envelope = match text.trim_start().chars().next() {
-        None => return Err(Refusal::invalid("the file is empty", SHAPE)),
         Some('[') => Envelope {
-            issues: Some(serde_json::from_str(&text).map_err(unreadable)?),
+            issues: Some(serde_json::from_str(text).map_err(unreadable)?),
             ..Envelope::default()
         },
-        Some(_) => serde_json::from_str(&text).map_err(unreadable)?,
+        _ => serde_json::from_str(text).map_err(unreadable)?,
     };
     let issues = envelope
         .issues
-        .map_or_else(|| serde_json::from_str(&text).map(|one| vec![one]), Ok)
+        .map_or_else(|| serde_json::from_str(text).map(|one| vec![one]), Ok)
         .map_err(unreadable)?;
 
-    let mut reading = Reading::default();
+    let mut reading = Reading::of("a JSON export");
     let projects =
         envelope.projects.iter().filter_map(|raw| serde_json::from_str::<Project>(raw.get()).ok());
     reading.batch.projects = projects
@@ -58,43 +52,45 @@ pub fn read(bytes: &[u8]) -> Result<Reading, Refusal> {
         issues.iter().chain(&envelope.trash).map(|raw| raw.get()).collect();
     records.sort_by_key(|record| record.as_ptr());
 
+    let mut lines = Lines::of(text);
+    let projects = &reading.batch.projects;
+    let entries = records
+        .iter()
+        .map(|json| (Place::line(lines.before(json), None), Entry::read(json, projects)))
+        .collect();
+    gather(entries, &mut reading);
+    reading.finish(SHAPE)
+}
+
+/// Takes each entry as it was read, with where it is.
+pub(super) fn gather(
+    read: Vec<(Place, Result<Entry, (Option<String>, String)>)>,
+    reading: &mut Reading,
+) {
     let (mut entries, mut guids) = (Vec::new(), HashSet::new());
-    let (mut line, mut counted) = (1, 0);
-    for record in records {
-        let start = record.as_ptr() as usize - text.as_ptr() as usize;
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        match Entry::read(record, &reading.batch.projects) {
-            Ok(entry) if !guids.insert(entry.incoming.ticket.guid.clone()) => {
-                let id = Some(entry.incoming.ticket.id.to_string());
-                reading.skipped.push(Remark {
-                    line,
-                    id,
-                    reason: "an earlier entry is the same ticket".into(),
-                });
+    for (mut place, entry) in read {
+        match entry {
+            Err((id, reason)) => reading.skip(Place { id, ..place }, reason),
+            Ok(entry) => {
+                let ticket = &entry.incoming.ticket;
+                place.id = Some(ticket.id.to_string());
+                match check_size(ticket) {
+                    Err(reason) => reading.skip(place, reason),
+                    Ok(()) if guids.insert(ticket.guid.clone()) => entries.push((place, entry)),
+                    Ok(()) => reading.skip(place, "an earlier entry is the same ticket"),
+                }
             }
-            Ok(entry) => entries.push((line, entry)),
-            Err((id, reason)) => reading.skipped.push(Remark { line, id, reason }),
         }
     }
-    if let Some(Remark { line, reason, .. }) =
-        reading.skipped.first().filter(|_| entries.is_empty())
-    {
-        return Err(Refusal::invalid(
-            format!("the file has no ticket that can be read (line {line}: {reason})"),
-            SHAPE,
-        ));
-    }
-    link(entries, &mut reading);
-    Ok(reading)
+    link(entries, reading);
 }
 
 /// Ids mean something only within the file, so a link to one that it lacks is dropped.
-fn link(entries: Vec<(usize, Entry)>, reading: &mut Reading) {
+fn link(entries: Vec<(Place, Entry)>, reading: &mut Reading) {
     let tickets = entries.iter().rev().map(|(_, entry)| &entry.incoming.ticket);
     let guids: HashMap<TicketId, Guid> =
         tickets.map(|ticket| (ticket.id.clone(), ticket.guid.clone())).collect();
-    for (line, Entry { mut incoming, links, mut repairs }) in entries {
+    for (place, Entry { mut incoming, links, mut repairs }) in entries {
         let ticket = &mut incoming.ticket;
         for (kind, id) in links {
             match guids.get(&id).filter(|target| **target != ticket.guid) {
@@ -104,11 +100,6 @@ fn link(entries: Vec<(usize, Entry)>, reading: &mut Reading) {
                 )),
             }
         }
-        reading.repaired.extend(repairs.into_iter().map(|reason| Remark {
-            line,
-            id: Some(ticket.id.to_string()),
-            reason,
-        }));
-        reading.batch.tickets.push(incoming);
+        reading.add(&place, incoming, repairs);
     }
 }

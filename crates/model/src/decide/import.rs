@@ -139,7 +139,7 @@ impl<L: Ledger> Run<'_, L> {
         let log = self.log(Subject::Ticket, guid)?;
         let mut facts = Fact::of(&incoming.ticket, incoming.rank);
         if let Some(ours) = Ticket::fold(&log) {
-            facts = news(&log, &ours, &incoming.ticket, facts);
+            facts = news(&log, &ours, &incoming, facts);
             facts.extend(untrash_if_import_was_undone(&log, &incoming));
             if facts.is_empty() {
                 report.unchanged += 1;
@@ -148,11 +148,18 @@ impl<L: Ledger> Run<'_, L> {
             report.updated += 1;
         } else {
             let mut name = id.clone();
-            if self.ledger.holder_of(id)?.is_some() {
-                name = self.next_id(&id.prefix)?;
+            let has_none = *id == TicketId::default();
+            if has_none || self.ledger.holder_of(id)?.is_some() {
+                name = self.next_id(&if has_none {
+                    Project::default().prefix
+                } else {
+                    id.prefix.clone()
+                })?;
                 name.number =
-                    name.number.max(last_numbers.get(&id.prefix).map_or(0, |last| last + 1));
-                report.renumbered.push(Renumbered { from: id.clone(), to: name.clone() });
+                    name.number.max(last_numbers.get(&name.prefix).map_or(0, |last| last + 1));
+                report
+                    .renumbered
+                    .extend((!has_none).then(|| Renumbered { from: id.clone(), to: name.clone() }));
             }
             facts.insert(1, Fact::unsigned(Field::Id, json!(name), *created_at));
             report.added += 1;
@@ -215,7 +222,8 @@ fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> 
 }
 
 /// The facts that a ticket already on the board should take.
-fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact> {
+fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<Fact> {
+    let theirs = &incoming.ticket;
     let heads = log.heads();
     let shown = |field: &Field| heads.get(field).and_then(|rivals| rivals.last().copied());
     let newer = shown(&Field::Imported)
@@ -238,7 +246,10 @@ fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact
                 status = Some(fact);
                 continue;
             }
-            (Field::Status, _) => follows(&fact.field),
+            // Without a history, a source says only where the ticket is now.
+            (Field::Status, _) => {
+                follows(&fact.field) && !(theirs.moves.is_empty() && theirs.status == ours.status)
+            }
             (Field::Order | Field::Resolved, now) => {
                 follows(&Field::Status)
                     && follows(&fact.field)
@@ -269,11 +280,9 @@ fn news(log: &Log, ours: &Ticket, theirs: &Ticket, facts: Vec<Fact>) -> Vec<Fact
         news.push(Fact { at: theirs.updated_at.max(moved), ..last });
     }
     // Only what every source can express is cleared by its absence.
-    for change in log
-        .current()
-        .into_iter()
-        .filter(|change| !given.contains(&change.field) && follows(&change.field))
-    {
+    for change in log.current().into_iter().filter(|change| {
+        !incoming.partial && !given.contains(&change.field) && follows(&change.field)
+    }) {
         use Field::{Attachment, Criteria, Description, Link, Request, Tag, TaskDone, TaskText};
         if matches!(
             change.field,

@@ -11,23 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::receive::receive;
 pub use self::send::send;
-use crate::{SetAside, batch};
-
-const MARKER: &str = "format.json";
-const BATCHES: &str = "batches/";
-const BLOBS: &str = "blobs/";
-
-/// The content of [`MARKER`].
-#[derive(Serialize, Deserialize)]
-struct Marker {
-    #[serde(rename = "dostuffLog")]
-    format: u64,
-}
-
-/// Three levels of sixteen keep each tree that a push rewrites small.
-fn path(folder: &str, hash: &str) -> String {
-    format!("{folder}{}/{}/{}/{hash}", &hash[..1], &hash[1..2], &hash[2..3])
-}
+use crate::SetAside;
 
 /// The size of the largest attachment to send; none when their bytes do not travel at all.
 pub(crate) fn attachment_limit(settings: &Settings) -> Option<u64> {
@@ -53,6 +37,9 @@ impl Progress {
     }
 
     fn start(settings: &Settings) -> Self {
-        Self { terms: (batch::FORMAT, attachment_limit(settings)), ..Self::default() }
+        Self {
+            terms: (dostuff_formats::log::FORMAT, attachment_limit(settings)),
+            ..Self::default()
+        }
     }
 }

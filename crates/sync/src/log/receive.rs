@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use dostuff_formats::log::{self as batch, BATCHES, BLOBS, MARKER, hash_in};
 use dostuff_git::plumbing::{Blob, Entry};
 use dostuff_model::{Guid, Log, limits};
 use dostuff_store::{Board, hash_of};
 
-use super::{BATCHES, BLOBS, MARKER, Marker, Progress};
+use super::Progress;
 use crate::cycle::in_turns;
 use crate::remote::windows;
-use crate::{Error, Remote, Report, Result, SetAside, batch};
+use crate::{Error, Remote, Report, Result, SetAside};
 
 /// `known` marks the log as it was before this sync.
 pub fn receive(
@@ -78,15 +79,11 @@ pub fn receive(
 fn check_marker(remote: &dyn Remote, tip: &str) -> Result<()> {
     let bytes =
         remote.contents(&[format!("{tip}:{MARKER}")], 4096)?.pop().flatten().unwrap_or_default();
-    match serde_json::from_slice(&bytes) {
-        Ok(Marker { format: batch::FORMAT }) => Ok(()),
-        Ok(Marker { format }) => Err(Error::Newer { name: remote.name().into(), found: format }),
-        Err(_) => Err(Error::Foreign(remote.name().into())),
+    match batch::format_in(&bytes) {
+        Some(batch::FORMAT) => Ok(()),
+        Some(found) => Err(Error::Newer { name: remote.name().into(), found }),
+        None => Err(Error::Foreign(remote.name().into())),
     }
-}
-
-fn hash_in(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 /// One log for each ticket, so that it is derived once. Oldest first.

@@ -1,11 +1,10 @@
 //! Pushing what this clone has and the remote lacks.
 
+use dostuff_formats::log::{BATCHES, BLOBS, MARKER, Packer, marker, path};
 use dostuff_git::plumbing::{Edit, Pushed};
 use dostuff_store::{Board, hash_of};
-use serde_json::json;
 
-use super::{BATCHES, BLOBS, MARKER, Marker, Progress, path};
-use crate::batch::{self, Packer};
+use super::Progress;
 use crate::{Flow, Remote, Report, Result};
 
 /// Subjects that are read from the board at a time.
@@ -107,8 +106,7 @@ impl Chain<'_> {
             return Ok(());
         }
         if self.head.is_none() {
-            let marker = format!("{}\n", json!(Marker { format: batch::FORMAT }));
-            files.push(Edit::Put(MARKER.into(), marker.into_bytes()));
+            files.push(Edit::Put(MARKER.into(), marker()));
         }
         self.head = Some(self.remote.commit(self.head.as_deref(), "Add changes\n", files)?);
         self.size = 0;

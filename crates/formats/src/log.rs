@@ -1,13 +1,33 @@
-//! A batch of changes as a file. `docs/sync-format.md` specifies it.
+//! The log as files, in the sync ref and in an archive. `docs/sync-format.md` specifies them.
 
 use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) const FORMAT: u64 = 1;
-/// A batch is closed at this size. A large push then has enough files for a remote to keep it packed,
-/// which spares it from packing them again for each clone.
-const FULL_BYTES: usize = 256 << 10;
+pub const FORMAT: u64 = 1;
+/// A batch is closed at this size, far below the limit, so that reading one takes little memory.
+const FULL_BYTES: usize = 2 << 20;
+pub const MARKER: &str = "format.json";
+pub const BATCHES: &str = "batches/";
+pub const BLOBS: &str = "blobs/";
+
+/// The content of [`MARKER`].
+pub fn marker() -> Vec<u8> {
+    format!("{{\"dostuffLog\":{FORMAT}}}\n").into_bytes()
+}
+
+pub fn format_in(marker: &[u8]) -> Option<u64> {
+    serde_json::from_slice::<Value>(marker).ok()?["dostuffLog"].as_u64()
+}
+
+/// Three levels of sixteen keep each tree that a push rewrites small.
+pub fn path(folder: &str, hash: &str) -> String {
+    format!("{folder}{}/{}/{}/{hash}", &hash[..1], &hash[1..2], &hash[2..3])
+}
+
+pub fn hash_in(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -75,7 +95,7 @@ impl From<Record> for Change {
 }
 
 /// Fails with the reason for setting the batch aside.
-pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Log>, String> {
+pub fn read(bytes: &[u8]) -> Result<Vec<Log>, String> {
     let damaged = |number: usize, cause: &dyn std::fmt::Display| {
         format!("it is damaged at line {number}: {cause}")
     };
@@ -99,7 +119,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Log>, String> {
 
 /// Packs logs into batches.
 #[derive(Default)]
-pub(crate) struct Packer {
+pub struct Packer {
     open: Vec<u8>,
     pub full: Vec<Vec<u8>>,
 }

@@ -1,0 +1,122 @@
+//! The sections of a Backlog.md task.
+
+use dostuff_model::{Actor, Task};
+
+use crate::dostuff::derived_guid;
+use crate::foreign::{Record, prose};
+use crate::words;
+
+#[derive(Default)]
+struct Section<'a> {
+    heading: &'a str,
+    lines: Vec<&'a str>,
+}
+
+fn is_marker(line: &str, end: &str) -> bool {
+    let inside = line.trim().strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));
+    inside.is_some_and(|inside| inside.trim().ends_with(end))
+}
+
+/// A heading inside a code fence or between markers starts no section.
+fn sections(body: &str) -> Vec<Section<'_>> {
+    let lines: Vec<&str> = body.lines().collect();
+    let last_end = lines.iter().rposition(|line| is_marker(line, ":END"));
+    let (mut all, mut open) = (Vec::new(), Section::default());
+    let (mut fence, mut marked) = (None, false);
+    for (place, line) in lines.into_iter().enumerate() {
+        let mark = ["```", "~~~"].into_iter().find(|mark| line.trim_start().starts_with(mark));
+        if is_marker(line, ":END") && (marked || fence.is_none()) {
+            (fence, marked) = (None, false);
+            all.push(std::mem::take(&mut open));
+        } else if is_marker(line, ":BEGIN") && fence.is_none() {
+            marked = Some(place) < last_end;
+        } else if let Some(heading) =
+            line.strip_prefix("## ").filter(|_| fence.is_none() && !marked)
+        {
+            all.push(std::mem::replace(
+                &mut open,
+                Section { heading: heading.trim(), lines: Vec::new() },
+            ));
+        } else {
+            fence = if mark.is_some() && mark == fence { None } else { fence.or(mark) };
+            open.lines.push(line);
+        }
+    }
+    all.into_iter().chain([open]).collect()
+}
+
+pub(super) fn read(body: &str, record: &mut Record) {
+    let (mut description, mut criteria) = (Vec::new(), Vec::new());
+    for (place, Section { heading, mut lines }) in sections(body).into_iter().enumerate() {
+        let name = words::plain(heading.trim_end_matches("(Optional)").trim_end_matches(':'));
+        match &*name {
+            "acceptancecriteria" => lines = tasks(lines, record),
+            "comments" => lines = comments(&lines, record),
+            "definitionofdone" => criteria.push(prose(&std::mem::take(&mut lines).join("\n"))),
+            "implementationplan" | "implementationnotes" | "finalsummary" => {
+                let again =
+                    record.ticket.notes.iter().any(|note| note.lead.as_deref() == Some(heading));
+                let key = if again { format!("{name} {place}") } else { name.clone() };
+                record.note(
+                    &key,
+                    Some(heading),
+                    &std::mem::take(&mut lines).join("\n"),
+                    None,
+                    Actor::default(),
+                );
+            }
+            _ => {}
+        }
+        match prose(&lines.join("\n")) {
+            text if text.is_empty() => {}
+            text if name.is_empty() || name == "description" => description.push(text),
+            text => description.push(format!("## {heading}\n\n{text}")),
+        }
+    }
+    record.ticket.description = description.join("\n\n");
+    record.ticket.verify_criteria = prose(&criteria.join("\n\n"));
+}
+
+/// Gives the lines that are not tasks.
+fn tasks<'a>(mut lines: Vec<&'a str>, record: &mut Record) -> Vec<&'a str> {
+    let mut ids = std::collections::HashSet::new();
+    lines.retain(|line| {
+        let item = line.trim_start().strip_prefix(['-', '*']).map(str::trim_start);
+        let Some((tick, text)) = item.and_then(|item| item.split_at_checked(3)) else {
+            return true;
+        };
+        if !["[ ]", "[x]", "[X]"].contains(&tick) {
+            return true;
+        }
+        let numbered = text.trim().strip_prefix('#').and_then(|rest| rest.split_once(' '));
+        let text = numbered
+            .filter(|(number, _)| number.parse::<u32>().is_ok())
+            .map_or(text, |(_, rest)| rest)
+            .trim();
+        // By its text, since Backlog.md numbers the list anew when an item goes.
+        let t = &mut record.ticket;
+        let key = if ids.insert(text) { String::new() } else { t.tasks.len().to_string() };
+        let id = format!("t{}", derived_guid(&key, text).handle());
+        t.tasks.push(Task { id, text: text.into(), done: tick != "[ ]", updated_at: t.updated_at });
+        false
+    });
+    lines
+}
+
+/// Each has lines for its author and time, and then its text between two `---`. Gives the other lines.
+fn comments<'a>(lines: &[&'a str], record: &mut Record) -> Vec<&'a str> {
+    let (mut parts, mut rest) = (lines.split(|line| line.trim() == "---"), Vec::new());
+    while let Some(head) = parts.next() {
+        let Some(text) = parts.next() else {
+            rest.extend(head);
+            break;
+        };
+        let value =
+            |key| head.iter().find_map(|line| line.trim().strip_prefix(key)).unwrap_or_default();
+        record.comment("", &text.join("\n"), value("created:"), value("author:"));
+        rest.extend(head.iter().filter(|line| {
+            !["author:", "created:"].iter().any(|key| line.trim().starts_with(key))
+        }));
+    }
+    rest
+}

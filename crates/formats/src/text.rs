@@ -1,0 +1,84 @@
+//! From a file to its text, and from JSON text to its records.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use dostuff_model::{Refusal, limits};
+use serde_json::value::RawValue;
+
+pub(crate) fn unreadable(path: &Path, error: impl std::fmt::Display) -> Refusal {
+    Refusal::invalid(
+        format!("cannot read {}: {error}", path.display()),
+        "check the path, and try again",
+    )
+}
+
+pub(crate) fn bytes_of(path: &Path, limit: u64) -> Result<Vec<u8>, Refusal> {
+    let failed = |error| unreadable(path, error);
+    let check = |size| limits::check(&path.to_string_lossy(), size, limit, "bytes");
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    check(size)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    check(bytes.len() as u64).map(|()| bytes)
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Refusal> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.chars().take(64).any(|c| c == '\0') => Ok(text),
+        _ => Err(Refusal::invalid(
+            "the file is not UTF-8 text",
+            "save it as UTF-8 (from a spreadsheet, as \"CSV UTF-8\"), and import it again",
+        )),
+    }
+}
+
+pub(crate) fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Gives the line of each of a rising series of places in a text.
+pub(crate) struct Lines<'a> {
+    text: &'a [u8],
+    counted: usize,
+    line: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), counted: 0, line: 1 }
+    }
+
+    pub fn at(&mut self, offset: usize) -> usize {
+        let offset = offset.clamp(self.counted, self.text.len());
+        self.line += self.text[self.counted..offset].iter().filter(|byte| **byte == b'\n').count();
+        self.counted = offset;
+        self.line
+    }
+
+    /// `part` is a slice of the text.
+    pub fn before(&mut self, part: &str) -> usize {
+        self.at(part.as_ptr().addr() - self.text.as_ptr().addr())
+    }
+}
+
+/// Each record with its line, from values that follow each other, in lists or lists of pages.
+pub(crate) fn json_records(text: &str) -> serde_json::Result<Vec<(usize, &str)>> {
+    let mut values: Vec<&RawValue> =
+        serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>()?;
+    for _ in 0..2 {
+        for value in std::mem::take(&mut values) {
+            if value.get().starts_with('[') {
+                values.extend(serde_json::from_str::<Vec<&RawValue>>(value.get())?);
+            } else {
+                values.push(value);
+            }
+        }
+    }
+    let mut lines = Lines::of(text);
+    Ok(values.iter().map(|value| (lines.before(value.get()), value.get())).collect())
+}
