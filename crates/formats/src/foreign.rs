@@ -1,6 +1,7 @@
 //! What the readers of other trackers share: a ticket in the making, and the links between them.
 //!
-//! Such a ticket gets its number from the board, and keeps its old id as an alias.
+//! Unless its reader gives it an id, such a ticket gets a number from the board, and keeps its old
+//! id as an alias.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,7 +25,8 @@ pub(crate) struct Record {
     pub names: Vec<String>,
     /// It gives only some of a ticket that is on a board already.
     pub partial: bool,
-    pub dates: Option<DateOrder>,
+ pub rank: Option<f64>,
+ pub dates: Option<DateOrder>,
     links: Vec<Mention>,
     pub repairs: Vec<String>,
 }
@@ -53,19 +55,15 @@ impl Record {
             kind: TicketType::Chore,
             priority: Priority::None,
             aliases: place.id.iter().cloned().collect(),
-            // Without a time, tickets keep the order of the file.
-            created_at: options
-                .now
-                .plus_millis(place.line as i64 - 1_000_000.min(options.now.millis())),
-            ..Ticket::default()
+            created_at: options.now,
+..Ticket::default()
         };
         let names = place.id.iter().map(|id| id.to_lowercase()).collect();
         Self {
             place,
             ticket,
             names,
-            partial: false,
-            dates: options.dates,
+            partial: false, rank: None, dates: options.dates,
             links: Vec::new(),
             repairs: Vec::new(),
         }
@@ -145,7 +143,6 @@ impl Record {
         self.moment(key, text).map(Moment::date)
     }
 
-    /// Gives the time of creation, if the source has it.
     pub fn set_times(
         &mut self,
         created: Option<Time>,
@@ -212,8 +209,8 @@ pub(crate) fn gather(all: Vec<Record>, reading: &mut Reading) {
         }
     }
     join(&mut records);
-    for Record { place, ticket, partial, repairs, .. } in records {
-        reading.add(&place, Incoming { ticket, rank: None, partial }, repairs);
+    for Record { place, ticket, partial, rank, repairs, .. } in records {
+        reading.add(&place, Incoming { ticket, rank, partial }, repairs);
     }
 }
 

@@ -3,10 +3,13 @@
 //! Invariant: a reader never changes its source, and gives a record the same guid each time. What
 //! it leaves out or alters, it says.
 
+pub mod archive;
 mod backlog;
 mod beads;
+mod database;
 pub mod dostuff;
 mod fields;
+mod files;
 mod foreign;
 mod github;
 pub mod log;
@@ -14,14 +17,16 @@ pub mod markdown;
 mod reading;
 mod recognise;
 pub mod table;
+mod taskboard;
 mod text;
 mod times;
 mod words;
 
 use dostuff_model::Time;
 
+pub use files::hash_of;
 pub use reading::{Place, Reading, Remark};
-pub use recognise::{read, read_bytes};
+pub use recognise::{Source, read, read_bytes};
 pub use times::DateOrder;
 
 #[derive(Clone, Copy, Debug, Default)]

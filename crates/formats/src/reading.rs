@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dostuff_model::{Batch, Incoming, Refusal, Ticket, limits};
+use dostuff_model::{Batch, Guid, Incoming, Refusal, Ticket, TicketId, limits};
 use serde::Serialize;
 
 #[derive(Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Reading {
 /// Where a record is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ts_rs::TS)]
 pub struct Place {
-    /// When the source has several.
+    /// When the source has several; in a database, its table.
     pub file: Option<String>,
     /// Where it starts, counted from 1; in a database, its row.
     pub line: usize,
@@ -76,6 +76,16 @@ impl Reading {
         self.repaired
             .extend(repairs.into_iter().map(|reason| Remark { place: place.clone(), reason }));
         self.batch.tickets.push(incoming);
+    }
+
+    /// After its tickets are added, notes the last number that the source gave in a project.
+    pub(crate) fn spend(&mut self, project: Guid, last: Option<TicketId>) {
+        let is_past = |last: &TicketId| {
+            let ids = self.batch.tickets.iter().map(|incoming| &incoming.ticket.id);
+            ids.filter(|id| id.prefix == last.prefix).all(|id| id.number < last.number)
+        };
+        let spent = last.filter(|last| last.number > 0 && is_past(last));
+        self.batch.spent.extend(spent.map(|last| (project, last)));
     }
 
     /// Refuses a source of which nothing could be read.

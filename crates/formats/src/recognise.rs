@@ -1,35 +1,97 @@
 //! Telling a source's kind from its content. A file's name is not asked.
 
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use dostuff_model::{Refusal, limits};
 use serde_json::value::RawValue;
 
-use crate::text::{bytes_of, decode};
-use crate::{Options, Reading, backlog, beads, dostuff, github, table};
+use crate::archive::{self, Archive};
+use crate::database::{self, Database};
+use crate::text::{bytes_of, decode, unreadable};
+use crate::{Options, Reading, backlog, beads, dostuff, github, table, taskboard};
 
 const SOURCES: &str = "give an export or database of DoStuff, a Taskboard or Backlog.md folder, beads' JSONL, \
     GitHub issues as JSON, or CSV with a Title column";
 
-pub fn read(path: &Path, options: Options) -> Result<Reading, Refusal> {
-    if !path.is_dir() {
-        return read_bytes(&bytes_of(path, limits::IMPORT_BYTES)?, options);
-    }
-    if let Some(folder) = backlog::locate(path) {
-        return backlog::read(&folder, options);
-    }
-    let beads = [".beads/issues.jsonl", "issues.jsonl"].map(|name| path.join(name));
-    match beads.iter().find(|file| file.is_file()) {
-        Some(file) => read(file, options),
-        None => Err(Refusal::invalid(
-            format!("{} holds no board that dostuff knows", path.display()),
-            SOURCES,
-        )),
+pub enum Source {
+    Tickets(Box<Reading>),
+    Archive(Archive),
+}
+
+impl From<Reading> for Source {
+    fn from(reading: Reading) -> Self {
+        Self::Tickets(Box::new(reading))
     }
 }
 
-/// For the sources that are one text.
-pub fn read_bytes(bytes: &[u8], options: Options) -> Result<Reading, Refusal> {
+pub fn read(path: &Path, options: Options) -> Result<Source, Refusal> {
+    if path.is_dir() {
+        return read_folder(path, options);
+    }
+    // A pipe can be read only once.
+    if path.is_file() {
+        let failed = |error| unreadable(path, error);
+        let (file, mut start) = (File::open(path).map_err(failed)?, Vec::new());
+        (&file).take(16).read_to_end(&mut start).map_err(failed)?;
+        if start.starts_with(archive::MAGIC) {
+            return Archive::open(Box::new(std::io::BufReader::new(file))).map(Source::Archive);
+        }
+        if start.starts_with(database::MAGIC) {
+            let path = path.canonicalize().map_err(failed)?;
+            return read_database(&Database::open(&path)?, path.parent(), options);
+        }
+    }
+    read_bytes(bytes_of(path, limits::IMPORT_BYTES)?, options)
+}
+
+/// A database that comes this way has no attachments beside it.
+pub fn read_bytes(bytes: Vec<u8>, options: Options) -> Result<Source, Refusal> {
+    if bytes.starts_with(archive::MAGIC) {
+        Archive::open(Box::new(Cursor::new(bytes))).map(Source::Archive)
+    } else if bytes.starts_with(database::MAGIC) {
+        read_database(&Database::from_bytes(&bytes)?, None, options)
+    } else {
+        read_text(&bytes, options).map(Source::from)
+    }
+}
+
+/// Takes a tool's own folder, or the project that holds it.
+fn read_folder(path: &Path, options: Options) -> Result<Source, Refusal> {
+    let storage = [path.to_owned(), path.join(".vscode/dostuff")].into_iter().find(|dir| dostuff::holds_board(dir));
+    if let Some(folder) = storage {
+        let file = folder.join(dostuff::DATABASE);
+        return if file.is_file() { read(&file, options) } else { dostuff::read_legacy(&folder).map(Source::from) };
+    }
+    let files = [taskboard::DATABASE, ".beads/issues.jsonl", "issues.jsonl"].map(|name| path.join(name));
+    match (backlog::locate(path), files.iter().find(|file| file.is_file())) {
+        (Some(folder), None) => backlog::read(&folder, options).map(Source::from),
+        (None, Some(file)) => read(file, options),
+        (Some(folder), Some(file)) => Err(Refusal::invalid(
+            format!("{} holds two boards", path.display()),
+            format!("name one: {} or {}", folder.display(), file.display()),
+        )),
+        (None, None) => {
+            Err(Refusal::invalid(format!("{} holds no board that dostuff knows", path.display()), SOURCES))
+        }
+    }
+}
+
+fn read_database(db: &Database, folder: Option<&Path>, options: Options) -> Result<Source, Refusal> {
+    if db.has("issues")? && db.has("issue_tasks")? {
+        dostuff::read_database(db, folder).map(Source::from)
+    } else if db.has("tasks")? && db.has("projects")? {
+        taskboard::read(db, folder, options).map(Source::from)
+    } else if db.has("changes")? && db.has("subjects")? {
+        let hint = "on that board run `dostuff export --format archive`, and import the archive";
+        Err(Refusal::invalid("the file is the database of another dostuff board", hint))
+    } else {
+        Err(Refusal::invalid("the database is neither DoStuff's nor Taskboard's", SOURCES))
+    }
+}
+
+fn read_text(bytes: &[u8], options: Options) -> Result<Reading, Refusal> {
     let text = decode(bytes)?;
     let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '[');
     // A damaged first line does not hide what the others are.

@@ -15,6 +15,8 @@ use crate::{
 pub struct Batch {
     pub projects: Vec<Project>,
     pub tickets: Vec<Incoming>,
+    /// For a project, the last number that its source gave, where no ticket has it any more.
+    pub spent: Vec<(Guid, TicketId)>,
 }
 
 impl Batch {
@@ -45,7 +47,7 @@ pub enum ImportMode {
     Replace,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ts_rs::TS)]
 pub struct ImportReport {
     /// Null when nothing changed.
     pub command: Option<GroupId>,
@@ -53,11 +55,35 @@ pub struct ImportReport {
     pub updated: usize,
     pub unchanged: usize,
     pub trashed: usize,
+    #[serde(flatten)]
+    pub parts: Parts,
     pub renumbered: Vec<Renumbered>,
     pub warnings: Vec<String>,
     /// What it did that a terminal asks about first.
     #[serde(skip)]
     pub weighty: Vec<String>,
+}
+
+/// What came in with the tickets.
+#[derive(Clone, Copy, Debug, Default, Serialize, ts_rs::TS)]
+pub struct Parts {
+    pub notes: usize,
+    pub tasks: usize,
+    pub links: usize,
+    pub attachments: usize,
+}
+
+impl Parts {
+    pub fn count(&mut self, field: &Field, value: &Value) {
+        let counter = match field {
+            Field::Note(_) => &mut self.notes,
+            Field::TaskText(_) => &mut self.tasks,
+            Field::Link(..) => &mut self.links,
+            Field::Attachment(_) => &mut self.attachments,
+            _ => return,
+        };
+        *counter += usize::from(!value.is_null());
+    }
 }
 
 #[derive(Clone, Debug, Serialize, ts_rs::TS)]

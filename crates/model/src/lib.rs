@@ -39,7 +39,7 @@ pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber}
 pub use field::Field;
 pub use history::{Delta, DeltaField, Event, history};
 pub use ids::{ChangeId, GroupId, Guid, TicketId};
-pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Renumbered};
+pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Parts, Renumbered};
 pub use kinds::{LinkKind, Policy, Priority, Relation, Role, Status, Target, TicketType, Verdict};
 pub use outcome::Outcome;
 pub use project::Project;

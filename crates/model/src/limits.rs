@@ -13,6 +13,8 @@ pub const LIST_ITEMS: usize = 1_000;
 pub const ATTACHMENT_BYTES: u64 = 25 << 20;
 pub const REQUEST_BYTES: usize = 1 << 20;
 pub const BATCH_BYTES: u64 = 64 << 20;
+/// All that an archive holds, unpacked.
+pub const ARCHIVE_BYTES: u64 = 16 << 30;
 pub const IMPORT_BYTES: u64 = 512 << 20;
 
 pub fn check(what: &str, size: u64, limit: u64, unit: &'static str) -> Result<(), Refusal> {

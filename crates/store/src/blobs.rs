@@ -96,10 +96,13 @@ impl Writer<'_> {
             &Command::edit(ticket, Patch { add_attachments: added, ..Patch::default() }),
             at,
         )?;
-        for file in files.iter().filter(|_| self.keep) {
-            self.workspace.store_blob(&file.bytes)?;
-        }
+        files.iter().try_for_each(|file| self.keep_bytes(&file.bytes))?;
         Ok(applied)
+    }
+
+    /// Stores the bytes of an attachment, except in a rehearsal.
+    pub fn keep_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.keep { self.workspace.store_blob(bytes).map(drop) } else { Ok(()) }
     }
 }
 

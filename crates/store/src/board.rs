@@ -1,6 +1,6 @@
 //! One process's handle on a board.
 
-use dostuff_model::{Actor, Applied, Batch, Command, ImportMode, ImportReport};
+use dostuff_model::{Actor, Applied, Command};
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::{Reader, Result, Settings, Workspace, Writer, database};
@@ -71,19 +71,13 @@ impl Board {
         self.write(|writer| writer.apply(actor, command))
     }
 
-    /// One transaction. `progress` hears how many tickets are done.
-    pub fn import(
-        &mut self,
-        actor: &Actor,
-        batch: Batch,
-        mode: ImportMode,
-        progress: &mut dyn FnMut(usize),
-    ) -> Result<ImportReport> {
+    /// Like `write`, for work that is too long to rehearse, or that uses up its input.
+    pub fn write_once<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         self.explained(|board| {
             if !board.exists() {
                 board.create()?;
             }
-            board.transact(true, |writer| writer.import(actor, batch, mode, progress))
+            board.transact(true, work)
         })
     }
 

@@ -36,6 +36,7 @@ pub(crate) fn update(
         let json = serde_json::to_string(&Project::fold(log))?;
         db.prepare_cached("INSERT OR REPLACE INTO projects VALUES (?, ?)")?
             .execute(params![key, json])?;
+        fresh.iter().filter(|change| change.field == Field::Id).try_for_each(|id| spend(db, id))?;
     }
     let Some(ticket) = Ticket::fold(log).filter(|_| log.subject == Subject::Ticket) else {
         return Ok(None);
@@ -108,17 +109,20 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
     Ok((was, seat))
 }
 
+/// The number that this change gives is never given again.
+fn spend(db: &Connection, change: &Change) -> Result<()> {
+    let sql = "INSERT INTO counters VALUES (?, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)";
+    if let Some(id) = change.read::<TicketId>() {
+        db.prepare_cached(sql)?.execute(params![id.prefix, id.number])?;
+    }
+    Ok(())
+}
+
 fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> Result<()> {
     let run = |sql, values: &[&dyn rusqlite::ToSql]| db.prepare_cached(sql)?.execute(values);
     match &change.field {
-        Field::Id => match change.read::<TicketId>() {
-            Some(id) => run(
-                "INSERT INTO counters VALUES (?, ?2) ON CONFLICT DO UPDATE SET last = max(last, ?2)",
-                params![id.prefix, id.number],
-            ),
-            None => Ok(0),
-        },
-        Field::Tag(tag) => match ticket.tags.iter().find(|name| name.to_lowercase() == *tag) {
+        Field::Id => return spend(db, change),
+Field::Tag(tag) => match ticket.tags.iter().find(|name| name.to_lowercase() == *tag) {
             Some(name) => {
                 run("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)", params![tag, key, name])
             }

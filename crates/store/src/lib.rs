@@ -4,6 +4,7 @@
 //! disk before it returns. Any number of processes may do so at once.
 
 mod activity;
+mod backup;
 mod blobs;
 mod board;
 mod check;
@@ -34,7 +35,7 @@ pub use key::Key;
 pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
 pub use reader::Reader;
 pub use settings::{Setting, Settings, Source};
-pub use workspace::Workspace;
+pub use workspace::{BESIDE_CODE, Workspace};
 pub use writer::Writer;
 
 use dostuff_model::Time;

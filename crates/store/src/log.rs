@@ -8,6 +8,10 @@ use crate::Result;
 const SELECT: &str =
     "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces
     FROM changes WHERE subject = ?";
+/// What `change` reads, and then the subject.
+pub(crate) const ALL: &str =
+    "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces, kind, guid
+    FROM changes CROSS JOIN subjects ON key = subject ORDER BY seq";
 
 /// How changes came to this clone.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +56,7 @@ pub(crate) fn load(db: &Connection, key: i64) -> Result<Log> {
     Ok(Log::new(kind.as_str().into(), Guid::new(guid), changes(db, key)?))
 }
 
-fn change(row: &Row) -> Result<Change> {
+pub(crate) fn change(row: &Row) -> Result<Change> {
     let text = |column| row.get_ref(column)?.as_str().map_err(rusqlite::Error::from);
     let group = |bits: i64| GroupId(bits.cast_unsigned());
     let replaces: Vec<u8> = row.get(10)?;

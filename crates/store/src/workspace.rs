@@ -7,7 +7,8 @@ use dostuff_model::Refusal;
 
 use crate::{Result, Setting, Settings, Source};
 
-const BESIDE_CODE: &str = ".vscode/dostuff";
+/// Where DoStuff keeps its board, and we ours outside git.
+pub const BESIDE_CODE: &str = ".vscode/dostuff";
 const SETTINGS: &str = ".vscode/settings.json";
 const DATABASE: &str = "board.db";
 

@@ -87,7 +87,10 @@ impl Entry {
         let skip = |reason: &str| (Some(written_id.clone()), reason.to_owned());
         let id: TicketId =
             written_id.parse().map_err(|_| skip("its id is not of the form DS-042"))?;
-        let project = match projects.iter().find(|project| project.prefix == id.prefix) {
+        // A ticket that Taskboard moved to another project keeps its prefix.
+        let key = fields.text("project");
+        let named = projects.iter().find(|project| project.key == key);
+        let project = match named.or(projects.iter().find(|project| project.prefix == id.prefix)) {
             Some(project) => project.guid.clone(),
             None if id.prefix == Project::default().prefix => Project::default_guid(),
             None => return Err(skip("its id is not of the form DS-042")),
@@ -105,7 +108,7 @@ impl Entry {
             .get::<String>("guid")
             .filter(|guid| Guid::is_safe(guid))
             .map_or_else(|| derived_guid(&written_id, &written_time), Guid::new);
-        fields.take("project");
+        
 
         let mut reader = Reader { fields, repairs: Vec::new() };
         let mut ticket = Ticket { guid, id, project, title, created_at, ..Ticket::default() };

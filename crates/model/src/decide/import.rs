@@ -33,10 +33,18 @@ pub fn import<L: Ledger>(
     let mut report = ImportReport::default();
     let homes = run.import_projects(batch.projects, &mut report)?;
 
+    for (project, last) in batch.spent {
+        if let Some(home) = homes.get(&project)
+            && run.next_id(&last.prefix)?.number <= last.number
+        {
+            let log = run.log(Subject::Project, home)?;
+            run.append_facts(log, vec![unsigned(Field::Id, json!(last), context.now)])?;
+        }
+    }
+
+    // Tickets of one moment keep the order of their source.
     let mut tickets = batch.tickets;
-    tickets.sort_by(|a, b| {
-        (a.ticket.created_at, &a.ticket.guid).cmp(&(b.ticket.created_at, &b.ticket.guid))
-    });
+    tickets.sort_by_cached_key(|incoming| incoming.ticket.created_at);
     let mut last_numbers: HashMap<String, u32> = HashMap::new();
     for TicketId { prefix, number } in tickets.iter().map(|incoming| &incoming.ticket.id) {
         let last = last_numbers.entry(prefix.clone()).or_default();
@@ -81,7 +89,7 @@ impl<L: Ledger> Run<'_, L> {
         let blank_board = !self.ledger.has_tickets()?;
         for mut project in projects {
             let same =
-                |known: &&Project| known.guid == project.guid || known.prefix == project.prefix;
+                |known: &&Project| known.guid == project.guid || known.prefix == project.prefix || known.key == project.key;
             let log = self.log(Subject::Project, &project.guid)?;
             let untouched_default = project.is_default() && blank_board && log.changes().is_empty();
             if let Some(known) = self.projects.iter().find(same).filter(|_| !untouched_default) {
@@ -164,7 +172,8 @@ impl<L: Ledger> Run<'_, L> {
             facts.insert(1, Fact::unsigned(Field::Id, json!(name), *created_at));
             report.added += 1;
         }
-        facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
+        facts.iter().for_each(|fact| report.parts.count(&fact.field, &fact.value));
+ facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
         self.append_facts(log, facts)
     }
 
@@ -261,7 +270,10 @@ fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<
                 newer && follows(&Field::Status)
             }
             (_, None) => newer,
-            (Field::Attachment(_), Some(now)) if now.value["hash"].is_string() => false,
+            // A JSON export brings only a file's name, and a later source may have its bytes.
+            (Field::Attachment(_), Some(now)) if now.value.is_object() => {
+                now.value["hash"].is_null() && fact.value["hash"].is_string()
+            }
             (_, Some(now)) => now.value != fact.value && follows(&fact.field),
         };
         if wanted {

@@ -1,0 +1,80 @@
+//! The whole log, out of a board and into one, in its order of arrival.
+
+use std::collections::{BTreeMap, HashSet};
+
+use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject};
+
+use crate::log::{self, Road};
+use crate::{Reader, Result, Writer};
+
+impl Reader<'_> {
+    /// Gives `take` each run of changes that one command made to one ticket or project.
+    pub fn replay(&self, mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
+        let mut select = self.db.prepare(log::ALL)?;
+        let mut rows = select.query([])?;
+        let mut open: Option<(String, String, Vec<Change>)> = None;
+        let mut close = |(kind, guid, run): (String, String, _)| {
+            take(Log::new(kind.as_str().into(), Guid::new(guid), run))
+        };
+        while let Some(row) = rows.next()? {
+            let (change, guid): (_, String) = (log::change(row)?, row.get(12)?);
+            match &mut open {
+                Some((_, last, run)) if *last == guid && run[0].group == change.group => run.push(change),
+                _ => open.replace((row.get(11)?, guid, vec![change])).map_or(Ok(()), &mut close)?,
+            }
+        }
+        open.map_or(Ok(()), close)
+    }
+
+    /// The hash of every file that was ever attached.
+    pub fn all_files(&self) -> Result<Vec<String>> {
+        let sql = "SELECT value FROM changes WHERE field GLOB 'attachment/*'";
+        let hash = |json: &String| serde_json::from_str::<Attachment>(json).ok()?.hash;
+        let mut hashes: Vec<_> = self.column(sql, [])?.iter().filter_map(hash).collect();
+        hashes.sort();
+        hashes.dedup();
+        Ok(hashes)
+    }
+}
+
+impl Writer<'_> {
+    /// Adds the changes that the board lacks. Rules were checked when they were made.
+    pub fn restore(&mut self, runs: &mut dyn Iterator<Item = Result<Log>>) -> Result<ImportReport> {
+        self.make_room()?;
+        let known = self.mark()?;
+        let mut is_changed = BTreeMap::new();
+        let mut report = ImportReport::default();
+        let mut has = self.db.prepare("SELECT 1 FROM changes WHERE subject = ? AND id = ?")?;
+        for run in runs {
+            let run = run?;
+            let key = log::ensure_subject(self.db, &run.subject, &run.guid)?;
+            let (mut fresh, mut ids) = (Vec::new(), HashSet::new());
+            for change in run.changes() {
+                if ids.insert(change.id) && !has.exists((key, change.id.0.to_be_bytes()))? {
+                    report.parts.count(&change.field, &change.value);
+                    fresh.push(change.clone());
+                }
+            }
+            log::insert(self.db, key, &fresh, Road::Derived)?;
+            *is_changed.entry(key).or_default() |= !fresh.is_empty();
+        }
+
+        for (key, is_changed) in is_changed {
+            let log = log::load(self.db, key)?;
+            if log.subject == Subject::Ticket {
+                *match self.card(&log.guid)? {
+                    None => &mut report.added,
+                    Some(_) if is_changed => &mut report.updated,
+                    Some(_) => &mut report.unchanged,
+                } += 1;
+            }
+            if is_changed {
+                self.derive(key, &log, log.changes())?;
+            }
+        }
+        let moved = self.renumber(known)?.into_iter();
+        report.renumbered = moved.map(|each| Renumbered { from: each.from, to: each.to }).collect();
+        report.warnings = self.overfull_lanes()?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,116 @@
+//! The first use of a workspace where DoStuff left a board.
+//!
+//! Each of its folders is dealt with once: imported if our board is empty, and otherwise offered.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use dostuff_formats::Options;
+use dostuff_formats::dostuff::holds_board;
+use dostuff_model::{Actor, Face};
+use dostuff_store::{BESIDE_CODE, Board, Reader, Result, Workspace, now};
+
+use crate::{Import, Imported};
+
+const MET: &str = "dostuff folders";
+const NOTICE: &str = "notice";
+/// How many folders deep other workspaces are looked for.
+const DEPTH: usize = 3;
+
+/// `start` is the folder that the user is in. What comes of it waits in [`notice`]; if it fails,
+/// the next use tries again, and this gives the reason.
+pub fn first_use(board: &mut Board, start: &Path) -> Option<String> {
+    let folders = near(board.workspace(), start);
+    let first = folders.first()?.clone();
+    let problem = meet(board, folders).err()?.problem(Face::Cli);
+    Some(format!("DoStuff's tickets in {} are not imported: {}", first.display(), problem.message))
+}
+
+/// What `first_use` has yet to say. It is said once.
+pub fn notice(board: &mut Board) -> Option<String> {
+    let waiting = |board: &Reader| board.memo::<Option<String>>(NOTICE);
+    board.read(waiting).ok()??;
+    let take = board.write(|board| {
+        let notice = waiting(board)?;
+        board.set_memo(NOTICE, &None::<String>).map(|()| notice)
+    });
+    take.ok()?
+}
+
+/// The folder of DoStuff's that importing `path` would read, if any.
+pub fn folder_at(path: &Path) -> Option<PathBuf> {
+    let path = path.canonicalize().ok()?;
+    let beside = path.parent().filter(|_| path.ends_with("dostuff.db")).map(Path::to_owned);
+    beside.into_iter().chain([path.join(BESIDE_CODE), path.clone()]).find(|dir| holds_board(dir))
+}
+
+/// The user has imported this folder, so it is not offered.
+pub fn settle(board: &mut Board, folder: PathBuf) -> Result<()> {
+    board.write(|board| {
+        let mut met: BTreeSet<PathBuf> = board.memo(MET)?;
+        met.insert(folder.clone());
+        board.set_memo(MET, &met)
+    })
+}
+
+fn boards_among(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    folders.filter(|dir| holds_board(dir)).filter_map(|dir| dir.canonicalize().ok())
+}
+
+/// The nearest first.
+fn near(workspace: &Workspace, start: &Path) -> Vec<PathBuf> {
+    let start = Workspace::folder(start).unwrap_or_else(|_| workspace.root.clone());
+    let above = start.ancestors().take_while(|dir| dir.starts_with(&workspace.root));
+    let main = workspace.git_dir.as_deref().filter(|dir| dir.ends_with(".git")).and_then(Path::parent);
+    let main = main.filter(|main| *main != workspace.root);
+    let beside_code = above.chain(main).map(|dir| dir.join(BESIDE_CODE));
+    boards_among([workspace.storage.clone()].into_iter().chain(beside_code)).collect()
+}
+
+fn elsewhere(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_project = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_skipped = name.starts_with('.') || ["node_modules", "target"].contains(&&*name);
+        entry.depth() == 0 || (entry.file_type().is_dir() && !is_skipped)
+    };
+    let walk = walkdir::WalkDir::new(root).max_depth(DEPTH).sort_by_file_name().into_iter();
+    boards_among(walk.filter_entry(is_project).flatten().map(|entry| entry.path().join(BESIDE_CODE)))
+}
+
+fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
+    let (met, has_tickets): (BTreeSet<PathBuf>, _) =
+        board.read(|board| Ok((board.memo(MET)?, board.has_tickets()?)))?;
+    folders.retain(|folder| !met.contains(folder));
+    let Some(first) = folders.first().cloned() else { return Ok(()) };
+    let options = Options { now: now(), dates: None };
+    let source = (!has_tickets).then(|| dostuff_formats::read(&first, options)).transpose()?;
+    folders.extend(elsewhere(&board.workspace().root));
+
+    board.write_once(|board| {
+        // Another process may have been first.
+        let mut met: BTreeSet<PathBuf> = board.memo(MET)?;
+        let mut lines = Vec::from_iter(board.memo::<Option<String>>(NOTICE)?);
+        if let Some(source) = source
+            && !board.has_tickets()?
+            && met.insert(first.clone())
+        {
+            lines.extend(told(&Import::by(&Actor::default()).within(board, source)?, &first));
+        }
+        for folder in folders.into_iter().filter(|folder| met.insert(folder.clone())) {
+            let folder = folder.display();
+            lines.push(format!("DoStuff has a board in {folder}. To add its tickets, run `dostuff import` on that folder."));
+        }
+        board.set_memo(MET, &met)?;
+        board.set_memo(NOTICE, &Some(lines.join("\n")).filter(|text| !text.is_empty()))
+    })
+}
+
+fn told(Imported { report, skipped, repaired, .. }: &Imported, folder: &Path) -> Option<String> {
+    let (count, remarks) = (report.added, skipped.len() + repaired.len());
+    let tickets = if count == 1 { "ticket" } else { "tickets" };
+    let mut text = format!("Imported {count} {tickets} from DoStuff's board in {}, which is left as it was.", folder.display());
+    if remarks > 0 {
+        text += &format!(" Skipped or repaired: {remarks}; `dostuff import --dry-run` on that folder names them.");
+    }
+    (count > 0).then_some(text)
+}
