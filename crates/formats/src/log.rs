@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const FORMAT: u64 = 1;
-/// A batch is closed at this size, far below the limit, so that reading one takes little memory.
-const FULL_BYTES: usize = 2 << 20;
+/// A batch is closed at this size. A large push then has enough files for a remote to keep it packed,
+/// which spares it from packing them again for each clone.
+const FULL_BYTES: usize = 256 << 10;
 pub const MARKER: &str = "format.json";
 pub const BATCHES: &str = "batches/";
 pub const BLOBS: &str = "blobs/";
