@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use dostuff_formats::dostuff::Issue;
 use dostuff_model::{Actor, Applied, Card, Command};
 use dostuff_store::{Board, Workspace, Writer};
+use dostuff_transfer::takeover;
 use serde_json::json;
 
 use crate::error::{Error, Result};
@@ -55,7 +56,18 @@ impl App {
     }
 
     pub fn board(&self) -> Result<Board> {
-        Ok(Board::open(self.workspace()?)?)
+        let mut board = self.open(self.workspace()?)?;
+        if let Some(notice) = takeover::notice(&mut board) {
+            notice.lines().for_each(output::aside);
+        }
+        Ok(board)
+    }
+
+    /// For a server, which passes on the news of a takeover to whoever reads the board first.
+    pub fn open(&self, workspace: Workspace) -> Result<Board> {
+        let mut board = Board::open(workspace)?;
+        takeover::first_use(&mut board, self.folder()).inspect(|trouble| output::warn(trouble));
+        Ok(board)
     }
 
     /// Adds to a refusal why the caller did not count as a person.

@@ -4,11 +4,11 @@
 
 use std::io::{self, Read, Seek, Write};
 
-use dostuff_model::{Log, Refusal, limits};
+use dostuff_model::{Log, Refusal, hash_of, limits};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{ZipArchive, ZipWriter};
 
-use crate::hash_of;
+
 use crate::log::{self, BATCHES, BLOBS, MARKER, Packer};
 
 pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";

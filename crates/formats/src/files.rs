@@ -2,14 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use dostuff_model::{Attachment, limits};
-use sha2::{Digest, Sha256};
+use dostuff_model::{Attachment, hash_of, limits};
 
 use crate::text::bytes_of;
 
-pub fn hash_of(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
+
 
 /// Gives an attachment the hash of its file, and notes that file in `found`; or else gives a remark.
 /// A link that leads out of the source's folder is not followed, since the bytes would be synced.

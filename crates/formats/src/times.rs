@@ -34,6 +34,18 @@ impl Moment {
     }
 }
 
+impl std::str::FromStr for DateOrder {
+    type Err = dostuff_model::Refusal;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match &*crate::words::plain(word) {
+            "dayfirst" | "dmy" => Ok(Self::DayFirst),
+            "monthfirst" | "mdy" => Ok(Self::MonthFirst),
+            _ => Err(Self::Err::invalid(format!("{word:?} is not an order of dates"), "use day-first or month-first")),
+        }
+    }
+}
+
 impl DateOrder {
     /// The order that these dates show, if they show just one.
     pub(crate) fn shown_by<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Self> {

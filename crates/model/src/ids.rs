@@ -180,3 +180,9 @@ impl FromStr for GroupId {
 }
 
 serde_as_text!(GroupId);
+
+/// The name of an attachment's bytes, or of a batch.
+pub fn hash_of(bytes: &[u8]) -> String {
+    use sha2::Digest;
+    hex::encode(sha2::Sha256::digest(bytes))
+}

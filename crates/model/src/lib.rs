@@ -38,7 +38,7 @@ pub use conflict::{Conflict, Rival};
 pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber};
 pub use field::Field;
 pub use history::{Delta, DeltaField, Event, history};
-pub use ids::{ChangeId, GroupId, Guid, TicketId};
+pub use ids::{ChangeId, GroupId, Guid, TicketId, hash_of};
 pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Parts, Renumbered};
 pub use kinds::{LinkKind, Policy, Priority, Relation, Role, Status, Target, TicketType, Verdict};
 pub use outcome::Outcome;

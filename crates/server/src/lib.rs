@@ -3,7 +3,7 @@
 //! Invariant: no rule and no SQL lives here. A face turns its input into a command and an actor,
 //! and renders what the store answers.
 
-mod export;
+
 mod guard;
 mod listen;
 pub mod mcp;
@@ -11,6 +11,6 @@ mod pool;
 pub mod registry;
 mod web;
 
-pub use export::export;
+
 pub use listen::{Options, Server};
 pub use web::{Assets, typescript};

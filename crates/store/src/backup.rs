@@ -8,6 +8,10 @@ use crate::log::{self, Road};
 use crate::{Reader, Result, Writer};
 
 impl Reader<'_> {
+    /// The trash counts.
+    pub fn has_tickets(&self) -> Result<bool> {
+        Ok(self.first::<i64>("SELECT key FROM tickets LIMIT 1", [])?.is_some())
+    }
     /// Gives `take` each run of changes that one command made to one ticket or project.
     pub fn replay(&self, mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
         let mut select = self.db.prepare(log::ALL)?;

@@ -7,8 +7,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time};
-use sha2::{Digest, Sha256};
+use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of};
 
 use crate::{Error, Reader, Result, Workspace, Writer};
 
@@ -30,9 +29,7 @@ impl NewFile {
     }
 }
 
-pub fn hash_of(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
+
 
 impl Workspace {
     /// None unless `hash` is one, so that an imported value cannot name another file.

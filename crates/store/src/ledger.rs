@@ -55,7 +55,7 @@ impl Ledger for Rows<'_, '_> {
     }
 
     fn has_tickets(&self) -> Result<bool> {
-        Ok(self.0.first::<i64>("SELECT key FROM tickets LIMIT 1", [])?.is_some())
+        self.0.has_tickets()
     }
 
     fn untrashed(&self) -> Result<Vec<Guid>> {

@@ -25,9 +25,10 @@ mod workspace;
 mod writer;
 
 pub use activity::{Activity, AgentUse};
-pub use blobs::{NewFile, hash_of};
+pub use blobs::NewFile;
 pub use board::Board;
 pub use check::{Checkup, FileCheck, FileState};
+pub use dostuff_model::hash_of;
 pub use error::{Error, Result};
 pub use exchange::NewNumber;
 pub use graph::{Graph, GraphEdge, GraphNode};

@@ -59,7 +59,8 @@ fn boards_among(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = 
 
 /// The nearest first.
 fn near(workspace: &Workspace, start: &Path) -> Vec<PathBuf> {
-    let start = Workspace::folder(start).unwrap_or_else(|_| workspace.root.clone());
+    let start = Workspace::folder(start).ok().filter(|start| start.starts_with(&workspace.root));
+    let start = start.unwrap_or_else(|| workspace.root.clone());
     let above = start.ancestors().take_while(|dir| dir.starts_with(&workspace.root));
     let main = workspace.git_dir.as_deref().filter(|dir| dir.ends_with(".git")).and_then(Path::parent);
     let main = main.filter(|main| *main != workspace.root);

@@ -52,6 +52,8 @@ const ticketPath = (ref: string) => `/v1/tickets/${encodeURIComponent(ref)}`;
 export const attachmentPath = (ref: string, id: string) =>
   `${ticketPath(ref)}/attachments/${encodeURIComponent(id)}`;
 
+export type DateOrder = "day-first" | "month-first";
+
 export const api = {
   session: () => get<Session>("/v1/session"),
   tickets: (filter: Filter, offset: number, limit: number) =>
@@ -70,7 +72,8 @@ export const api = {
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),
   preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),
-  import: (file: File) => transport.request<Imported>("POST", "/v1/imports", file),
+  import: (file: File, dates?: DateOrder) =>
+    transport.request<Imported>("POST", `/v1/imports${dates ? `?dates=${dates}` : ""}`, file),
   syncStatus: () => get<SyncStatus>("/v1/sync"),
   sync: () => transport.request<SyncStatus>("POST", "/v1/sync"),
   attach: (ref: string, file: File) =>

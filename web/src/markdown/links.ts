@@ -15,7 +15,11 @@ export function destinationOf(address: string): Destination | null {
   if (/^(https?:\/\/|mailto:)/i.test(address)) return { kind: "web", url: address };
   if (/^file:\/\/\//i.test(address))
     return { kind: "file", path: decoded(address.replace(/^file:\/\/(\/(?=[a-z]:))?/i, "")) };
-  const id = /^dostuff:\/\/attachments\/[^/]+\/([^/]+)$/.exec(address)?.[1];
+  // As DoStuff and Taskboard write it.
+  const [, id] =
+    /^dostuff:\/\/attachments\/[^/]+\/([^/]+)$/.exec(address) ??
+    /^\/?api\/attachments\/([^/]+)\/content$/.exec(address) ??
+    [];
   if (id) return { kind: "attachment", id };
   // With no scheme and no host, it can only be a path.
   if (!/^[^:#/\\][^:]*(:\d+)*$/.test(address)) return null;

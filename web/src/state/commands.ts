@@ -1,6 +1,6 @@
 /** The one road for writes: shown at once, sent in order, and taken back if refused. */
 
-import { api } from "../api/client";
+import { api, type DateOrder } from "../api/client";
 import type { Applied, Command, GroupId, Imported, Patch } from "../api/types";
 import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
@@ -76,8 +76,8 @@ export const edit = (guid: string, patch: Patch, done?: string) =>
 export const upload = (guid: string, file: File) =>
   api.attach(guid, file).then(record, showError).finally(refresh);
 
-export async function importFile(file: File): Promise<Imported> {
-  const report = await api.import(file).finally(refresh);
+export async function importFile(file: File, dates?: DateOrder): Promise<Imported> {
+  const report = await api.import(file, dates).finally(refresh);
   if (report.command) undoable.push(report.command);
   return report;
 }

@@ -9,6 +9,8 @@ import { param } from "./route";
 export const loadedSession = signal<Session | null>(null);
 /** Why there is no session yet. */
 export const sessionError = signal<Error | null>(null);
+/** What the server said once, until it is dismissed. */
+export const notice = signal<string | null>(null);
 export const online = signal(true);
 
 /** For everything below the shell, which renders nothing else until the session has loaded. */
@@ -41,6 +43,7 @@ export function connect(): void {
       // Another board has taken over this port, and nothing on the page belongs to it.
       if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
       else loadedSession.value = data;
+ if (data.notice) notice.value = data.notice;
     },
   );
 

@@ -1,21 +1,27 @@
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use dostuff_store::Board;
+use dostuff_transfer::Format;
 
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::output::{self, Out, counted};
 
-/// Write every ticket as JSON that dostuff and DoStuff can import
+/// Write the board as JSON, CSV, Markdown or a whole backup
+///
+/// dostuff and DoStuff can import the JSON. Only an archive has the log and attachments' bytes.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  dostuff export tickets.json\n  dostuff export | jq '.issues | length'"
+    after_help = "Examples:\n  dostuff export tickets.csv\n  dostuff export --format archive backup.zip\n  dostuff export | jq '.issues | length'"
 )]
 pub struct Args {
     /// The file to write; without it, stdout
     path: Option<PathBuf>,
+    /// json, csv, markdown or archive [default: by the file's extension, or else json]
+    #[arg(long)]
+    format: Option<Format>,
     #[arg(long, short, hide = true, conflicts_with = "path")]
     output: Option<PathBuf>,
 }
@@ -25,9 +31,7 @@ struct Escaped<W>(W);
 
 impl<W: Write> Write for Escaped<W> {
     fn write(&mut self, json: &[u8]) -> io::Result<usize> {
-        self.0
-            .write_all(output::escape_json(&String::from_utf8_lossy(json)).as_bytes())
-            .map(|()| json.len())
+        self.0.write_all(output::escape_json(&String::from_utf8_lossy(json)).as_bytes()).map(|()| json.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -38,8 +42,9 @@ impl<W: Write> Write for Escaped<W> {
 pub fn run(app: &App, args: Args) -> Result {
     let mut board = app.board()?;
     let Some(path) = args.path.or(args.output).filter(|path| path != Path::new("-")) else {
-        return Ok(write(&mut board, io::stdout().lock())?.map(drop)?);
+        return to_stdout(&mut board, args.format.unwrap_or_default());
     };
+    let format = args.format.or_else(|| path.extension()?.to_str()?.parse().ok()).unwrap_or_default();
     let failed = |error| Error::file("write", &path, &error);
     let target = path.canonicalize().or_else(|_| std::path::absolute(&path)).map_err(failed)?;
     if board
@@ -55,13 +60,13 @@ pub fn run(app: &App, args: Args) -> Result {
         ));
     }
     let count = if path.exists() && !path.is_file() {
-        write(&mut board, File::create(&path).map_err(failed)?)?.map_err(failed)?
+        write(&mut board, format, File::create(&path).map_err(failed)?)?.map_err(failed)?
     } else {
         // An earlier export stays whole until this one is.
         let mut scratch = tempfile::Builder::new()
             .make_in(target.with_file_name(""), |path| File::create_new(path))
             .map_err(failed)?;
-        let count = write(&mut board, scratch.as_file_mut())?.map_err(failed)?;
+        let count = write(&mut board, format, scratch.as_file_mut())?.map_err(failed)?;
         scratch
             .as_file()
             .sync_all()
@@ -77,8 +82,22 @@ pub fn run(app: &App, args: Args) -> Result {
     out.finish()
 }
 
+fn to_stdout(board: &mut Board, format: Format) -> Result {
+    let mut out = io::stdout().lock();
+    if format == Format::Json || !out.is_terminal() {
+        return Ok(write(board, format, out)?.map(drop)?);
+    }
+    if format == Format::Archive {
+        return Err(Error::usage("an archive is not text", "name a file: `dostuff export backup.zip`"));
+    }
+    let mut text = Vec::new();
+    write(board, format, &mut text)??;
+    Ok(output::lines(&String::from_utf8_lossy(&text)).try_for_each(|line| writeln!(out, "{line}"))?)
+}
+
 /// Gives the number of tickets outside the trash, or else how `out` failed.
-fn write(board: &mut Board, out: impl Write) -> Result<io::Result<usize>> {
-    let mut out = Escaped(BufWriter::with_capacity(1 << 16, out));
-    Ok(board.read(|board| dostuff_server::export(board, &mut out))?)
+fn write(board: &mut Board, format: Format, out: impl Write) -> Result<io::Result<usize>> {
+    let out = BufWriter::with_capacity(1 << 16, out);
+    let out: &mut dyn Write = if format == Format::Json { &mut Escaped(out) } else { &mut { out } };
+    Ok(board.read(|board| dostuff_transfer::export(board, format, out))?)
 }

@@ -1,103 +1,92 @@
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use dostuff_formats::{Reading, Remark};
-use dostuff_model::{ImportMode, ImportReport, limits};
-use serde_json::json;
+use dostuff_formats::{DateOrder, Options, Remark};
+use dostuff_model::{ImportMode, Parts, limits};
+use dostuff_store::{Board, now};
+use dostuff_transfer::{Import, Imported, takeover};
 
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out, counted, one_line};
 use crate::{input, terminal};
 
-/// Bring in tickets from a JSON export of dostuff or DoStuff
+/// Bring in a board from DoStuff, Taskboard, beads, Backlog.md, GitHub, CSV or an export
 ///
-/// It is all or nothing, and one `dostuff undo` takes it back. Importing again adds what is new,
-/// and overwrites nothing that was edited here.
+/// The source is recognised by its content, and never changed. It is all or nothing, and one
+/// `dostuff undo` takes it back. Importing again adds what is new, and overwrites nothing that was
+/// edited here.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  dostuff import dostuff-issues-2026-03-16.json --dry-run")]
+#[command(after_help = "Examples:\n  dostuff import backlog --dry-run\n  dostuff import jira.csv --dates day-first\n  gh api --paginate 'repos/{owner}/{repo}/issues?state=all' | dostuff import -")]
 pub struct Args {
-    /// The file; - reads stdin
+    /// A file or folder; - reads stdin
     path: PathBuf,
-    /// Also move the tickets that the file lacks to the trash
+    /// Also move the tickets that the source lacks to the trash
     #[arg(long)]
     replace: bool,
     /// Say what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// How to read a date such as 3/4/2026: day-first or month-first
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<DateOrder>,
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let Reading { batch, skipped, repaired } =
-        dostuff_formats::dostuff::read(&input::bytes(&args.path, limits::IMPORT_BYTES)?)?;
-    let mode = if args.replace { ImportMode::Replace } else { ImportMode::Merge };
-    let (mut board, total) = (app.board()?, batch.tickets.len());
-    let watched = std::io::stderr().is_terminal() && total > 2_000;
-    let mut progress = |done: usize| {
-        if watched && (done.is_multiple_of(500) || done == total) {
-            let line =
-                if done == total { String::new() } else { format!("Importing {done} of {total}") };
-            let _ = write!(std::io::stderr(), "\r{line:40}\r");
-        }
-    };
-    let report = if args.dry_run {
-        board
-            .rehearse(|writer| writer.import(&app.actor, batch, mode, &mut progress))
-            .map(|report| ImportReport { command: None, ..report })
+    let options = Options { now: now(), dates: args.dates };
+    let mut source = if args.path == Path::new("-") {
+        dostuff_formats::read_bytes(input::bytes(&args.path, limits::IMPORT_BYTES)?, options)?
     } else {
-        if app.actor.is_person() && batch.may_weigh(mode) {
-            terminal::confirm(
-                &board
-                    .rehearse(|writer| {
-                        writer.import(&app.actor, batch.clone(), mode, &mut progress)
-                    })?
-                    .weighty,
-            )?;
-        }
-        board.import(&app.actor, batch, mode, &mut progress)
+        dostuff_formats::read(&args.path, options)?
     };
-    let report = report.map_err(|error| app.explain(error))?;
-    report.warnings.iter().for_each(|warning| output::warn(warning));
-    if app.globals.json {
-        let mut reply = json!(report);
-        (reply["skipped"], reply["repaired"], reply["dryRun"]) =
-            (json!(skipped), json!(repaired), json!(args.dry_run));
-        return Out::new().json(&reply);
+    // A takeover must not come before the import of the same tickets.
+    let folder = takeover::folder_at(&args.path);
+    let mut board = if folder.is_some() { Board::open(app.workspace()?)? } else { app.board()? };
+
+    let mode = if args.replace { ImportMode::Replace } else { ImportMode::Merge };
+    let import = Import { actor: &app.actor, mode, dry_run: args.dry_run, progress: &show_progress };
+    if app.actor.is_person() && !args.dry_run {
+        terminal::confirm(&import.weigh(&mut board, &mut source)?)?;
     }
-    print(&report, &skipped, &repaired, args.dry_run)
+    let imported = import.run(&mut board, source).map_err(|error| app.explain(error))?;
+    if let Some(folder) = folder.filter(|_| !args.dry_run) {
+        takeover::settle(&mut board, folder)?;
+    }
+    imported.report.warnings.iter().for_each(|warning| output::warn(warning));
+    if app.globals.json { Out::new().json(&imported) } else { print(&imported) }
 }
 
-fn print(report: &ImportReport, skipped: &[Remark], repaired: &[Remark], dry_run: bool) -> Result {
+fn show_progress(done: usize, total: usize) {
+    if total > 2_000 && (done.is_multiple_of(500) || done == total) && std::io::stderr().is_terminal() {
+        let line = if done == total { String::new() } else { format!("Importing {done} of {total}") };
+        let _ = write!(std::io::stderr(), "\r{line:40}\r");
+    }
+}
+
+fn print(Imported { source, report, skipped, repaired, dry_run }: &Imported) -> Result {
     let mut out = Out::new();
     for (verb, remarks) in [("Skipped", skipped), ("Repaired", repaired)] {
-        for Remark { line, id, reason } in remarks {
-            out.line(one_line(&format!(
-                "{verb} {} at line {line}: {reason}",
-                id.as_deref().unwrap_or("the entry")
-            )))?;
+        for Remark { place, reason } in remarks {
+            let what = place.id.as_deref().unwrap_or("the entry");
+            out.line(one_line(&format!("{verb} {what} at {place}: {reason}")))?;
         }
     }
     for change in &report.renumbered {
-        out.line(format_args!(
-            "Renumbered the file's {} to {}, since that number is taken",
-            change.from, change.to
-        ))?;
+        out.line(format_args!("Renumbered {} to {}, since that number is taken", change.from, change.to))?;
     }
+    let Parts { notes, tasks, links, attachments } = report.parts;
+    let parts = [(notes, "note"), (tasks, "task"), (links, "link"), (attachments, "attachment")];
+    let parts: Vec<_> = parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+    let with = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     let others = [
         (report.updated, "updated"),
         (report.unchanged, "unchanged"),
         (report.trashed, "trashed"),
         (skipped.len(), "skipped"),
     ];
-    let others: String = others
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!(", {count} {what}"))
-        .collect();
-    out.line(format_args!(
-        "{} {}{others}.",
-        if dry_run { "Would import" } else { "Imported" },
-        counted(report.added, "new ticket")
-    ))?;
+    let others = others.iter().filter(|(count, _)| *count > 0);
+    let others: String = others.map(|(count, what)| format!(", {count} {what}")).collect();
+    let verb = if *dry_run { "Would import" } else { "Imported" };
+    out.line(format_args!("{verb} {} from {source}{with}{others}.", counted(report.added, "new ticket")))?;
     out.finish()
 }

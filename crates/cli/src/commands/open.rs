@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let mut board = app.board()?;
+    let mut board = app.open(app.workspace()?)?;
     let workspace = board.workspace().clone();
     let path = workspace.as_reported(&board.settings()?).root;
     let show = |port| -> Result {

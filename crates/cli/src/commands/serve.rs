@@ -31,11 +31,11 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut workspace = app.workspace()?;
     workspace.root = Workspace::folder(app.folder())?;
     let root = workspace.root.to_string_lossy().into_owned();
-    let mut board = Board::open(workspace)?;
+    
     if args.print_config {
-        return print_config(&mut board, &args);
+        return print_config(&mut Board::open(workspace)?, &args);
     }
-    serving::serve(board, args.port, args.takeover, &args.sync, |port| {
+    serving::serve(app.open(workspace)?, args.port, args.takeover, &args.sync, |port| {
         Out::new().json(&json!({ "port": port, "workspace": root }))
     })
 }

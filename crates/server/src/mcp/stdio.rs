@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use dostuff_model::{Face, Problem, Refusal, limits};
 use dostuff_store::{Board, Workspace};
 use dostuff_sync::Background;
+use dostuff_transfer::takeover;
 use serde_json::{Value, json};
 
 use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond, wait};
@@ -172,7 +174,14 @@ impl Session {
             let hint = "start the server in the project's folder, or name it: `dostuff mcp --workspace PATH`";
             return Err(Refusal::invalid(message, hint).problem(Face::Mcp));
         }
-        let board = self.board.take().map_or_else(|| Board::open(self.workspace.clone()), Ok);
+        let open = || {
+            let mut board = Board::open(self.workspace.clone())?;
+            if let Some(trouble) = takeover::first_use(&mut board, Path::new(".")) {
+                eprintln!("{}", trouble.escape_debug());
+            }
+            Ok::<_, dostuff_store::Error>(board)
+        };
+        let board = self.board.take().map_or_else(open, Ok);
         Ok(self.board.insert(board.map_err(|error| error.problem(Face::Mcp))?))
     }
 

@@ -5,6 +5,7 @@ use dostuff_model::{
     Actor, Command, Face, LinkKind, Patch, Priority, Problem, Refusal, Status, TicketType,
 };
 use dostuff_store::{Board, Error, Reader, Result, Writer};
+use dostuff_transfer::takeover;
 use serde_json::{Value, json};
 
 use super::args::Shape::{Choice, Flag, List, Object, Text, Whole, Word};
@@ -287,7 +288,12 @@ impl Tool {
     ) -> Result<String> {
         let act = match self.action {
             Action::Read(look) => {
-                return board.read(|reader| shapes::reply(reader, look(reader, args)?));
+                let notice = (self.name == "list_issues").then(|| takeover::notice(board)).flatten();
+                return board.read(|reader| {
+                    let mut payload = look(reader, args)?;
+                    notice.into_iter().for_each(|notice| payload["notice"] = notice.into());
+                    shapes::reply(reader, payload)
+                });
             }
             Action::Write(act) => act,
         };

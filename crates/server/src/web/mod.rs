@@ -5,12 +5,13 @@ mod assets;
 mod attachments;
 mod caller;
 mod events;
-mod import;
+
 mod reply;
 mod review;
 mod session;
 mod sync;
 mod tickets;
+mod transfer;
 mod types;
 
 use std::sync::Arc;
@@ -47,8 +48,8 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/tickets/{ticket}/review", get(review::review))
         .route("/commits/{sha}", get(review::commit))
         .route("/commits/{sha}/diff", get(review::diff))
-        .route("/export", get(tickets::export))
-        .route("/imports", post(import::merge))
+        .route("/export", get(transfer::export))
+        .route("/imports", post(transfer::import))
         .route("/graph", get(tickets::graph))
         .route("/activity", get(activity::feed))
         .route("/agents", get(activity::agents))

@@ -4,6 +4,7 @@ use axum::body::Body;
 use axum::extract::State;
 use dostuff_model::{Project, check_person};
 use dostuff_store::{Key, Setting};
+use dostuff_transfer::takeover;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -23,6 +24,8 @@ pub(super) struct Session {
     auto_save: bool,
     /// The default project is first.
     projects: Vec<Project>,
+    /// News of tickets that DoStuff left here. Only one answer has it.
+    notice: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +41,10 @@ pub(super) struct Token {
 pub(super) async fn describe(State(app): State<App>, Caller(actor): Caller) -> Reply<Session> {
     let (settings, projects) =
         app.pool.read(|board| board.read(|r| Ok((r.settings()?, r.projects()?)))).await?;
-    Ok(Json(Session {
+    // A page asks without its token first, and does not show that answer.
+    let is_shown = actor.is_person();
+    let notice = app.pool.read(move |board| Ok(is_shown.then(|| takeover::notice(board)).flatten())).await?;
+    Ok(Json(Session { notice,
         workspace: app.pool.workspace.name(),
         root: app.pool.workspace.root.to_string_lossy().into_owned(),
         version: env!("CARGO_PKG_VERSION"),

@@ -84,22 +84,6 @@ pub(super) async fn graph(State(app): State<App>, RawQuery(raw): RawQuery) -> Re
     app.look(move |board| board.graph(&query)).await
 }
 
-pub(super) async fn export(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
-    let write = |board: &Reader| {
-        let mut bytes = Vec::new();
-        crate::export(board, &mut bytes)??;
-        Ok(bytes)
-    };
-    let name = format!(
-        "attachment; filename=\"dostuff-issues-{:.10}.json\"",
-        dostuff_store::now().to_string()
-    );
-    Ok((
-        [(header::CONTENT_TYPE, "application/json".into()), (header::CONTENT_DISPOSITION, name)],
-        app.look(write).await?.0,
-    ))
-}
-
 pub(super) async fn tags(State(app): State<App>) -> Reply<Vec<TagUse>> {
     app.look(|board| board.tags()).await
 }

@@ -10,7 +10,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
 use super::events::Changed;
-use super::import::Imported;
+use dostuff_transfer::Imported;
 use super::reply::Failure;
 use super::review::Review;
 use super::session::{Session, Token};

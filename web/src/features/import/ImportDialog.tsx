@@ -1,6 +1,7 @@
 import "./import.css";
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
+import type { DateOrder } from "../../api/client";
 import type { Imported, Remark } from "../../api/types";
 import { formatBytes } from "../../i18n/format";
 import { ApiError, host } from "../../platform";
@@ -9,14 +10,15 @@ import { MOST_BYTES } from "../../ticket/files";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
-import { Refusal } from "../../ui/Notice";
+import { Refusal, WithCode } from "../../ui/Notice";
 import { useSubmit } from "../../ui/useSubmit";
 import { t } from "./messages";
 
 /** The counts always tell the whole; this only bounds the lines under them. */
 const MOST_LINES = 200;
 
-const place = ({ id, line, reason }: Remark) => `${id ? `${id}, ` : ""}${t.line(line)}: ${reason}`;
+const place = ({ id, file, line, reason }: Remark) =>
+ `${[id, file, t.line(line)].filter(Boolean).join(", ")}: ${reason}`;
 
 function Report({ report }: { report: Imported }) {
   const lines = [
@@ -28,6 +30,7 @@ function Report({ report }: { report: Imported }) {
   return (
     <div class="import-report" role="status">
       <strong>{t.summary(report.added, report.updated, report.unchanged, report.skipped.length)}</strong>
+<p>{t.parts(report.notes, report.tasks, report.links, report.attachments)}</p>
       <ul>
         {lines.slice(0, MOST_LINES).map((line) => (
           <li key={line}>{line}</li>
@@ -38,37 +41,65 @@ function Report({ report }: { report: Imported }) {
   );
 }
 
-export function ImportDialog({ onClose }: { onClose(): void }) {
+const ORDERS = ["day-first", "month-first"] as const;
+
+/** A dropped file waits for a click, since it may have missed a ticket that it was meant for. */
+export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; onClose(): void }) {
   const report = useSignal<Imported | null>(null);
   const busy = useSignal(false);
-  const chosen = useRef<File | undefined>(undefined);
+  const waiting = useSignal<File | undefined>(undefined);
+  const attempt = useRef<{ file?: File | undefined; dates?: DateOrder }>({});
+  useEffect(() => {
+    waiting.value = dropped;
+    report.value = null;
+  }, [dropped, waiting, report]);
+
   const { submit, refusal } = useSubmit(async () => {
-    const file = chosen.current;
+    const { file, dates } = attempt.current;
     if (!file) return;
     if (file.size > MOST_BYTES) {
       const message = t.tooLarge(file.name, formatBytes(MOST_BYTES));
       throw new ApiError({ code: "too-large", message, hint: t.tooLargeHint });
     }
-    report.value = await importFile(file);
+    report.value = await importFile(file, dates);
   });
 
-  async function choose(): Promise<void> {
-    [chosen.current] = await host.pickFiles();
+  async function send(next: typeof attempt.current): Promise<void> {
+    attempt.current = next;
     busy.value = true;
     await submit();
     busy.value = false;
+    waiting.value = undefined;
   }
 
+  const take = async () => send({ file: waiting.value ?? (await host.pickFiles())[0] });
+  const asksOrder = refusal instanceof ApiError && refusal.hint?.includes("--dates") && !waiting.value;
   const command = report.value?.command;
+  const action = waiting.value ? t.take(waiting.value.name) : t.choose;
   return (
     <Dialog label={t.heading} class="compact" onClose={onClose}>
       <header class="dialog-header">
         <h2>{t.heading}</h2>
       </header>
-      <div class="dialog-body">
-        {report.value ? <Report report={report.value} /> : <p>{t.explanation}</p>}
-        <Refusal error={refusal} />
+      <div class="dialog-body import-body">
+        {report.value ? (
+          <Report report={report.value} />
+        ) : (
+          <>
+            <p>{t.explanation}</p>
+            <p class="faint">
+              <WithCode text={t.promise} />
+            </p>
+          </>
+        )}
+        <Refusal error={asksOrder ? new ApiError({ ...refusal, message: refusal.message, hint: null }) : refusal} />
         <footer class="row">
+          {asksOrder &&
+            ORDERS.map((dates) => (
+              <Button key={dates} onClick={() => send({ ...attempt.current, dates })}>
+                {t.dates[dates]}
+              </Button>
+            ))}
           <span class="push" />
           {!report.value && <Button onClick={onClose}>{ui.cancel}</Button>}
           {command && <Button onClick={() => undo(command).then(onClose)}>{t.undo}</Button>}
@@ -77,8 +108,8 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
               {ui.close}
             </Button>
           ) : (
-            <Button variant="primary" autofocus disabled={busy.value} onClick={choose}>
-              {busy.value ? t.importing : t.choose}
+            <Button variant="primary" autofocus disabled={busy.value} onClick={take}>
+              <span class="import-action">{busy.value ? t.importing : action}</span>
             </Button>
           )}
         </footer>

@@ -1,16 +1,41 @@
 import { signal } from "@preact/signals";
+import { Import } from "lucide-preact";
+import { notice } from "../../state/session";
+import { Button } from "../../ui/Button";
 import { lazy } from "../../ui/lazy";
+import { t as ui } from "../../ui/messages";
+import { Notice, WithCode } from "../../ui/Notice";
 
 const ImportDialog = lazy(async () => (await import("./ImportDialog")).ImportDialog);
 
-const open = signal(false);
+const open = signal<{ file?: File } | null>(null);
 
 export function startImport(): void {
-  open.value = true;
+  open.value = {};
+}
+
+/** For a file that was dropped on the page, and that nothing else took. */
+export function offerImport(file: File): void {
+  if (open.value || !document.querySelector("dialog[open]")) open.value = { file };
 }
 
 function close(): void {
-  open.value = false;
+  open.value = null;
 }
 
-export const ImportForm = () => (open.value ? <ImportDialog onClose={close} /> : null);
+export const ImportForm = () => (open.value ? <ImportDialog dropped={open.value.file} onClose={close} /> : null);
+
+export function TakeoverNotice() {
+  if (!notice.value) return null;
+  const dismiss = () => {
+    notice.value = null;
+  };
+  return (
+    <Notice icon={Import} tone="info" class="standing">
+      <p>
+        <WithCode text={notice.value} />
+      </p>
+      <Button onClick={dismiss}>{ui.close}</Button>
+    </Notice>
+  );
+}

@@ -11,7 +11,7 @@ import { markSeen } from "../../state/unread";
 import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
 import { Toasts } from "../../ui/Toasts";
 import { NewTicket, startTicket } from "../create";
-import { ImportForm } from "../import";
+import { ImportForm, TakeoverNotice } from "../import";
 import { Palette, showPalette } from "../palette";
 import { ProjectForm } from "../project";
 import { SyncNotices } from "../sync";
@@ -49,6 +49,7 @@ function Shell() {
         <TopBar />
         <Standing />
         <SyncNotices />
+<TakeoverNotice />
       </header>
       <main>
         <Screen key={id} />

@@ -7,6 +7,7 @@ import { cache } from "../../state/cache";
 import { language, theme } from "../../state/preferences";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
+import { offerImport } from "../import";
 import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
@@ -23,9 +24,13 @@ export function mount(platform: Platform, container: HTMLElement): void {
   });
   addEventListener("keydown", dispatchShortcut);
   // A file that misses its target would otherwise replace the page.
-  for (const type of ["dragover", "drop"] as const) {
-    addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  }
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file || event.defaultPrevented) return;
+    event.preventDefault();
+    offerImport(file);
+  });
   render(
     <QueryClientProvider client={cache}>
       <App />

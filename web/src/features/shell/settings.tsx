@@ -45,15 +45,17 @@ export const appearanceItems = (): MenuItem[] => [
   })),
 ];
 
+const EXPORTS = ["json", "csv", "md", "zip"] as const;
+
 export const boardItems = (): MenuItem[] => [
   ...syncItems(),
   { label: t.editProject, icon: <FolderCog />, select: editProject },
   { label: t.newProject, icon: <FolderPlus />, select: startProject },
-  {
-    label: t.export,
+  ...EXPORTS.map((format) => ({
+    label: t.export[format],
     icon: <Download />,
-    select: () => host.openAttachment("/v1/export", "dostuff-issues.json"),
-  },
+    select: () => host.openAttachment(`/v1/export?format=${format}`, `dostuff-issues.${format}`),
+  })),
   { label: t.import, icon: <Upload />, select: startImport },
   { label: shortcutNames.help, icon: <Keyboard />, hint: "?", select: showHelp },
 ];

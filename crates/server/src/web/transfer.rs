@@ -1,0 +1,53 @@
+//! Import and export.
+
+use std::str::FromStr;
+
+use axum::body::Body;
+use axum::extract::{RawQuery, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use dostuff_formats::Options;
+use dostuff_model::{Refusal, limits};
+use dostuff_store::{Board, Reader, now};
+use dostuff_transfer::{Format, Import, Imported};
+
+use super::App;
+use super::caller::Caller;
+use super::reply::{Failure, Json, Reply};
+use crate::guard;
+
+fn parameter<T: FromStr<Err = Refusal>>(query: Option<String>, name: &str) -> Result<Option<T>, Refusal> {
+    let query = query.unwrap_or_default();
+    let found = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name);
+    found.map(|(_, value)| value.parse()).transpose()
+}
+
+pub(super) async fn import(
+    State(app): State<App>,
+    Caller(actor): Caller,
+    RawQuery(query): RawQuery,
+    body: Body,
+) -> Reply<Imported> {
+    let options = Options { now: now(), dates: parameter(query, "dates")? };
+    // The body is held in memory before any rule is asked, so it is capped like any upload.
+    let bytes = guard::read_body(body, "the file", limits::ATTACHMENT_BYTES).await?;
+    let import = move |board: &mut Board| {
+        Import::by(&actor).run(board, dostuff_formats::read_bytes(bytes.into(), options)?)
+    };
+    Ok(Json(app.pool.write(import).await??))
+}
+
+pub(super) async fn export(
+    State(app): State<App>,
+    RawQuery(query): RawQuery,
+) -> Result<impl IntoResponse, Failure> {
+    let format: Format = parameter(query, "format")?.unwrap_or_default();
+    let write = move |board: &Reader| {
+        let mut bytes = Vec::new();
+        dostuff_transfer::export(board, format, &mut bytes)??;
+        Ok(bytes)
+    };
+    let name = format!("attachment; filename=\"dostuff-issues-{:.10}.{}\"", now().to_string(), format.extension());
+    let headers = [(header::CONTENT_TYPE, format.media_type().into()), (header::CONTENT_DISPOSITION, name)];
+    Ok((headers, app.look(write).await?.0))
+}
