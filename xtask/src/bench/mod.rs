@@ -5,6 +5,7 @@
 
 mod cli;
 mod http;
+mod import;
 mod report;
 mod sample;
 mod server;
@@ -12,12 +13,9 @@ mod site;
 mod sync;
 mod web;
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-use self::report::{Row, Unit};
 use self::site::Site;
 use crate::cargo::build;
 
@@ -33,26 +31,11 @@ pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
     let site = Site::create(binary, sh.current_dir().join("target/bench"), tickets)?;
     eprintln!("Measuring {tickets} tickets in {}", site.repository.display());
 
-    let mut rows = vec![import(&site)?];
+    let mut rows = import::measure(&site)?;
     rows.extend(cli::measure(&site)?);
     rows.extend(server::measure(&site)?);
     rows.extend(web::measure(sh, &site)?);
     rows.extend(sync::measure(&site)?);
     report::print(&rows);
     Ok(())
-}
-
-/// Leaves the board that everything else is measured on.
-fn import(site: &Site) -> Result<Row> {
-    std::fs::write(site.repository.join("export.json"), sample::export(site.tickets))?;
-    let mut seconds = Vec::new();
-    for _ in 0..3 {
-        site.remove_board()?;
-        let start = Instant::now();
-        let said = site::output(site.dostuff().args(["import", "export.json"]))?;
-        seconds.push(start.elapsed().as_secs_f64());
-        ensure!(said == format!("Imported {} new tickets.\n", site.tickets), "import said: {said}");
-    }
-    let target = 3.0 * site.tickets as f64 / TICKETS as f64;
-    Ok(Row::new("Import", report::median(seconds), Unit::Seconds).at_most(target))
 }

@@ -1,4 +1,4 @@
-//! The sample board, as an export. The same size gives the same board.
+//! The sample board. The same size gives the same board.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -20,11 +20,10 @@ const LANES: [(&str, usize); 6] = [
     ("Closed", 1),
 ];
 
-pub fn export(tickets: usize) -> String {
+/// As an export has them.
+pub fn tickets(count: usize) -> impl Iterator<Item = Value> {
     let mut author = Author::new();
-    let issues: Vec<_> =
-        (1..=tickets).map(|number| author.ticket(number, tickets).to_string()).collect();
-    format!("{{\"issues\": [\n{}\n]}}\n", issues.join(",\n"))
+    (1..=count).map(move |number| author.ticket(number, count))
 }
 
 pub fn status(number: usize) -> &'static str {

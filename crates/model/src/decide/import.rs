@@ -265,7 +265,8 @@ fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<
                     && now.is_none_or(|c| c.value != fact.value)
             }
             (Field::Note(id), None) => !notes.contains(id),
-            (Field::Commit(_), None) => true,
+            // A link may be written on its other ticket, which leaves this one's time alone.
+            (Field::Commit(_) | Field::Link(..), None) => true,
             (Field::Request | Field::Decision | Field::Trashed, None) => {
                 newer && follows(&Field::Status)
             }

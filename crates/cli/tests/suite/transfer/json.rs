@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Repo, assert_contains, assert_includes, texts};
 
-const EXPORT: &str = include_str!("../fixtures/export.json");
-const LEGACY: &str = include_str!("../fixtures/DS-012.json");
+const EXPORT: &str = include_str!("../../fixtures/export.json");
+const LEGACY: &str = include_str!("../../fixtures/DS-012.json");
 
 fn sample() -> Value {
     EXPORT.parse().unwrap()
@@ -186,7 +186,7 @@ fn bad_entries_are_skipped_or_repaired_and_each_is_named() {
 #[test]
 fn a_file_with_nothing_to_take_is_refused() {
     let repo = Repo::new();
-    for (file, words) in [("", "is empty"), ("id,title", "not a JSON export"), ("{}", "no ticket")]
+    for (file, words) in [("", "is empty"), ("a,b", "no header row"), ("[{", "not a JSON export"), ("{}", "no ticket")]
     {
         repo.run("import -").stdin(file).output().refused(words);
     }
