@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
@@ -57,4 +59,63 @@ test("a page that is not signed in cannot import into a board with tickets", asy
   await choose(page, EXPORT);
   await dialog.getByText(/only a person/i).waitFor();
   assert.equal((await board.api("/v1/tickets")).count, 1);
+});
+
+async function drop(page, name, text) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    [name, text],
+  );
+  for (const type of ["dragenter", "dragover", "drop"]) {
+    await page.getByRole("main").dispatchEvent(type, { dataTransfer });
+  }
+}
+
+test("a dropped sheet waits for a click, and asks how to read its dates", async (t) => {
+  const board = await startBoard(t);
+  const page = await openPage(t, board);
+  await drop(page, "plan.csv", "Task;Deadline\nPaint;3/4/2026\n");
+  await button(page, "Import plan.csv").click();
+  await page.getByText("the day or the month could come first").waitFor();
+  assert.equal((await board.api("/v1/tickets")).count, 0);
+  await assertAccessible(page, "the question");
+
+  await button(page, "Day first").click();
+  await page.getByText("1 added").waitFor();
+  assert.equal((await board.ticket("1")).dueDate, "2026-04-03");
+});
+
+test("the menu downloads each format", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Mine");
+  const page = await openPage(t, board);
+  const starts = { JSON: "{", CSV: '\ufeff"ID"', Markdown: "# shop", backup: "PK" };
+  for (const [name, start] of Object.entries(starts)) {
+    await button(page, "Settings").click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("menuitem", { name }).click(),
+    ]);
+    assert.equal(readFileSync(await download.path(), "utf8").slice(0, start.length), start, name);
+  }
+});
+
+test("DoStuff's tickets are there on first use, and the page says so once", async (t) => {
+  const board = await startBoard(t);
+  await board.stop();
+  mkdirSync(join(board.workspace, ".vscode/dostuff"));
+  const ticket = JSON.stringify(JSON.parse(EXPORT).issues[0]);
+  writeFileSync(join(board.workspace, ".vscode/dostuff/DS-001.json"), ticket);
+  await board.start();
+
+  const page = await openPage(t, board);
+  await page.getByText("Imported 1 ticket from DoStuff's board").waitFor();
+  await eventually(() => titlesIn(page, "Planned"), ["Old"]);
+  await page.reload();
+  await eventually(() => titlesIn(page, "Planned"), ["Old"]);
+  assert.equal(await page.getByText("Imported 1 ticket").count(), 0);
 });

@@ -8,7 +8,6 @@ use dostuff_model::{Log, Refusal, hash_of, limits};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{ZipArchive, ZipWriter};
 
-
 use crate::log::{self, BATCHES, BLOBS, MARKER, Packer};
 
 pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
@@ -56,7 +55,10 @@ impl<T: Read + Seek + Send> Input for T {}
 pub struct Archive(ZipArchive<Box<dyn Input>>);
 
 fn damaged(cause: impl std::fmt::Display) -> Refusal {
-    Refusal::invalid(format!("the archive cannot be read: {cause}"), "copy it again, or use another backup")
+    Refusal::invalid(
+        format!("the archive cannot be read: {cause}"),
+        "copy it again, or use another backup",
+    )
 }
 
 impl Archive {
@@ -71,7 +73,10 @@ impl Archive {
         match log::format_in(&archive.bytes(marker, 4096)?) {
             Some(log::FORMAT) => {}
             Some(other) => {
-                return Err(Refusal::invalid(format!("the archive has format {other}"), "upgrade dostuff"));
+                return Err(Refusal::invalid(
+                    format!("the archive has format {other}"),
+                    "upgrade dostuff",
+                ));
             }
             None => return Err(damaged(format_args!("{MARKER} names no format"))),
         }
@@ -79,7 +84,8 @@ impl Archive {
         for index in 0..archive.0.len() {
             total = total.saturating_add(archive.0.by_index_raw(index).map_err(damaged)?.size());
         }
-        limits::check("the unpacked archive", total, limits::ARCHIVE_BYTES, "bytes").map(|()| archive)
+        limits::check("the unpacked archive", total, limits::ARCHIVE_BYTES, "bytes")
+            .map(|()| archive)
     }
 
     /// Never unpacks more than the entry declares.
@@ -91,14 +97,21 @@ impl Archive {
         Ok(bytes)
     }
 
-    fn folder(&mut self, folder: &'static str, limit: u64) -> impl Iterator<Item = Result<Vec<u8>, Refusal>> {
+    fn folder(
+        &mut self,
+        folder: &'static str,
+        limit: u64,
+    ) -> impl Iterator<Item = Result<Vec<u8>, Refusal>> {
         (0..self.0.len()).filter_map(move |index| {
-            let name = self.0.name_for_index(index)?.to_owned();
+            let name = self.0.name_for_index(index)?.ok()?.into_owned();
             let whole = |bytes: Vec<u8>| {
                 let is_whole = hash_of(&bytes) == log::hash_in(&name);
-                is_whole.then_some(bytes).ok_or_else(|| damaged(format_args!("{name:.200} is damaged")))
+                is_whole
+                    .then_some(bytes)
+                    .ok_or_else(|| damaged(format_args!("{name:.200} is damaged")))
             };
-            (name.starts_with(folder) && !name.ends_with('/')).then(|| self.bytes(index, limit).and_then(whole))
+            (name.starts_with(folder) && !name.ends_with('/'))
+                .then(|| self.bytes(index, limit).and_then(whole))
         })
     }
 
@@ -110,7 +123,9 @@ impl Archive {
 
     pub fn logs(&mut self) -> impl Iterator<Item = Result<Log, Refusal>> {
         self.folder(BATCHES, limits::BATCH_BYTES).flat_map(|bytes| {
-            let read = |bytes: Vec<u8>| log::read(&bytes).map_err(|why| damaged(format_args!("in a batch, {why}")));
+            let read = |bytes: Vec<u8>| {
+                log::read(&bytes).map_err(|why| damaged(format_args!("in a batch, {why}")))
+            };
             match bytes.and_then(read) {
                 Ok(logs) => logs.into_iter().map(Ok).collect(),
                 Err(refusal) => vec![Err(refusal)],

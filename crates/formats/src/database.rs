@@ -72,15 +72,18 @@ impl Database {
         if !self.has(table)? {
             return Ok(Vec::new());
         }
-        let mut select = self.connection.prepare(&format!("SELECT * FROM {table}")).map_err(damaged)?;
+        let mut select =
+            self.connection.prepare(&format!("SELECT * FROM {table}")).map_err(damaged)?;
         let read = |row: &rusqlite::Row| {
             let mut fields = Fields::default();
-            for (place, name) in row.as_ref().column_names().into_iter().enumerate() {
+            for (place, name) in row.as_ref().column_names().enumerate() {
                 let value: Value = match row.get_ref(place)? {
                     ValueRef::Null => continue,
                     ValueRef::Integer(number) => number.into(),
                     ValueRef::Real(number) => number.into(),
-                    ValueRef::Text(text) | ValueRef::Blob(text) => String::from_utf8_lossy(text).into(),
+                    ValueRef::Text(text) | ValueRef::Blob(text) => {
+                        String::from_utf8_lossy(text).into()
+                    }
                 };
                 fields.0.insert(name.into(), value);
             }

@@ -6,8 +6,6 @@ use dostuff_model::{Attachment, hash_of, limits};
 
 use crate::text::bytes_of;
 
-
-
 /// Gives an attachment the hash of its file, and notes that file in `found`; or else gives a remark.
 /// A link that leads out of the source's folder is not followed, since the bytes would be synced.
 pub(crate) fn find_bytes(

@@ -6,8 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use dostuff_model::{
-    Actor, Incoming, Link, LinkKind, Note, Priority, Project, Relation, Status, Ticket, TicketType,
-    Time,
+    Actor, Incoming, Link, LinkKind, Note, Priority, Project, Relation, Status, Task, Ticket,
+    TicketType, Time,
 };
 use serde_json::Value;
 
@@ -25,10 +25,12 @@ pub(crate) struct Record {
     pub names: Vec<String>,
     /// It gives only some of a ticket that is on a board already.
     pub partial: bool,
- pub rank: Option<f64>,
- pub dates: Option<DateOrder>,
+    pub rank: Option<f64>,
+    pub dates: Option<DateOrder>,
     links: Vec<Mention>,
     pub repairs: Vec<String>,
+    ambiguous_dates: usize,
+    task_texts: HashSet<String>,
 }
 
 /// A link as it is written.
@@ -56,16 +58,20 @@ impl Record {
             priority: Priority::None,
             aliases: place.id.iter().cloned().collect(),
             created_at: options.now,
-..Ticket::default()
+            ..Ticket::default()
         };
         let names = place.id.iter().map(|id| id.to_lowercase()).collect();
         Self {
             place,
             ticket,
             names,
-            partial: false, rank: None, dates: options.dates,
+            partial: false,
+            rank: None,
+            dates: options.dates,
             links: Vec::new(),
             repairs: Vec::new(),
+            ambiguous_dates: 0,
+            task_texts: HashSet::new(),
         }
     }
 
@@ -124,6 +130,7 @@ impl Record {
             Err(_) if text.trim().is_empty() => return None,
             Err(Unread::NoDate) => "is not a date",
             Err(Unread::Ambiguous) => {
+                self.ambiguous_dates += 1;
                 "could have the day or the month first (say which with --dates)"
             }
         };
@@ -176,6 +183,15 @@ impl Record {
         self.note(&key, None, text, at, Self::author(author));
     }
 
+    /// A task is known by its text, since its place in the list changes.
+    pub fn task(&mut self, text: &str, done: bool) {
+        let t = &mut self.ticket;
+        let is_first = self.task_texts.insert(text.into());
+        let key = if is_first { String::new() } else { t.tasks.len().to_string() };
+        let id = format!("t{}", derived_guid(&key, text).handle());
+        t.tasks.push(Task { id, text: text.into(), done, updated_at: t.updated_at });
+    }
+
     pub fn link(&mut self, relation: Relation, target: &str) {
         self.link_by(relation, target, vec![target.trim().to_lowercase()]);
     }
@@ -209,7 +225,8 @@ pub(crate) fn gather(all: Vec<Record>, reading: &mut Reading) {
         }
     }
     join(&mut records);
-    for Record { place, ticket, partial, rank, repairs, .. } in records {
+    for Record { place, ticket, partial, rank, repairs, ambiguous_dates, .. } in records {
+        reading.ambiguous_dates += ambiguous_dates;
         reading.add(&place, Incoming { ticket, rank, partial }, repairs);
     }
 }

@@ -24,7 +24,6 @@ mod words;
 
 use dostuff_model::Time;
 
-
 pub use reading::{Place, Reading, Remark};
 pub use recognise::{Source, read, read_bytes};
 pub use times::DateOrder;

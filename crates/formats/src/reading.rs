@@ -16,6 +16,8 @@ pub struct Reading {
     pub skipped: Vec<Remark>,
     /// The records taken with a value changed or dropped.
     pub repaired: Vec<Remark>,
+    /// How many dates were left out because the day or the month could come first.
+    pub ambiguous_dates: usize,
     /// The first record that was skipped as unreadable, and not as being no ticket.
     unreadable: Option<Remark>,
 }

@@ -20,6 +20,16 @@ pub enum Source {
     Archive(Archive),
 }
 
+impl Source {
+    /// How many dates it left out because the day or the month could come first.
+    pub fn ambiguous_dates(&self) -> usize {
+        match self {
+            Self::Tickets(reading) => reading.ambiguous_dates,
+            Self::Archive(_) => 0,
+        }
+    }
+}
+
 impl From<Reading> for Source {
     fn from(reading: Reading) -> Self {
         Self::Tickets(Box::new(reading))
@@ -59,12 +69,19 @@ pub fn read_bytes(bytes: Vec<u8>, options: Options) -> Result<Source, Refusal> {
 
 /// Takes a tool's own folder, or the project that holds it.
 fn read_folder(path: &Path, options: Options) -> Result<Source, Refusal> {
-    let storage = [path.to_owned(), path.join(".vscode/dostuff")].into_iter().find(|dir| dostuff::holds_board(dir));
+    let storage = [path.to_owned(), path.join(".vscode/dostuff")]
+        .into_iter()
+        .find(|dir| dostuff::holds_board(dir));
     if let Some(folder) = storage {
         let file = folder.join(dostuff::DATABASE);
-        return if file.is_file() { read(&file, options) } else { dostuff::read_legacy(&folder).map(Source::from) };
+        return if file.is_file() {
+            read(&file, options)
+        } else {
+            dostuff::read_legacy(&folder).map(Source::from)
+        };
     }
-    let files = [taskboard::DATABASE, ".beads/issues.jsonl", "issues.jsonl"].map(|name| path.join(name));
+    let files =
+        [taskboard::DATABASE, ".beads/issues.jsonl", "issues.jsonl"].map(|name| path.join(name));
     match (backlog::locate(path), files.iter().find(|file| file.is_file())) {
         (Some(folder), None) => backlog::read(&folder, options).map(Source::from),
         (None, Some(file)) => read(file, options),
@@ -72,13 +89,18 @@ fn read_folder(path: &Path, options: Options) -> Result<Source, Refusal> {
             format!("{} holds two boards", path.display()),
             format!("name one: {} or {}", folder.display(), file.display()),
         )),
-        (None, None) => {
-            Err(Refusal::invalid(format!("{} holds no board that dostuff knows", path.display()), SOURCES))
-        }
+        (None, None) => Err(Refusal::invalid(
+            format!("{} holds no board that dostuff knows", path.display()),
+            SOURCES,
+        )),
     }
 }
 
-fn read_database(db: &Database, folder: Option<&Path>, options: Options) -> Result<Source, Refusal> {
+fn read_database(
+    db: &Database,
+    folder: Option<&Path>,
+    options: Options,
+) -> Result<Source, Refusal> {
     if db.has("issues")? && db.has("issue_tasks")? {
         dostuff::read_database(db, folder).map(Source::from)
     } else if db.has("tasks")? && db.has("projects")? {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use dostuff_model::{
-    Actor, Attachment, Guid, Move, Note, Policy, Project, Refusal, Relation, Role, Status, TicketId, Time,
+    Actor, Attachment, Guid, Move, Note, Policy, Project, Refusal, Relation, Role, Status,
+    TicketId, Time,
 };
 use serde_json::{Value, json};
 
@@ -17,7 +18,11 @@ use crate::{Options, Place, Reading, words};
 
 pub(crate) const DATABASE: &str = "taskboard.sqlite";
 
-pub(crate) fn read(db: &Database, folder: Option<&Path>, options: Options) -> Result<Reading, Refusal> {
+pub(crate) fn read(
+    db: &Database,
+    folder: Option<&Path>,
+    options: Options,
+) -> Result<Reading, Refusal> {
     let of_task = |table| db.children(table, "task_id", "created_at");
     let (mut comments, mut activities) = (of_task("comments")?, of_task("task_activities")?);
     let mut attachments = of_task("attachments")?;
@@ -42,7 +47,8 @@ pub(crate) fn read(db: &Database, folder: Option<&Path>, options: Options) -> Re
         for row in attachments.remove(&id).into_iter().flatten() {
             let mut file = attachment(row, record.ticket.created_at);
             let name = file.id.clone();
-            let remark = find_bytes(&mut file, folder, |all| Some(all.join(name)), &mut reading.files);
+            let remark =
+                find_bytes(&mut file, folder, |all| Some(all.join(name)), &mut reading.files);
             record.repairs.extend(remark);
             record.ticket.attachments.push(file);
         }
@@ -63,17 +69,26 @@ fn safe(id: &str) -> Guid {
 
 /// Takes the columns `<who>_type`, `_id`, `_name` and `_avatar_url`.
 fn actor(row: &mut Fields, who: &str) -> Actor {
-    let [kind, _, name, _] = ["type", "id", "name", "avatar_url"].map(|part| row.text(&format!("{who}_{part}")));
+    let [kind, _, name, _] =
+        ["type", "id", "name", "avatar_url"].map(|part| row.text(&format!("{who}_{part}")));
     Actor::new(if kind == "agent" { Role::Agent } else { Role::Person }, Some(&name))
 }
 
-fn task(place: Place, id: &str, mut row: Fields, activities: Vec<Fields>, options: Options) -> Record {
+fn task(
+    place: Place,
+    id: &str,
+    mut row: Fields,
+    activities: Vec<Fields>,
+    options: Options,
+) -> Record {
     let identifier = row.text("identifier");
-    let mut record = Record::new(Place { id: Some(identifier.clone()), ..place }, &row.text("title"), options);
+    let mut record =
+        Record::new(Place { id: Some(identifier.clone()), ..place }, &row.text("title"), options);
     record.names.push(id.to_lowercase());
     record.status(&row.text("status"));
     record.priority(&row.text("priority"));
-    let [created, updated] = ["created_at", "updated_at"].map(|key| record.time(key, &row.text(key)));
+    let [created, updated] =
+        ["created_at", "updated_at"].map(|key| record.time(key, &row.text(key)));
     record.set_times(created, updated, None);
     let [start, due] = ["start_date", "due_date"].map(|key| record.date(key, &row.text(key)));
     record.assign(actor(&mut row, "assignee").name.as_deref().unwrap_or_default());
@@ -89,7 +104,8 @@ fn task(place: Place, id: &str, mut row: Fields, activities: Vec<Fields>, option
     t.tags = serde_json::from_str(&row.text("labels")).unwrap_or_default();
     t.created_by = actor(&mut row, "creator");
     (t.start_date, t.due_date) = (start, due);
-    t.branch = row.get("git_branch").or_else(|| row.0.get("worktree_branch")?.as_str().map(String::from));
+    t.branch =
+        row.get("git_branch").or_else(|| row.0.get("worktree_branch")?.as_str().map(String::from));
     t.archived = row.0.contains_key("archived_at");
     history(&mut record, activities);
     record.keep_rest(row);
@@ -102,19 +118,24 @@ fn history(record: &mut Record, activities: Vec<Fields>) {
     let mut others = Vec::new();
     for mut row in activities {
         let (by, at) = (actor(&mut row, "actor"), row.get("created_at").unwrap_or(t.updated_at));
-        for mut change in serde_json::from_str::<Vec<Value>>(&row.text("changes")).unwrap_or_default() {
+        for mut change in
+            serde_json::from_str::<Vec<Value>>(&row.text("changes")).unwrap_or_default()
+        {
             if change["field"] != "status" {
                 change.as_object_mut().map(|all| all.insert("by".into(), json!(by.name)));
                 change.as_object_mut().map(|all| all.insert("at".into(), json!(at)));
                 others.push(change);
                 continue;
             }
-            let lane = |key| change[key].as_str().filter(|word| !words::is_blocked(word)).and_then(words::status);
+            let lane = |key| {
+                change[key].as_str().filter(|word| !words::is_blocked(word)).and_then(words::status)
+            };
             if t.moves.is_empty() {
                 let status = lane("before").unwrap_or(Status::Planned);
                 t.moves.push(Move { status, at: t.created_at, by: t.created_by.clone() });
             }
-            let status = lane("after").filter(|status| t.moves.last().is_some_and(|last| last.status != *status));
+            let status = lane("after")
+                .filter(|status| t.moves.last().is_some_and(|last| last.status != *status));
             t.moves.extend(status.map(|status| Move { status, at, by: by.clone() }));
         }
     }
@@ -161,14 +182,23 @@ fn projects(db: &Database, reading: &mut Reading) -> Result<(), Refusal> {
         if key == "local" && used.is_none() {
             continue;
         }
-        let own = key.chars().filter(char::is_ascii_alphanumeric).take(12).collect::<String>().to_uppercase();
+        let own = key
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(12)
+            .collect::<String>()
+            .to_uppercase();
         let is_free = |prefix: &String| {
             let mut others = reading.batch.projects.iter().map(|project| &project.prefix);
-            TicketId::is_prefix(prefix) && *prefix != Project::default().prefix && others.all(|other| other != prefix)
+            TicketId::is_prefix(prefix)
+                && *prefix != Project::default().prefix
+                && others.all(|other| other != prefix)
         };
         let spare = (1..).map(|number| format!("P{number}"));
         let prefix = used.into_iter().chain([own]).chain(spare).find(is_free).unwrap_or_default();
-        let last = row.whole("next_task_number").map(|next| format!("{prefix}-{}", next.saturating_sub(1)));
+        let last = row
+            .whole("next_task_number")
+            .map(|next| format!("{prefix}-{}", next.saturating_sub(1)));
         reading.spend(guid.clone(), last.and_then(|id| id.parse().ok()));
         reading.batch.projects.push(Project {
             name: row.get("name").unwrap_or_else(|| key.clone()),

@@ -41,7 +41,10 @@ impl std::str::FromStr for DateOrder {
         match &*crate::words::plain(word) {
             "dayfirst" | "dmy" => Ok(Self::DayFirst),
             "monthfirst" | "mdy" => Ok(Self::MonthFirst),
-            _ => Err(Self::Err::invalid(format!("{word:?} is not an order of dates"), "use day-first or month-first")),
+            _ => Err(Self::Err::invalid(
+                format!("{word:?} is not an order of dates"),
+                "use day-first or month-first",
+            )),
         }
     }
 }

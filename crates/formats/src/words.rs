@@ -47,3 +47,9 @@ pub(crate) fn kind(word: &str) -> Option<TicketType> {
         _ => return None,
     })
 }
+
+/// Whether `[x] text` or `[ ] text` is done, and its text.
+pub(crate) fn ticked(item: &str) -> Option<(bool, &str)> {
+    let (tick, text) = item.split_at_checked(3)?;
+    ["[ ]", "[x]", "[X]"].contains(&tick).then(|| (tick != "[ ]", text.trim()))
+}

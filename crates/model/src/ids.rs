@@ -96,7 +96,9 @@ impl TicketId {
 
 impl fmt::Display for TicketId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}-{:03}", self.prefix, self.number))
+        // DoStuff pads its numbers, and Taskboard does not.
+        let width = if self.prefix == "DS" { 3 } else { 1 };
+        f.pad(&format!("{}-{:0width$}", self.prefix, self.number))
     }
 }
 

@@ -3,14 +3,12 @@
 //! Invariant: no rule and no SQL lives here. A face turns its input into a command and an actor,
 //! and renders what the store answers.
 
-
 mod guard;
 mod listen;
 pub mod mcp;
 mod pool;
 pub mod registry;
 mod web;
-
 
 pub use listen::{Options, Server};
 pub use web::{Assets, typescript};

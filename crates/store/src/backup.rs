@@ -23,7 +23,9 @@ impl Reader<'_> {
         while let Some(row) = rows.next()? {
             let (change, guid): (_, String) = (log::change(row)?, row.get(12)?);
             match &mut open {
-                Some((_, last, run)) if *last == guid && run[0].group == change.group => run.push(change),
+                Some((_, last, run)) if *last == guid && run[0].group == change.group => {
+                    run.push(change)
+                }
                 _ => open.replace((row.get(11)?, guid, vec![change])).map_or(Ok(()), &mut close)?,
             }
         }

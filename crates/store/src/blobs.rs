@@ -7,7 +7,9 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use dostuff_model::{Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of};
+use dostuff_model::{
+    Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of,
+};
 
 use crate::{Error, Reader, Result, Workspace, Writer};
 
@@ -28,8 +30,6 @@ impl NewFile {
         }
     }
 }
-
-
 
 impl Workspace {
     /// None unless `hash` is one, so that an imported value cannot name another file.

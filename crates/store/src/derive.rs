@@ -122,7 +122,7 @@ fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> R
     let run = |sql, values: &[&dyn rusqlite::ToSql]| db.prepare_cached(sql)?.execute(values);
     match &change.field {
         Field::Id => return spend(db, change),
-Field::Tag(tag) => match ticket.tags.iter().find(|name| name.to_lowercase() == *tag) {
+        Field::Tag(tag) => match ticket.tags.iter().find(|name| name.to_lowercase() == *tag) {
             Some(name) => {
                 run("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)", params![tag, key, name])
             }

@@ -129,7 +129,11 @@ impl Replica {
         };
         let batch =
             Batch { tickets: vec![Incoming { ticket, ..Incoming::default() }], ..Batch::default() };
-        self.board.write_once(|board| board.import(&Actor::person(None), batch, ImportMode::Merge, &mut |_| {})).unwrap();
+        self.board
+            .write_once(|board| {
+                board.import(&Actor::person(None), batch, ImportMode::Merge, &mut |_| {})
+            })
+            .unwrap();
     }
 
     fn logs(&mut self) -> Vec<Log> {

@@ -38,9 +38,14 @@ impl std::str::FromStr for Format {
 
     /// By name or extension.
     fn from_str(word: &str) -> Result<Self, Refusal> {
-        let found = FORMATS.iter().find(|(_, name, end, _)| [name, end].iter().any(|is| is.eq_ignore_ascii_case(word)));
+        let found = FORMATS
+            .iter()
+            .find(|(_, name, end, _)| [name, end].iter().any(|is| is.eq_ignore_ascii_case(word)));
         found.map(|(format, ..)| *format).ok_or_else(|| {
-            Refusal::invalid(format!("{word:?} is not a format"), "use json, csv, markdown or archive")
+            Refusal::invalid(
+                format!("{word:?} is not a format"),
+                "use json, csv, markdown or archive",
+            )
         })
     }
 }
@@ -57,7 +62,9 @@ pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io:
     let count = live.len() + archived.len();
     let tickets = &mut live.chain(archived);
     let written = match format {
-        Format::Json => dostuff::write(out, now(), &board.projects()?, tickets, &mut shelf(Shelf::Trash)?),
+        Format::Json => {
+            dostuff::write(out, now(), &board.projects()?, tickets, &mut shelf(Shelf::Trash)?)
+        }
         Format::Csv => table::write(out, tickets),
         Format::Markdown => markdown::write(out, &board.workspace.name(), tickets),
         Format::Archive => back_up(board, out),

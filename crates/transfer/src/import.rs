@@ -35,9 +35,11 @@ impl<'a> Import<'a> {
     /// What it would do that a terminal asks about first.
     pub fn weigh(&self, board: &mut Board, source: &mut Source) -> Result<Vec<String>> {
         let report = match source {
-            Source::Tickets(reading) if reading.batch.may_weigh(self.mode) => board.rehearse(|writer| {
-                writer.import(self.actor, reading.batch.clone(), self.mode, &mut |_| {})
-            })?,
+            Source::Tickets(reading) if reading.batch.may_weigh(self.mode) => {
+                board.rehearse(|writer| {
+                    writer.import(self.actor, reading.batch.clone(), self.mode, &mut |_| {})
+                })?
+            }
             Source::Archive(archive) if board.read(|board| board.has_tickets())? => {
                 board.rehearse(|writer| self.restore(writer, archive))?
             }
@@ -71,7 +73,8 @@ impl<'a> Import<'a> {
     fn take(&self, writer: &mut Writer, reading: Reading) -> Result<Imported> {
         let Reading { source, batch, files, skipped, repaired, .. } = reading;
         let total = batch.tickets.len();
-        let mut report = writer.import(self.actor, batch, self.mode, &mut |done| (self.progress)(done, total))?;
+        let mut report = writer
+            .import(self.actor, batch, self.mode, &mut |done| (self.progress)(done, total))?;
         report.command = report.command.filter(|_| !self.dry_run);
         for path in files {
             writer.keep_bytes(&std::fs::read(path)?)?;
@@ -97,7 +100,9 @@ impl<'a> Import<'a> {
             check_person(self.actor, "restore a board that has an open project")?;
         }
         if had_tickets && report.added + report.updated > 0 {
-            report.weighty.push("merge the archive's history into this board, which no undo takes back".into());
+            report.weighty.push(
+                "merge the archive's history into this board, which no undo takes back".into(),
+            );
         }
         for bytes in archive.files() {
             writer.keep_bytes(&bytes?)?;

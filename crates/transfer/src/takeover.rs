@@ -62,7 +62,8 @@ fn near(workspace: &Workspace, start: &Path) -> Vec<PathBuf> {
     let start = Workspace::folder(start).ok().filter(|start| start.starts_with(&workspace.root));
     let start = start.unwrap_or_else(|| workspace.root.clone());
     let above = start.ancestors().take_while(|dir| dir.starts_with(&workspace.root));
-    let main = workspace.git_dir.as_deref().filter(|dir| dir.ends_with(".git")).and_then(Path::parent);
+    let main =
+        workspace.git_dir.as_deref().filter(|dir| dir.ends_with(".git")).and_then(Path::parent);
     let main = main.filter(|main| *main != workspace.root);
     let beside_code = above.chain(main).map(|dir| dir.join(BESIDE_CODE));
     boards_among([workspace.storage.clone()].into_iter().chain(beside_code)).collect()
@@ -75,7 +76,9 @@ fn elsewhere(root: &Path) -> impl Iterator<Item = PathBuf> {
         entry.depth() == 0 || (entry.file_type().is_dir() && !is_skipped)
     };
     let walk = walkdir::WalkDir::new(root).max_depth(DEPTH).sort_by_file_name().into_iter();
-    boards_among(walk.filter_entry(is_project).flatten().map(|entry| entry.path().join(BESIDE_CODE)))
+    boards_among(
+        walk.filter_entry(is_project).flatten().map(|entry| entry.path().join(BESIDE_CODE)),
+    )
 }
 
 fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
@@ -109,9 +112,14 @@ fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
 fn told(Imported { report, skipped, repaired, .. }: &Imported, folder: &Path) -> Option<String> {
     let (count, remarks) = (report.added, skipped.len() + repaired.len());
     let tickets = if count == 1 { "ticket" } else { "tickets" };
-    let mut text = format!("Imported {count} {tickets} from DoStuff's board in {}, which is left as it was.", folder.display());
+    let mut text = format!(
+        "Imported {count} {tickets} from DoStuff's board in {}, which is left as it was.",
+        folder.display()
+    );
     if remarks > 0 {
-        text += &format!(" Skipped or repaired: {remarks}; `dostuff import --dry-run` on that folder names them.");
+        text += &format!(
+            " Skipped or repaired: {remarks}; `dostuff import --dry-run` on that folder names them."
+        );
     }
     (count > 0).then_some(text)
 }

@@ -35,7 +35,7 @@ fn word(rng: &mut Rng) -> &'static str {
 
 /// Mostly swaps whole values, so that the file gets past its parser.
 fn damage(mut bytes: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
-    for _ in 0..rng.usize(1..=5) {
+    for _ in 0..[1, 1, 1, 2, 3, 5][rng.usize(..6)] {
         let span = |rng: &mut Rng| {
             let at = rng.usize(..=bytes.len());
             let is_edge = |byte: &u8| b"\",\n".contains(byte);
@@ -121,7 +121,12 @@ fn fuzz_database(name: &str) {
             let columns: Vec<(String, String)> =
                 select.query_map([], |row| row.try_into()).unwrap().flatten().collect();
             let (table, column) = &columns[rng.usize(..columns.len())];
-            let set = |value: &str| format!("UPDATE {table} SET [{column}] = {value} WHERE rowid % 2 = {}", value.len() % 2);
+            let set = |value: &str| {
+                format!(
+                    "UPDATE {table} SET [{column}] = {value} WHERE rowid % 2 = {}",
+                    value.len() % 2
+                )
+            };
             let sql = match rng.u8(..8) {
                 0 => format!("ALTER TABLE {table} DROP [{column}]"),
                 1 => format!("INSERT INTO {table} SELECT * FROM {table}"),
@@ -194,7 +199,8 @@ fn archive() {
         let mut old = zip::ZipArchive::new(Cursor::new(&whole)).unwrap();
         let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..old.len() {
-            let (mut name, mut bytes) = (old.name_for_index(index).unwrap().to_string(), Vec::new());
+            let (mut name, mut bytes) =
+                (old.name_for_index(index).unwrap().unwrap().into_owned(), Vec::new());
             old.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
             if name.starts_with(dostuff_formats::log::BATCHES) {
                 bytes = damage(bytes, rng);

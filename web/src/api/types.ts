@@ -216,9 +216,13 @@ export type Guid = string;
 
 export type Imported = {
 /**
+ * What kind of source it was, such as "beads".
+ */
+source: string, skipped: Array<Remark>, repaired: Array<Remark>, dryRun: boolean,
+/**
  * Null when nothing changed.
  */
-command: GroupId | null, added: number, updated: number, unchanged: number, renumbered: Array<Renumbered>, skipped: Array<Remark>, repaired: Array<Remark>, warnings: Array<string>, };
+command: GroupId | null, added: number, updated: number, unchanged: number, trashed: number, renumbered: Array<Renumbered>, warnings: Array<string>, notes: number, tasks: number, links: number, attachments: number, };
 
 /**
  * A link as it is stored, on the ticket that it starts from.
@@ -304,15 +308,19 @@ export type Proposal = { id: string, reason: string, at: Time, by: Actor, change
  */
 export type Relation = "blocks" | "blocked-by" | "child-of" | "parent-of" | "relates-to";
 
-export type Remark = {
+export type Remark = { reason: string,
 /**
- * Where the record starts, counted from 1.
+ * When the source has several; in a database, its table.
+ */
+file: string | null,
+/**
+ * Where it starts, counted from 1; in a database, its row.
  */
 line: number,
 /**
- * Its id, when it has one.
+ * Its id in the source, when it has one.
  */
-id: string | null, reason: string, };
+id: string | null, };
 
 export type Renumbered = { from: TicketId, to: TicketId, };
 
@@ -350,7 +358,11 @@ laneCap: number, autoSave: boolean,
 /**
  * The default project is first.
  */
-projects: Array<Project>, };
+projects: Array<Project>,
+/**
+ * News of tickets that DoStuff left here. Only one answer has it.
+ */
+notice: string | null, };
 
 /**
  * A file on the remote that this clone cannot use.

@@ -43,7 +43,7 @@ export function connect(): void {
       // Another board has taken over this port, and nothing on the page belongs to it.
       if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
       else loadedSession.value = data;
- if (data.notice) notice.value = data.notice;
+      if (data.notice) notice.value = data.notice;
     },
   );
 

@@ -16,8 +16,13 @@ use super::{TICKETS, sample};
 type Write = fn(&Path, &mut dyn Iterator<Item = Value>) -> Result<()>;
 
 /// The last leaves the board that everything else is measured on.
-const SOURCES: [(&str, Write); 5] =
-    [("beads", beads), ("Backlog.md", backlog), ("GitHub", github), ("Jira", jira), ("JSON", export)];
+const SOURCES: [(&str, Write); 5] = [
+    ("beads", beads),
+    ("Backlog.md", backlog),
+    ("GitHub", github),
+    ("Jira", jira),
+    ("JSON", export),
+];
 
 pub fn measure(site: &Site) -> Result<Vec<Row>> {
     let (mut rows, mut peak) = (Vec::new(), 0.0f64);
@@ -29,7 +34,8 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
         for _ in 0..rounds {
             site.remove_board()?;
             let start = Instant::now();
-            let mut import = site.dostuff().arg("import").arg(&path).stdout(Stdio::piped()).spawn()?;
+            let mut import =
+                site.dostuff().arg("import").arg(&path).stdout(Stdio::piped()).spawn()?;
             while import.try_wait()?.is_none() {
                 peak = peak.max(memory(import.id(), "VmHWM").unwrap_or_default());
                 std::thread::sleep(Duration::from_millis(5));
@@ -37,13 +43,20 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
             seconds.push(start.elapsed().as_secs_f64());
             let mut said = String::new();
             import.stdout.take().map(|mut out| out.read_to_string(&mut said)).transpose()?;
-            ensure!(said.starts_with(&format!("Imported {} new", site.tickets)), "import said: {said}");
+            ensure!(
+                said.starts_with(&format!("Imported {} new", site.tickets)),
+                "import said: {said}"
+            );
         }
         let slack = if site.tickets > TICKETS { 1.2 } else { 1.0 };
         let target = 3.0 * slack * site.tickets as f64 / TICKETS as f64;
-        rows.push(Row::new(&format!("Import: {name}"), median(seconds), Unit::Seconds).at_most(target));
+        rows.push(
+            Row::new(&format!("Import: {name}"), median(seconds), Unit::Seconds).at_most(target),
+        );
     }
-    rows.extend((peak > 0.0).then(|| Row::new("Import: most memory", peak, Unit::Mebibytes).at_most(500.0)));
+    rows.extend(
+        (peak > 0.0).then(|| Row::new("Import: most memory", peak, Unit::Mebibytes).at_most(500.0)),
+    );
     Ok(rows)
 }
 
@@ -57,7 +70,8 @@ fn number(ticket: &Value, pointer: &str) -> Option<u32> {
 
 /// The ticket's own id and its link's target, with another tool's prefix.
 fn ids(ticket: &Value, prefix: &str) -> [Option<String>; 2] {
-    ["/id", "/links/0/targetId"].map(|pointer| Some(format!("{prefix}-{}", number(ticket, pointer)?)))
+    ["/id", "/links/0/targetId"]
+        .map(|pointer| Some(format!("{prefix}-{}", number(ticket, pointer)?)))
 }
 
 fn lines(entries: impl Iterator<Item = Value>, between: &str) -> String {
@@ -84,7 +98,8 @@ fn beads(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
 
 fn github(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
     let entry = |t: Value| {
-        let comment = |n: usize| json!({ "body": t["record"][n]["text"], "createdAt": t["record"][n]["at"] });
+        let comment =
+            |n: usize| json!({ "body": t["record"][n]["text"], "createdAt": t["record"][n]["at"] });
         json!({
             "number": number(&t, "/id"), "title": t["title"], "body": t["description"],
             "state": if t["status"] == "Complete" { "CLOSED" } else { "OPEN" }, "labels": [{ "name": t["tags"][0] }],
@@ -99,9 +114,24 @@ fn github(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
 fn jira(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
     let mut csv = "Issue key,Parent,Summary,Description,Status,Priority,Issue Type,Labels,Created,Updated,Comment,Comment\n".to_owned();
     for t in tickets {
-        let plain = ["/title", "/description", "/status", "/priority", "/type", "/tags/0", "/createdAt", "/updatedAt"];
-        let comment = |n| format!("{};bot;{}", text(&t["record"][n], "/at"), text(&t["record"][n], "/text"));
-        let cells = [ids(&t, "SHOP").map(Option::unwrap_or_default).join(","), plain.map(|key| text(&t, key)).join(","), comment(0), comment(1)];
+        let plain = [
+            "/title",
+            "/description",
+            "/status",
+            "/priority",
+            "/type",
+            "/tags/0",
+            "/createdAt",
+            "/updatedAt",
+        ];
+        let comment =
+            |n| format!("{};bot;{}", text(&t["record"][n], "/at"), text(&t["record"][n], "/text"));
+        let cells = [
+            ids(&t, "SHOP").map(Option::unwrap_or_default).join(","),
+            plain.map(|key| text(&t, key)).join(","),
+            comment(0),
+            comment(1),
+        ];
         csv += &(cells.join(",") + "\n");
     }
     Ok(fs::write(path, csv)?)
@@ -111,11 +141,29 @@ fn backlog(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> 
     fs::create_dir_all(path.join("tasks"))?;
     for t in tickets {
         let [id, target] = ids(&t, "task").map(Option::unwrap_or_default);
-        let keys = [("title", "title"), ("status", "status"), ("priority", "priority"), ("labels", "tags"), ("created_date", "createdAt"), ("updated_date", "updatedAt")];
-        let matter: String = keys.iter().map(|(theirs, ours)| format!("{theirs}: {}\n", t[ours])).collect();
-        let sections = [("Description", "/description"), ("Implementation Plan", "/record/0/text"), ("Implementation Notes", "/record/1/text")];
-        let body: String = sections.iter().map(|(heading, key)| format!("\n## {heading}\n\n{}\n", text(&t, key))).collect();
-        fs::write(path.join(format!("tasks/{id}.md")), format!("---\nid: {id}\n{matter}dependencies: [{target}]\n---\n{body}"))?;
+        let keys = [
+            ("title", "title"),
+            ("status", "status"),
+            ("priority", "priority"),
+            ("labels", "tags"),
+            ("created_date", "createdAt"),
+            ("updated_date", "updatedAt"),
+        ];
+        let matter: String =
+            keys.iter().map(|(theirs, ours)| format!("{theirs}: {}\n", t[ours])).collect();
+        let sections = [
+            ("Description", "/description"),
+            ("Implementation Plan", "/record/0/text"),
+            ("Implementation Notes", "/record/1/text"),
+        ];
+        let body: String = sections
+            .iter()
+            .map(|(heading, key)| format!("\n## {heading}\n\n{}\n", text(&t, key)))
+            .collect();
+        fs::write(
+            path.join(format!("tasks/{id}.md")),
+            format!("---\nid: {id}\n{matter}dependencies: [{target}]\n---\n{body}"),
+        )?;
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
     let (greeting, _) = client.request("initialize", json!({}))?;
     let instructions = greeting["instructions"].as_str().context("there are no instructions")?;
     let tools = client.request("tools/list", json!({}))?.0.to_string();
-    let idle = server.memory("VmRSS");
+    let idle = super::site::memory(server.0.id(), "VmRSS");
 
     let mut tickets = site.unfinished();
     let mut time = |tool: &str, arguments: fn(String) -> Value| {
@@ -38,7 +38,8 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
 
     // The largest answer that the server gives: every unfinished ticket, unpaged.
     client.request("resources/read", json!({ "uri": "dostuff://tickets" }))?;
-    let memory = [("idle", idle, 15.0), ("peak", server.memory("VmHWM"), 60.0)];
+    let memory =
+        [("idle", idle, 15.0), ("peak", super::site::memory(server.0.id(), "VmHWM"), 60.0)];
     rows.extend(memory.into_iter().filter_map(|(when, size, most)| {
         Some(Row::new(&format!("Server memory, {when}"), size?, Unit::Mebibytes).at_most(most))
     }));
@@ -62,13 +63,6 @@ impl Server {
         let ready = self.0.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next());
         let ready: Value = serde_json::from_str(&ready.context("the server did not start")??)?;
         Ok(serde_json::from_value(ready["port"].clone())?)
-    }
-
-    /// In MiB. Only Linux tells.
-    fn memory(&self, field: &str) -> Option<f64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
-        let line = status.lines().find(|line| line.starts_with(field))?;
-        Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
     }
 }
 

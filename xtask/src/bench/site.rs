@@ -93,3 +93,10 @@ pub fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
     work()?;
     Ok(start.elapsed().as_secs_f64() * 1e3)
 }
+
+/// A process's memory in MiB, by its name in `/proc`. Only Linux tells.
+pub fn memory(pid: u32, field: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let line = status.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
+}

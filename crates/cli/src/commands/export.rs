@@ -31,7 +31,9 @@ struct Escaped<W>(W);
 
 impl<W: Write> Write for Escaped<W> {
     fn write(&mut self, json: &[u8]) -> io::Result<usize> {
-        self.0.write_all(output::escape_json(&String::from_utf8_lossy(json)).as_bytes()).map(|()| json.len())
+        self.0
+            .write_all(output::escape_json(&String::from_utf8_lossy(json)).as_bytes())
+            .map(|()| json.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -44,7 +46,8 @@ pub fn run(app: &App, args: Args) -> Result {
     let Some(path) = args.path.or(args.output).filter(|path| path != Path::new("-")) else {
         return to_stdout(&mut board, args.format.unwrap_or_default());
     };
-    let format = args.format.or_else(|| path.extension()?.to_str()?.parse().ok()).unwrap_or_default();
+    let format =
+        args.format.or_else(|| path.extension()?.to_str()?.parse().ok()).unwrap_or_default();
     let failed = |error| Error::file("write", &path, &error);
     let target = path.canonicalize().or_else(|_| std::path::absolute(&path)).map_err(failed)?;
     if board
@@ -88,11 +91,15 @@ fn to_stdout(board: &mut Board, format: Format) -> Result {
         return Ok(write(board, format, out)?.map(drop)?);
     }
     if format == Format::Archive {
-        return Err(Error::usage("an archive is not text", "name a file: `dostuff export backup.zip`"));
+        return Err(Error::usage(
+            "an archive is not text",
+            "name a file: `dostuff export backup.zip`",
+        ));
     }
     let mut text = Vec::new();
     write(board, format, &mut text)??;
-    Ok(output::lines(&String::from_utf8_lossy(&text)).try_for_each(|line| writeln!(out, "{line}"))?)
+    Ok(output::lines(&String::from_utf8_lossy(&text))
+        .try_for_each(|line| writeln!(out, "{line}"))?)
 }
 
 /// Gives the number of tickets outside the trash, or else how `out` failed.

@@ -17,7 +17,9 @@ use crate::{input, terminal};
 /// `dostuff undo` takes it back. Importing again adds what is new, and overwrites nothing that was
 /// edited here.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dostuff import backlog --dry-run\n  dostuff import jira.csv --dates day-first\n  gh api --paginate 'repos/{owner}/{repo}/issues?state=all' | dostuff import -")]
+#[command(
+    after_help = "Examples:\n  dostuff import backlog --dry-run\n  dostuff import jira.csv --dates day-first\n  gh api --paginate 'repos/{owner}/{repo}/issues?state=all' | dostuff import -"
+)]
 pub struct Args {
     /// A file or folder; - reads stdin
     path: PathBuf,
@@ -44,9 +46,16 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut board = if folder.is_some() { Board::open(app.workspace()?)? } else { app.board()? };
 
     let mode = if args.replace { ImportMode::Replace } else { ImportMode::Merge };
-    let import = Import { actor: &app.actor, mode, dry_run: args.dry_run, progress: &show_progress };
+    let import =
+        Import { actor: &app.actor, mode, dry_run: args.dry_run, progress: &show_progress };
     if app.actor.is_person() && !args.dry_run {
-        terminal::confirm(&import.weigh(&mut board, &mut source)?)?;
+        let mut effects = import.weigh(&mut board, &mut source)?;
+        // A ticket's time of creation cannot be mended by importing again.
+        if let count @ 1.. = source.ambiguous_dates() {
+            let dates = counted(count, "date");
+            effects.push(format!("leave out {dates} like 3/4/2026 (give --dates day-first or month-first to keep them)"));
+        }
+        terminal::confirm(&effects)?;
     }
     let imported = import.run(&mut board, source).map_err(|error| app.explain(error))?;
     if let Some(folder) = folder.filter(|_| !args.dry_run) {
@@ -57,8 +66,12 @@ pub fn run(app: &App, args: Args) -> Result {
 }
 
 fn show_progress(done: usize, total: usize) {
-    if total > 2_000 && (done.is_multiple_of(500) || done == total) && std::io::stderr().is_terminal() {
-        let line = if done == total { String::new() } else { format!("Importing {done} of {total}") };
+    if total > 2_000
+        && (done.is_multiple_of(500) || done == total)
+        && std::io::stderr().is_terminal()
+    {
+        let line =
+            if done == total { String::new() } else { format!("Importing {done} of {total}") };
         let _ = write!(std::io::stderr(), "\r{line:40}\r");
     }
 }
@@ -72,11 +85,18 @@ fn print(Imported { source, report, skipped, repaired, dry_run }: &Imported) -> 
         }
     }
     for change in &report.renumbered {
-        out.line(format_args!("Renumbered {} to {}, since that number is taken", change.from, change.to))?;
+        out.line(format_args!(
+            "Renumbered {} to {}, since that number is taken",
+            change.from, change.to
+        ))?;
     }
     let Parts { notes, tasks, links, attachments } = report.parts;
     let parts = [(notes, "note"), (tasks, "task"), (links, "link"), (attachments, "attachment")];
-    let parts: Vec<_> = parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| counted(*count, noun))
+        .collect();
     let with = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     let others = [
         (report.updated, "updated"),
@@ -87,6 +107,9 @@ fn print(Imported { source, report, skipped, repaired, dry_run }: &Imported) -> 
     let others = others.iter().filter(|(count, _)| *count > 0);
     let others: String = others.map(|(count, what)| format!(", {count} {what}")).collect();
     let verb = if *dry_run { "Would import" } else { "Imported" };
-    out.line(format_args!("{verb} {} from {source}{with}{others}.", counted(report.added, "new ticket")))?;
+    out.line(format_args!(
+        "{verb} {} from {source}{with}{others}.",
+        counted(report.added, "new ticket")
+    ))?;
     out.finish()
 }

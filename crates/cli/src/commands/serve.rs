@@ -31,7 +31,7 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut workspace = app.workspace()?;
     workspace.root = Workspace::folder(app.folder())?;
     let root = workspace.root.to_string_lossy().into_owned();
-    
+
     if args.print_config {
         return print_config(&mut Board::open(workspace)?, &args);
     }

@@ -290,12 +290,12 @@ fn projects_number_their_own_tickets_and_old_ids_still_resolve() {
     repo.person("project new 'Web site' --policy strict").success();
     repo.person("project new Webhooks").refused("the prefix WEB belongs to");
     repo.person("new Home --project web-site").success();
-    assert_contains(&repo.agent("show 1").refused("matches 2 tickets").stderr, "WEB-001");
+    assert_contains(&repo.agent("show 1").refused("matches 2 tickets").stderr, "WEB-1");
 
     repo.person("edit 2 --project WEB").success();
-    assert_eq!(repo.ticket("ds-2")["id"], "WEB-002");
+    assert_eq!(repo.ticket("ds-2")["id"], "WEB-2");
     assert_contains(&repo.person("new Three").stdout, "DS-003");
-    assert_eq!(repo.ids("list --project web --sort number"), ["WEB-001", "WEB-002"]);
+    assert_eq!(repo.ids("list --project web --sort number"), ["WEB-1", "WEB-2"]);
     repo.person("project edit web --name Site").success();
     insta::assert_snapshot!(repo.agent("project"), @r"
     exit: 0

@@ -1,8 +1,7 @@
 //! The sections of a Backlog.md task.
 
-use dostuff_model::{Actor, Task};
+use dostuff_model::Actor;
 
-use crate::dostuff::derived_guid;
 use crate::foreign::{Record, prose};
 use crate::words;
 
@@ -79,25 +78,15 @@ pub(super) fn read(body: &str, record: &mut Record) {
 
 /// Gives the lines that are not tasks.
 fn tasks<'a>(mut lines: Vec<&'a str>, record: &mut Record) -> Vec<&'a str> {
-    let mut ids = std::collections::HashSet::new();
     lines.retain(|line| {
         let item = line.trim_start().strip_prefix(['-', '*']).map(str::trim_start);
-        let Some((tick, text)) = item.and_then(|item| item.split_at_checked(3)) else {
-            return true;
-        };
-        if !["[ ]", "[x]", "[X]"].contains(&tick) {
-            return true;
-        }
+        let Some((done, text)) = item.and_then(words::ticked) else { return true };
         let numbered = text.trim().strip_prefix('#').and_then(|rest| rest.split_once(' '));
         let text = numbered
             .filter(|(number, _)| number.parse::<u32>().is_ok())
             .map_or(text, |(_, rest)| rest)
             .trim();
-        // By its text, since Backlog.md numbers the list anew when an item goes.
-        let t = &mut record.ticket;
-        let key = if ids.insert(text) { String::new() } else { t.tasks.len().to_string() };
-        let id = format!("t{}", derived_guid(&key, text).handle());
-        t.tasks.push(Task { id, text: text.into(), done: tick != "[ ]", updated_at: t.updated_at });
+        record.task(text, done);
         false
     });
     lines

@@ -108,7 +108,6 @@ impl Entry {
             .get::<String>("guid")
             .filter(|guid| Guid::is_safe(guid))
             .map_or_else(|| derived_guid(&written_id, &written_time), Guid::new);
-        
 
         let mut reader = Reader { fields, repairs: Vec::new() };
         let mut ticket = Ticket { guid, id, project, title, created_at, ..Ticket::default() };

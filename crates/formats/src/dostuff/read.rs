@@ -62,11 +62,10 @@ pub(crate) fn read(text: &str) -> Result<Reading, Refusal> {
     reading.finish(SHAPE)
 }
 
-/// Takes each entry as it was read, with where it is.
-pub(super) fn gather(
-    read: Vec<(Place, Result<Entry, (Option<String>, String)>)>,
-    reading: &mut Reading,
-) {
+/// An entry, or its id and why it cannot be read.
+type Read = Result<Entry, (Option<String>, String)>;
+
+pub(super) fn gather(read: Vec<(Place, Read)>, reading: &mut Reading) {
     let (mut entries, mut guids) = (Vec::new(), HashSet::new());
     for (mut place, entry) in read {
         match entry {

@@ -93,11 +93,13 @@ pub(crate) fn read_database(db: &Database, folder: Option<&Path>) -> Result<Read
 }
 
 pub(crate) fn read_legacy(folder: &Path) -> Result<Reading, Refusal> {
-    let mut paths: Vec<_> = files_in(folder).filter(|path| is_json(path) && path.is_file()).collect();
+    let mut paths: Vec<_> =
+        files_in(folder).filter(|path| is_json(path) && path.is_file()).collect();
     paths.sort();
     let entry = |path: &PathBuf| {
         let file = path.file_name().map(|name| name.to_string_lossy().into_owned());
-        let text = bytes_of(path, limits::BATCH_BYTES).and_then(|bytes| Ok(decode(&bytes)?.into_owned()));
+        let text =
+            bytes_of(path, limits::BATCH_BYTES).and_then(|bytes| Ok(decode(&bytes)?.into_owned()));
         let entry = text.map_err(|refusal| (None, refusal.to_string()));
         (Place { file, line: 1, id: None }, entry.and_then(|text| Entry::read(&text, &[])))
     };

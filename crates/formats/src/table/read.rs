@@ -127,6 +127,14 @@ impl<'a> Row<'a> {
                     }
                     _ => record.comment("", cell, "", ""),
                 },
+                Column::Tasks => {
+                    for line in cell.lines().map(str::trim).filter(|line| !line.is_empty()) {
+                        let (done, text) = words::ticked(line).unwrap_or((false, line));
+                        record.task(text, done);
+                    }
+                }
+                // Our own export says "Not planned" only to tell Closed from Complete.
+                Column::Resolution if record.partial => {}
                 Column::Other | Column::InnerId | Column::Resolution => {
                     let key = self.header(place);
                     let again = record.ticket.extra.contains_key(&key);

@@ -38,7 +38,7 @@ pub fn import<L: Ledger>(
             && run.next_id(&last.prefix)?.number <= last.number
         {
             let log = run.log(Subject::Project, home)?;
-            run.append_facts(log, vec![unsigned(Field::Id, json!(last), context.now)])?;
+            run.append_facts(log, vec![Fact::unsigned(Field::Id, json!(last), context.now)])?;
         }
     }
 
@@ -88,8 +88,11 @@ impl<L: Ledger> Run<'_, L> {
             self.projects.iter().map(|known| (known.guid.clone(), known.guid.clone())).collect();
         let blank_board = !self.ledger.has_tickets()?;
         for mut project in projects {
-            let same =
-                |known: &&Project| known.guid == project.guid || known.prefix == project.prefix || known.key == project.key;
+            let same = |known: &&Project| {
+                known.guid == project.guid
+                    || known.prefix == project.prefix
+                    || known.key == project.key
+            };
             let log = self.log(Subject::Project, &project.guid)?;
             let untouched_default = project.is_default() && blank_board && log.changes().is_empty();
             if let Some(known) = self.projects.iter().find(same).filter(|_| !untouched_default) {
@@ -173,7 +176,7 @@ impl<L: Ledger> Run<'_, L> {
             report.added += 1;
         }
         facts.iter().for_each(|fact| report.parts.count(&fact.field, &fact.value));
- facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
+        facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
         self.append_facts(log, facts)
     }
 
@@ -264,6 +267,14 @@ fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<
                     && follows(&fact.field)
                     && now.is_none_or(|c| c.value != fact.value)
             }
+            // Such a source does not say which task is which.
+            (Field::TaskText(_) | Field::TaskDone(_) | Field::TaskPosition(_), None)
+                if incoming.partial =>
+            {
+                false
+            }
+            // These may have waited for the order of day and month.
+            (Field::StartDate | Field::DueDate, None) => true,
             (Field::Note(id), None) => !notes.contains(id),
             // A link may be written on its other ticket, which leaves this one's time alone.
             (Field::Commit(_) | Field::Link(..), None) => true,

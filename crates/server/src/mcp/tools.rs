@@ -288,7 +288,8 @@ impl Tool {
     ) -> Result<String> {
         let act = match self.action {
             Action::Read(look) => {
-                let notice = (self.name == "list_issues").then(|| takeover::notice(board)).flatten();
+                let notice =
+                    (self.name == "list_issues").then(|| takeover::notice(board)).flatten();
                 return board.read(|reader| {
                     let mut payload = look(reader, args)?;
                     notice.into_iter().for_each(|notice| payload["notice"] = notice.into());

@@ -43,8 +43,10 @@ pub(super) async fn describe(State(app): State<App>, Caller(actor): Caller) -> R
         app.pool.read(|board| board.read(|r| Ok((r.settings()?, r.projects()?)))).await?;
     // A page asks without its token first, and does not show that answer.
     let is_shown = actor.is_person();
-    let notice = app.pool.read(move |board| Ok(is_shown.then(|| takeover::notice(board)).flatten())).await?;
-    Ok(Json(Session { notice,
+    let notice =
+        app.pool.read(move |board| Ok(is_shown.then(|| takeover::notice(board)).flatten())).await?;
+    Ok(Json(Session {
+        notice,
         workspace: app.pool.workspace.name(),
         root: app.pool.workspace.root.to_string_lossy().into_owned(),
         version: env!("CARGO_PKG_VERSION"),

@@ -4,14 +4,12 @@ use std::str::FromStr;
 
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, State};
-use axum::http::header;
-use axum::response::IntoResponse;
 use dostuff_model::{Applied, Command, Detail, Event, Refusal};
 use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse};
 
 use super::App;
 use super::caller::Caller;
-use super::reply::{Failure, Json, Reply, read_json};
+use super::reply::{Json, Reply, read_json};
 
 const PAGE: usize = 100;
 const LARGEST_PAGE: usize = 500;

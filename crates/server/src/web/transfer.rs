@@ -16,7 +16,10 @@ use super::caller::Caller;
 use super::reply::{Failure, Json, Reply};
 use crate::guard;
 
-fn parameter<T: FromStr<Err = Refusal>>(query: Option<String>, name: &str) -> Result<Option<T>, Refusal> {
+fn parameter<T: FromStr<Err = Refusal>>(
+    query: Option<String>,
+    name: &str,
+) -> Result<Option<T>, Refusal> {
     let query = query.unwrap_or_default();
     let found = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name);
     found.map(|(_, value)| value.parse()).transpose()
@@ -32,7 +35,13 @@ pub(super) async fn import(
     // The body is held in memory before any rule is asked, so it is capped like any upload.
     let bytes = guard::read_body(body, "the file", limits::ATTACHMENT_BYTES).await?;
     let import = move |board: &mut Board| {
-        Import::by(&actor).run(board, dostuff_formats::read_bytes(bytes.into(), options)?)
+        let source = dostuff_formats::read_bytes(bytes.into(), options)?;
+        if source.ambiguous_dates() > 0 {
+            let cause =
+                "the file has dates like 3/4/2026, where the day or the month could come first";
+            return Err(Refusal::invalid(cause, "add dates=day-first or dates=month-first").into());
+        }
+        Import::by(&actor).run(board, source)
     };
     Ok(Json(app.pool.write(import).await??))
 }
@@ -47,7 +56,12 @@ pub(super) async fn export(
         dostuff_transfer::export(board, format, &mut bytes)??;
         Ok(bytes)
     };
-    let name = format!("attachment; filename=\"dostuff-issues-{:.10}.{}\"", now().to_string(), format.extension());
-    let headers = [(header::CONTENT_TYPE, format.media_type().into()), (header::CONTENT_DISPOSITION, name)];
+    let name = format!(
+        "attachment; filename=\"dostuff-issues-{:.10}.{}\"",
+        now().to_string(),
+        format.extension()
+    );
+    let headers =
+        [(header::CONTENT_TYPE, format.media_type().into()), (header::CONTENT_DISPOSITION, name)];
     Ok((headers, app.look(write).await?.0))
 }

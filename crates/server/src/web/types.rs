@@ -10,10 +10,10 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
 use super::events::Changed;
-use dostuff_transfer::Imported;
 use super::reply::Failure;
 use super::review::Review;
 use super::session::{Session, Token};
+use dostuff_transfer::Imported;
 
 struct Declarations {
     config: Config,

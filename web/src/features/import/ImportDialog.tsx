@@ -18,7 +18,7 @@ import { t } from "./messages";
 const MOST_LINES = 200;
 
 const place = ({ id, file, line, reason }: Remark) =>
- `${[id, file, t.line(line)].filter(Boolean).join(", ")}: ${reason}`;
+  `${[id, file, t.line(line)].filter(Boolean).join(", ")}: ${reason}`;
 
 function Report({ report }: { report: Imported }) {
   const lines = [
@@ -30,7 +30,7 @@ function Report({ report }: { report: Imported }) {
   return (
     <div class="import-report" role="status">
       <strong>{t.summary(report.added, report.updated, report.unchanged, report.skipped.length)}</strong>
-<p>{t.parts(report.notes, report.tasks, report.links, report.attachments)}</p>
+      <p>{t.parts(report.notes, report.tasks, report.links, report.attachments)}</p>
       <ul>
         {lines.slice(0, MOST_LINES).map((line) => (
           <li key={line}>{line}</li>
@@ -73,7 +73,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
   }
 
   const take = async () => send({ file: waiting.value ?? (await host.pickFiles())[0] });
-  const asksOrder = refusal instanceof ApiError && refusal.hint?.includes("--dates") && !waiting.value;
+  const asksOrder = refusal instanceof ApiError && refusal.hint?.includes("dates=") && !waiting.value;
   const command = report.value?.command;
   const action = waiting.value ? t.take(waiting.value.name) : t.choose;
   return (
@@ -92,7 +92,9 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
             </p>
           </>
         )}
-        <Refusal error={asksOrder ? new ApiError({ ...refusal, message: refusal.message, hint: null }) : refusal} />
+        <Refusal
+          error={asksOrder ? new ApiError({ ...refusal, message: refusal.message, hint: null }) : refusal}
+        />
         <footer class="row">
           {asksOrder &&
             ORDERS.map((dates) => (

@@ -23,7 +23,8 @@ function close(): void {
   open.value = null;
 }
 
-export const ImportForm = () => (open.value ? <ImportDialog dropped={open.value.file} onClose={close} /> : null);
+export const ImportForm = () =>
+  open.value ? <ImportDialog dropped={open.value.file} onClose={close} /> : null;
 
 export function TakeoverNotice() {
   if (!notice.value) return null;

@@ -49,7 +49,7 @@ function Shell() {
         <TopBar />
         <Standing />
         <SyncNotices />
-<TakeoverNotice />
+        <TakeoverNotice />
       </header>
       <main>
         <Screen key={id} />

@@ -7,7 +7,12 @@ export const t = messages(
     projects: "Project",
     editProject: "Project settings",
     newProject: "New project",
-    export: { json: "Export tickets as JSON", csv: "Export as CSV", md: "Export as Markdown", zip: "Download a backup" },
+    export: {
+      json: "Export tickets as JSON",
+      csv: "Export as CSV",
+      md: "Export as Markdown",
+      zip: "Download a backup",
+    },
     import: "Import tickets",
     settings: "Settings",
     theme: "Theme",

@@ -24,7 +24,10 @@ export function mount(platform: Platform, container: HTMLElement): void {
   });
   addEventListener("keydown", dispatchShortcut);
   // A file that misses its target would otherwise replace the page.
-  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
   addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file || event.defaultPrevented) return;

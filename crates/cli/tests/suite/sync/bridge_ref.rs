@@ -99,14 +99,14 @@ fn only_the_default_project_is_bridged() {
     let (remote, mut dot, ada) = team(&["Fix login", "New logo"]);
     ada.person("project new Website --prefix WEB").success();
     ada.person("new 'Landing page' --project WEB").success();
-    ada.person("link DS-001 blocks WEB-001").success();
+    ada.person("link DS-001 blocks WEB-1").success();
     ada.person("edit DS-002 --project WEB").success();
     settle(&remote, &mut [&mut dot], &[&ada]);
     assert_eq!((dot.tickets().len(), &dot.ticket(1)["links"]), (1, &json!([])));
 
     dot.set(1, "title", "Fix sign-in");
     settle(&remote, &mut [&mut dot], &[&ada]);
-    assert_settled(&ada, "DS-001", json!({ "links": [{ "targetId": "WEB-001" }] }));
+    assert_settled(&ada, "DS-001", json!({ "links": [{ "targetId": "WEB-1" }] }));
     assert_eq!(ada.ids("list --project WEB").len(), 2);
 }
 

@@ -15,13 +15,16 @@ fn dostuffs_database_comes_whole_and_is_left_alone() {
     let (repo, report) = Repo::importing(&source.root);
     assert_eq!(contents(&folder), before);
     assert_includes(&report, json!({ "added": 2, "skipped": [], "repaired": [] }));
-    assert_includes(&repo.ticket("DS-001"), json!({
-        "guid": "11111111-1111-4111-8111-111111111111", "verifyCriteria": "Green", "tags": ["plants"],
-        "tasks": [{ "text": "Downstairs", "done": true }, { "text": "Upstairs", "done": false }],
-        "statusHistory": [{ "status": "Planned", "by": "user" }, { "status": "Verification", "by": "agent" }],
-        "record": [{ "text": "Watered", "author": "agent", "source": "bot" }],
-        "pendingClose": { "target": "Complete", "note": "All wet" }, "commits": [{ "sha": "abcdef1" }],
-    }));
+    assert_includes(
+        &repo.ticket("DS-001"),
+        json!({
+            "guid": "11111111-1111-4111-8111-111111111111", "verifyCriteria": "Green", "tags": ["plants"],
+            "tasks": [{ "text": "Downstairs", "done": true }, { "text": "Upstairs", "done": false }],
+            "statusHistory": [{ "status": "Planned", "by": "user" }, { "status": "Verification", "by": "agent" }],
+            "record": [{ "text": "Watered", "author": "agent", "source": "bot" }],
+            "pendingClose": { "target": "Complete", "note": "All wet" }, "commits": [{ "sha": "abcdef1" }],
+        }),
+    );
     assert_eq!(repo.attached("1"), b"fern");
     assert_eq!(repo.links("4"), ["blocks Water the ferns"]);
     // DS-009 was deleted there.
@@ -50,7 +53,10 @@ fn an_old_schema_and_the_files_before_it_are_read() {
         ALTER TABLE issues DROP guid; ALTER TABLE issues DROP updated_at; ALTER TABLE issue_tasks DROP updated_at;
         DROP TABLE issue_links; DROP TABLE issue_pending_close; DROP TABLE issue_commits; DROP TABLE sync_tombstones;");
     let (repo, _) = Repo::importing(folder.join("dostuff.db"));
-    assert_includes(&repo.ticket("1"), json!({ "status": "Verification", "tasks": [{}, {}], "commits": [] }));
+    assert_includes(
+        &repo.ticket("1"),
+        json!({ "status": "Verification", "tasks": [{}, {}], "commits": [] }),
+    );
 
     source.write("legacy/DS-012.json", text("DS-012.json"));
     source.write("legacy/DS-013.json", "{");
@@ -67,7 +73,8 @@ fn an_attachment_reaches_no_file_outside_its_source() {
         INSERT INTO attachments SELECT 'f2', task_id, 'linked', content_type, size, created_at FROM attachments;";
     database(&source.root.join("data/taskboard.sqlite"), "taskboard.sql", more);
     fs::create_dir(source.root.join("data/attachments")).unwrap();
-    std::os::unix::fs::symlink(source.root.join("secret"), source.root.join("data/attachments/f2")).unwrap();
+    std::os::unix::fs::symlink(source.root.join("secret"), source.root.join("data/attachments/f2"))
+        .unwrap();
 
     let (repo, report) = Repo::importing(source.root.join("data"));
     assert_eq!(report["repaired"].to_string().matches("only the name").count(), 2);
@@ -95,13 +102,19 @@ fn taskboard_gives_the_writes_that_are_only_in_its_log() {
     let (repo, report) = Repo::importing(&source.root);
     assert_eq!(contents(&source.root), before);
 
-    assert_contains(report["repaired"][0]["reason"].as_str().unwrap(), "\"2026-02-30\", is not a date");
-    assert_includes(&repo.ticket("GARDEN-1"), json!({
-        "guid": "aaaaaaaa-0000-4000-8000-000000000001", "project": "garden", "priority": "Critical",
-        "status": "Working", "blocked": {}, "tags": ["outside"],
-        "statusHistory": [{ "status": "Planned" }, { "status": "Working", "by": "agent" }],
-        "record": [{ "text": "No gravel yet", "author": "agent" }],
-    }));
+    assert_contains(
+        report["repaired"][0]["reason"].as_str().unwrap(),
+        "\"2026-02-30\", is not a date",
+    );
+    assert_includes(
+        &repo.ticket("GARDEN-1"),
+        json!({
+            "guid": "aaaaaaaa-0000-4000-8000-000000000001", "project": "garden", "priority": "Critical",
+            "status": "Working", "blocked": {}, "tags": ["outside"],
+            "statusHistory": [{ "status": "Planned" }, { "status": "Working", "by": "agent" }],
+            "record": [{ "text": "No gravel yet", "author": "agent" }],
+        }),
+    );
     assert_eq!(repo.ticket("GARDEN-3")["title"], "Order sand");
     assert_eq!(repo.links("GARDEN-3"), ["child-of Lay the path"]);
     assert_eq!(repo.attached("GARDEN-1"), b"path");
@@ -119,7 +132,10 @@ fn two_clones_that_import_one_database_agree() {
     converge(&[&b, &a]);
     assert_eq!(b.ids("list --all").len(), 2);
     let ticket = b.ticket("1");
-    assert_includes(&ticket, json!({ "title": "Mist the ferns", "record": [{}], "tasks": [{}, {}] }));
+    assert_includes(
+        &ticket,
+        json!({ "title": "Mist the ferns", "record": [{}], "tasks": [{}, {}] }),
+    );
     assert!(ticket["conflicts"].as_array().is_none_or(Vec::is_empty), "{ticket}");
 }
 

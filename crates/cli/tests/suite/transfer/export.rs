@@ -9,7 +9,7 @@ use super::{contents, fixture};
 use crate::support::{Repo, assert_contains, assert_includes};
 
 #[test]
-fn a_spreadsheet_runs_no_cell_and_gives_its_edits_back() {
+fn a_spreadsheet_runs_no_cell_and_comes_back_in() {
     let repo = Repo::with(&["=HYPERLINK(\"x\")", "'+1"]);
     repo.person("edit 1 --description '@all, look' --task Sweep --note Kept").success();
     repo.person("move 2 closed").success();
@@ -20,19 +20,84 @@ fn a_spreadsheet_runs_no_cell_and_gives_its_edits_back() {
     }
 
     let (copy, _) = Repo::importing(repo.root.join("out.csv"));
-    assert_includes(&copy.ticket("1"), json!({ "title": "=HYPERLINK(\"x\")", "description": "@all, look" }));
+    assert_includes(
+        &copy.ticket("1"),
+        json!({ "title": "=HYPERLINK(\"x\")", "description": "@all, look", "tasks": [{ "text": "Sweep" }] }),
+    );
     assert_includes(&copy.ticket("2"), json!({ "title": "'+1", "status": "Closed" }));
 
     repo.write("out.csv", format!("{csv}\"\",\"Typed below\"\r\n"));
     assert_includes(&repo.import("out.csv"), json!({ "added": 1, "updated": 0 }));
-    assert_includes(&repo.ticket("1"), json!({ "tasks": [{ "text": "Sweep" }], "record": [{ "text": "Kept" }] }));
+    assert_includes(
+        &repo.ticket("1"),
+        json!({ "tasks": [{ "text": "Sweep" }], "record": [{ "text": "Kept" }] }),
+    );
 }
 
 #[test]
 fn markdown_keeps_a_tickets_text_in_its_place() {
     let (repo, _) = Repo::importing(fixture("backlog"));
-    repo.person(["edit", "1", "--title", "<b>Index</b>", "--description", "# Big\n<script>x</script>\n\n```\nopen"]).success();
-    insta::assert_snapshot!(repo.agent("export --format markdown").success().stdout, @"");
+    repo.person([
+        "edit",
+        "1",
+        "--title",
+        "<b>Index</b>",
+        "--description",
+        "# Big\n<script>x</script>\n\n```\nopen",
+    ])
+    .success();
+    insta::assert_snapshot!(repo.agent("export --format markdown").success().stdout, @r"
+    # shop
+
+    ## Working
+
+    ### DS-002 Search the catalogue
+
+    - Type: Chore
+    - Priority: High
+    - Tags: search
+    - Assignee: bo
+
+    **Description**
+
+    > Find by name.
+    >
+    > ```md
+    > ## Not a section
+    > ```
+
+    **Verify criteria**
+
+    > Reviewed
+
+    **Tasks**
+
+    - [x] Finds a whole word
+    - [ ] Finds a part
+
+    **import**, 2026-01-06
+
+    > Implementation Notes: Uses the index.
+
+    **ada**, 2026-01-06
+
+    > Mind accents.
+
+    ## Complete
+
+    ### DS-001 \<b\>Index\</b\>
+
+    - Type: Chore
+    - Links: blocks DS-002
+
+    **Description**
+
+    > # Big
+    > &lt;script>x&lt;/script>
+    >
+    > ```
+    > open
+    ");
 }
 
 fn archived() -> Repo {
@@ -75,7 +140,9 @@ fn an_archive_that_was_altered_writes_nothing() {
     };
     let repo = Repo::new();
     let before = contents(&repo.home);
-    for bytes in [whole[..whole.len() / 2].to_vec(), with("blobs/../../../out"), with("batches/00/00")] {
+    for bytes in
+        [whole[..whole.len() / 2].to_vec(), with("blobs/../../../out"), with("batches/00/00")]
+    {
         repo.run("import -").stdin(bytes).output().refused("the archive cannot be read");
         assert_eq!(contents(&repo.home), before);
     }

@@ -35,7 +35,7 @@ fn every_field_of_dostuffs_export_comes_back_out() {
     insta::assert_snapshot!(repo.person("import in.json"), @r"
     exit: 0
     --- stdout
-    Imported 6 new tickets.
+    Imported 6 new tickets from a JSON export (6 notes, 4 tasks, 4 links, 1 attachment).
     ");
 
     let mut expected = sample()["issues"].take();
@@ -178,7 +178,7 @@ fn bad_entries_are_skipped_or_repaired_and_each_is_named() {
     Repaired DS-001 at line 2: its type cannot be "Epic", and has the default
     Repaired DS-001 at line 2: dropped entry 1 of its tasks, which is malformed
     Repaired DS-001 at line 2: dropped the link to DS-009, which is no other ticket of the file
-    Imported 1 new ticket, 4 skipped.
+    Imported 1 new ticket from a JSON export, 4 skipped.
     "#);
     assert_includes(&repo.ticket("1"), json!({ "type": "Chore", "extra": { "points": 3 } }));
 }
@@ -186,8 +186,12 @@ fn bad_entries_are_skipped_or_repaired_and_each_is_named() {
 #[test]
 fn a_file_with_nothing_to_take_is_refused() {
     let repo = Repo::new();
-    for (file, words) in [("", "is empty"), ("a,b", "no header row"), ("[{", "not a JSON export"), ("{}", "no ticket")]
-    {
+    for (file, words) in [
+        ("", "is empty"),
+        ("a,b", "no header row"),
+        ("[{", "not a JSON export"),
+        ("{}", "no ticket"),
+    ] {
         repo.run("import -").stdin(file).output().refused(words);
     }
     assert!(!repo.storage().exists());

@@ -36,7 +36,13 @@ fn database(path: &Path, name: &str, more: &str) -> rusqlite::Connection {
 /// Every file under a folder.
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: PathBuf| if path.is_dir() { contents(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() };
+    let read = |path: PathBuf| {
+        if path.is_dir() {
+            contents(&path)
+        } else {
+            [(path.clone(), fs::read(path).unwrap())].into()
+        }
+    };
     paths.flat_map(read).collect()
 }
 
@@ -51,7 +57,10 @@ impl Repo {
         let repo = Self::new();
         let report = repo.import(&path);
         let before = repo.export();
-        assert_includes(&repo.import(&path), json!({ "command": null, "unchanged": report["added"] }));
+        assert_includes(
+            &repo.import(&path),
+            json!({ "command": null, "unchanged": report["added"] }),
+        );
         assert_eq!(repo.export(), before);
         (repo, report)
     }

@@ -5,7 +5,8 @@ use fastrand::Rng;
 use super::contents;
 use crate::support::Repo;
 
-const TEXTS: [&str; 6] = ["Plain", "=1+1", "Zoë 日本 🌱", "a \"quote\", a comma", "Two: parts", "<b>\\n</b>"];
+const TEXTS: [&str; 6] =
+    ["Plain", "=1+1", "Zoë 日本 🌱", "a \"quote\", a comma", "Two: parts", "<b>\\n</b>"];
 const LINES: [&str; 25] = [
     "new TEXT --task TEXT --tag red",
     "new TEXT -p none --due 2026-05-01 --parent N",
@@ -27,7 +28,7 @@ const LINES: [&str; 25] = [
     "attach N file.txt",
     "claim N --agent bot",
     "request N close --agent bot --note TEXT",
-    "propose N --agent bot --title TEXT",
+    "propose N --agent bot --title TEXT --reason TEXT",
     "approve N",
     "deny N --reason TEXT",
     "trash N",
@@ -66,14 +67,19 @@ fn export_and_import_give_the_same_board() {
             Repo::importing(repo.root.join(name)).0
         });
         // A JSON export has no bytes, and says so of each file.
-        let without_bytes = |repo: &Repo| repo.export().to_string().replace(",\"missing\":true", "");
+        let without_bytes =
+            |repo: &Repo| repo.export().to_string().replace(",\"missing\":true", "");
         assert_eq!(without_bytes(&from_json), without_bytes(&repo), "seed {seed}");
         assert_eq!(from_archive.export(), repo.export(), "seed {seed}");
 
         let history = |repo: &Repo| repo.agent("log --limit 0 --json").json();
         assert_eq!(history(&from_archive), history(&repo), "seed {seed}");
         let files = |repo: &Repo| {
-            Vec::from_iter(contents(&repo.storage()).into_values().filter(|bytes| bytes.starts_with(b"version")))
+            Vec::from_iter(
+                contents(&repo.storage())
+                    .into_values()
+                    .filter(|bytes| bytes.starts_with(b"version")),
+            )
         };
         assert_eq!(files(&from_archive), files(&repo), "seed {seed}");
     }

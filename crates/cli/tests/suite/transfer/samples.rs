@@ -7,7 +7,10 @@ use crate::support::{Repo, assert_includes, sample};
 /// How many of the things under `key` of all tickets pass `counts`.
 fn count(issues: &[Value], key: &str, counts: impl Fn(&Value) -> bool) -> usize {
     let values = issues.iter().filter_map(|issue| issue.pointer(key));
-    values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)).filter(|value| counts(value)).count()
+    values
+        .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+        .filter(|value| counts(value))
+        .count()
 }
 
 fn census(repo: &Repo) -> Value {
@@ -37,21 +40,30 @@ fn assert_blocks(repo: &Repo, first: &str, then: &str) {
 fn beads() {
     let Some(path) = sample("compat/import-samples/beads.jsonl") else { return };
     let (repo, report) = Repo::importing(path);
-    assert_includes(&census(&repo), json!({
-        "tickets": 35, "lanes": [0, 5, 2, 0, 27, 1], "archived": 0, "links": [6, 4, 3], "dangling": 2, "notes": 17, "tasks": [0, 0],
-    }));
+    assert_includes(
+        &census(&repo),
+        json!({
+            "tickets": 35, "lanes": [0, 5, 2, 0, 27, 1], "archived": 0, "links": [6, 4, 3], "dangling": 2, "notes": 17, "tasks": [0, 0],
+        }),
+    );
     assert_eq!(report["skipped"].as_array().unwrap().len(), 5);
     assert_blocks(&repo, "bd-rupw", "bd-2ep8");
-    assert_eq!(repo.links("bd-98c4e1fa.1").iter().filter(|link| link.starts_with("child-of")).count(), 2);
+    assert_eq!(
+        repo.links("bd-98c4e1fa.1").iter().filter(|link| link.starts_with("child-of")).count(),
+        2
+    );
 }
 
 #[test]
 fn backlog() {
     let Some(path) = sample("compat/import-samples/backlog") else { return };
     let (repo, report) = Repo::importing(path);
-    assert_includes(&census(&repo), json!({
-        "tickets": 22, "lanes": [3, 6, 1, 0, 11, 1], "archived": 5, "links": [3, 4, 0], "dangling": 7, "notes": 13, "tasks": [123, 47],
-    }));
+    assert_includes(
+        &census(&repo),
+        json!({
+            "tickets": 22, "lanes": [3, 6, 1, 0, 11, 1], "archived": 5, "links": [3, 4, 0], "dangling": 7, "notes": 13, "tasks": [123, 47],
+        }),
+    );
     assert_eq!(report["skipped"].as_array().unwrap().len(), 1);
     assert_blocks(&repo, "BACK-543", "BACK-544");
     assert_blocks(&repo, "BACK-1", "BACK-2");
@@ -64,7 +76,10 @@ fn taskboard() {
     let (repo, _) = Repo::importing(path);
     let census = census(&repo);
     assert_includes(&census, json!({ "tickets": 12, "archived": 1, "notes": 6, "attachments": 1 }));
-    assert_eq!(census["links"].as_array().unwrap().iter().filter_map(Value::as_u64).sum::<u64>(), 5);
+    assert_eq!(
+        census["links"].as_array().unwrap().iter().filter_map(Value::as_u64).sum::<u64>(),
+        5
+    );
     assert_includes(&repo.ticket("SHOPAPP-9"), json!({ "archived": true, "project": "shop-app" }));
 }
 

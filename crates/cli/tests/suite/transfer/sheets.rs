@@ -9,12 +9,15 @@ use crate::support::{Repo, assert_contains, assert_includes};
 fn jira_repeats_columns_and_names_a_parent_by_number() {
     let (repo, report) = Repo::importing(fixture("jira.csv"));
     assert_includes(&report, json!({ "source": "Jira", "added": 3, "repaired": [] }));
-    assert_includes(&repo.ticket("shop-2"), json!({
-        "title": "Pay by card, too", "description": "h2. Goal\nTake \"any\" card", "type": "Feature",
-        "status": "Working", "priority": "Critical", "tags": ["pay", "q4"], "dueDate": "2025-10-31",
-        "record": [{ "text": "Visa works; Amex next", "source": "bo", "at": "2025-10-16T13:05:00.000Z" }],
-        "extra": { "Sprint": "Sprint 4" },
-    }));
+    assert_includes(
+        &repo.ticket("shop-2"),
+        json!({
+            "title": "Pay by card, too", "description": "h2. Goal\nTake \"any\" card", "type": "Feature",
+            "status": "Working", "priority": "Critical", "tags": ["pay", "q4"], "dueDate": "2025-10-31",
+            "record": [{ "text": "Visa works; Amex next", "source": "bo", "at": "2025-10-16T13:05:00.000Z" }],
+            "extra": { "Sprint": "Sprint 4" },
+        }),
+    );
     assert_eq!(repo.links("SHOP-2"), ["child-of Checkout", "blocks Refunds"]);
     assert_eq!(repo.ticket("SHOP-3")["status"], "Closed");
 }
@@ -23,11 +26,14 @@ fn jira_repeats_columns_and_names_a_parent_by_number() {
 fn linear_times_decide_an_unknown_status() {
     let (repo, report) = Repo::importing(fixture("linear.csv"));
     assert_eq!(report["source"], "Linear");
-    assert_includes(&repo.ticket("ENG-1"), json!({
-        "title": "-1 on the badge", "status": "Complete", "archived": true, "tags": ["ui", "badge"],
-        "createdAt": "2026-01-05T10:00:00.000Z", "resolvedAt": "2026-01-08T10:00:00.000Z",
-        "extra": { "status": "Shipped" },
-    }));
+    assert_includes(
+        &repo.ticket("ENG-1"),
+        json!({
+            "title": "-1 on the badge", "status": "Complete", "archived": true, "tags": ["ui", "badge"],
+            "createdAt": "2026-01-05T10:00:00.000Z", "resolvedAt": "2026-01-08T10:00:00.000Z",
+            "extra": { "status": "Shipped" },
+        }),
+    );
     assert_eq!(repo.links("ENG-1"), ["blocks Count unread"]);
 }
 
@@ -35,7 +41,8 @@ fn linear_times_decide_an_unknown_status() {
 fn tickets(repo: &Repo) -> Value {
     let mut issues = repo.export()["issues"].take();
     for issue in issues.as_array_mut().unwrap() {
-        issue["updatedAt"].take();
+        ["updatedAt", "rank"].iter().for_each(|key| drop(issue[key].take()));
+        issue["statusHistory"][0]["at"].take();
     }
     issues
 }
@@ -43,10 +50,13 @@ fn tickets(repo: &Repo) -> Value {
 #[test]
 fn a_sheet_as_people_save_it_gives_the_clean_result() {
     let (repo, _) = Repo::importing(fixture("sheet.csv"));
-    assert_includes(&repo.ticket("1"), json!({
-        "title": "Book the café", "status": "Working", "tags": ["venue", "food"], "assignee": "Zoë",
-        "dueDate": "2026-04-13", "extra": { "Budget": "400" },
-    }));
+    assert_includes(
+        &repo.ticket("1"),
+        json!({
+            "title": "Book the café", "status": "Working", "tags": ["venue", "food"], "assignee": "Zoë",
+            "dueDate": "2026-04-13", "extra": { "Budget": "400" },
+        }),
+    );
     assert_eq!(repo.links("1"), ["blocks Send invitations"]);
 
     let clean = text("sheet.csv");
@@ -74,8 +84,12 @@ fn a_sheet_as_people_save_it_gives_the_clean_result() {
 #[test]
 fn a_date_with_two_readings_waits_for_the_user() {
     let repo = Repo::new();
-    repo.write("in.csv", "Task,Deadline\nPaint,3/4/2026\n");
-    assert_contains(&repo.person("import in.csv").success().stdout, "line 2: its Deadline, \"3/4/2026\", could have the day or the month first");
+    repo.write("in.csv", "Task,Deadline,Updated\nPaint,3/4/2026,2026-01-01\n");
+    repo.run("import in.csv").terminal("n").output().refused("leave out 1 date like 3/4/2026");
+    assert_contains(
+        &repo.agent("import in.csv").success().stdout,
+        "line 2: its Deadline, \"3/4/2026\", could have the day or the month first",
+    );
     assert_eq!(repo.ticket("1")["dueDate"], json!(null));
     assert_eq!(repo.ticket("1")["extra"]["Deadline"], "3/4/2026");
 

@@ -46,11 +46,17 @@ fn eight_first_uses_at_once_import_once() {
 fn a_second_workspace_is_offered_and_its_numbers_give_way() {
     let repo = Repo::new();
     repo.with_dostuff("", "");
-    let second = repo.with_dostuff("apps/web", "UPDATE issues SET guid = 'web-' || number, title = 'Web ' || number;");
+    let second = repo.with_dostuff(
+        "apps/web",
+        "UPDATE issues SET guid = 'web-' || number, title = 'Web ' || number;",
+    );
     assert_contains(&repo.agent("list").stderr, "apps/web/.vscode/dostuff. To add its tickets");
     assert_eq!(repo.ids("list").len(), 2);
     let report = repo.import(second);
-    assert_eq!(report["renumbered"], json!([{ "from": "DS-001", "to": "DS-010" }, { "from": "DS-004", "to": "DS-011" }]));
+    assert_eq!(
+        report["renumbered"],
+        json!([{ "from": "DS-001", "to": "DS-010" }, { "from": "DS-004", "to": "DS-011" }])
+    );
     assert_eq!(repo.links("11"), ["blocks Web 1"]);
 }
 
@@ -66,7 +72,10 @@ fn a_board_with_tickets_is_only_offered_dostuffs() {
 fn a_damaged_database_is_named_until_it_is_mended() {
     let repo = Repo::new();
     repo.write(".vscode/dostuff/dostuff.db", "SQLite format 3\0 and no more");
-    assert_contains(&repo.agent("list").success().stderr, "are not imported: the database cannot be read");
+    assert_contains(
+        &repo.agent("list").success().stderr,
+        "are not imported: the database cannot be read",
+    );
     std::fs::remove_file(repo.root.join(".vscode/dostuff/dostuff.db")).unwrap();
     repo.with_dostuff("", "");
     assert_eq!(repo.ids("list").len(), 2);

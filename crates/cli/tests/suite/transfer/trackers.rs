@@ -8,18 +8,24 @@ use crate::support::{Repo, assert_contains, assert_includes};
 #[test]
 fn beads_keeps_times_authors_and_the_direction_of_links() {
     let (repo, report) = Repo::importing(fixture("beads.jsonl"));
-    assert_includes(&report, json!({
-        "source": "beads", "added": 3,
-        "skipped": [{ "line": 4, "id": "bd-gone", "reason": "it was deleted" }],
-        "repaired": [{ "line": 1, "id": "bd-a1b2" }],
-    }));
-    assert_includes(&repo.ticket("BD-A1B2"), json!({
-        "title": "Retry failed payments", "description": "Cards time out.\n\n## Design\n\nBack off twice.",
-        "verifyCriteria": "A retry succeeds", "status": "Working", "priority": "High", "type": "Bug",
-        "assignee": "bo", "dueDate": "2026-02-01", "tags": ["pay", "api"], "createdAt": "2026-01-05T18:00:00.123Z",
-        "record": [{ "text": "Seen twice today", "source": "bo", "at": "2026-01-06T08:00:00.000Z" }],
-        "extra": { "estimated_minutes": 90, "dangling links": ["relates-to bd-gone"] },
-    }));
+    assert_includes(
+        &report,
+        json!({
+            "source": "beads", "added": 3,
+            "skipped": [{ "line": 4, "id": "bd-gone", "reason": "it was deleted" }],
+            "repaired": [{ "line": 1, "id": "bd-a1b2" }],
+        }),
+    );
+    assert_includes(
+        &repo.ticket("BD-A1B2"),
+        json!({
+            "title": "Retry failed payments", "description": "Cards time out.\n\n## Design\n\nBack off twice.",
+            "verifyCriteria": "A retry succeeds", "status": "Working", "priority": "High", "type": "Bug",
+            "assignee": "bo", "dueDate": "2026-02-01", "tags": ["pay", "api"], "createdAt": "2026-01-05T18:00:00.123Z",
+            "record": [{ "text": "Seen twice today", "source": "bo", "at": "2026-01-06T08:00:00.000Z" }],
+            "extra": { "estimated_minutes": 90, "dangling links": ["relates-to bd-gone"] },
+        }),
+    );
     assert_eq!(repo.links("bd-c3"), ["blocks Retry failed payments"]);
     assert_eq!(repo.links("bd-a1b2"), ["child-of Checkout"]);
     assert_includes(&repo.ticket("bd-c3"), json!({ "status": "Planned", "type": "Chore" }));
@@ -37,8 +43,11 @@ fn a_later_export_adds_its_news_and_leaves_our_edits() {
         + r#"{"id":"bd-new","title":"Alert","created_at":"2026-03-01T09:00:00Z","dependencies":[{"depends_on_id":"bd-c3","type":"blocks"}]}"#;
     repo.write(".beads/issues.jsonl", later);
     assert_includes(&repo.import("."), json!({ "added": 1, "updated": 2, "unchanged": 1 }));
-    assert_includes(&repo.ticket("bd-a1b2"), json!({ "title": "Mine", "status": "Complete", "record": [{}] }));
-    assert_eq!(repo.links("bd-c3"), ["blocks Mine", "blocks Alert"]);
+    assert_includes(
+        &repo.ticket("bd-a1b2"),
+        json!({ "title": "Mine", "status": "Complete", "record": [{}] }),
+    );
+    assert_eq!(repo.links("bd-c3"), ["blocks Alert", "blocks Mine"]);
 
     repo.person("undo").success();
     assert_eq!(repo.ticket("bd-a1b2")["status"], "Working");
@@ -57,14 +66,20 @@ fn one_damaged_line_costs_no_other() {
 #[test]
 fn backlog_sections_become_tasks_notes_and_criteria() {
     let (repo, report) = Repo::importing(fixture("backlog"));
-    assert_includes(&report, json!({ "source": "Backlog.md", "added": 2, "skipped": [], "repaired": [] }));
-    assert_includes(&repo.ticket("shop-2"), json!({
-        "title": "Search the catalogue", "status": "Working", "assignee": "bo", "priority": "High",
-        "description": "Find by name.\n\n```md\n## Not a section\n```", "verifyCriteria": "Reviewed",
-        "tasks": [{ "text": "Finds a whole word", "done": true }, { "text": "Finds a part", "done": false }],
-        "record": [{ "text": "Implementation Notes: Uses the index." }, { "text": "Mind accents.", "source": "ada" }],
-        "createdAt": "2026-01-05T17:54:00.000Z", "extra": { "milestone": "m-1" },
-    }));
+    assert_includes(
+        &report,
+        json!({ "source": "Backlog.md", "added": 2, "skipped": [], "repaired": [] }),
+    );
+    assert_includes(
+        &repo.ticket("shop-2"),
+        json!({
+            "title": "Search the catalogue", "status": "Working", "assignee": "bo", "priority": "High",
+            "description": "Find by name.\n\n```md\n## Not a section\n```", "verifyCriteria": "Reviewed",
+            "tasks": [{ "text": "Finds a whole word", "done": true }, { "text": "Finds a part", "done": false }],
+            "record": [{ "text": "Implementation Notes: Uses the index." }, { "text": "Mind accents.", "source": "ada" }],
+            "createdAt": "2026-01-05T17:54:00.000Z", "extra": { "milestone": "m-1" },
+        }),
+    );
     assert_eq!(repo.links("SHOP-1"), ["blocks Search the catalogue"]);
 }
 
@@ -82,11 +97,14 @@ fn a_backlog_file_that_cannot_be_read_is_named() {
 #[test]
 fn github_issues_come_from_gh() {
     let (repo, _) = Repo::importing(fixture("github.json"));
-    assert_includes(&repo.ticket("gh-12"), json!({
-        "title": "Cart loses items", "description": "Add two.\nReload.", "status": "Planned", "type": "Bug",
-        "priority": "High", "assignee": "bo", "record": [{ "text": "Here too" }],
-        "extra": { "dangling links": ["blocked-by example/other#9"] },
-    }));
+    assert_includes(
+        &repo.ticket("gh-12"),
+        json!({
+            "title": "Cart loses items", "description": "Add two.\nReload.", "status": "Planned", "type": "Bug",
+            "priority": "High", "assignee": "bo", "record": [{ "text": "Here too" }],
+            "extra": { "dangling links": ["blocked-by example/other#9"] },
+        }),
+    );
     assert_eq!(repo.ticket("example/shop#9")["status"], "Closed");
     assert_eq!(repo.links("gh-9"), ["blocks Cart loses items"]);
 }
@@ -94,11 +112,13 @@ fn github_issues_come_from_gh() {
 #[test]
 fn the_rest_api_gives_the_same_tickets_without_pull_requests() {
     let (repo, _) = Repo::importing(fixture("github.json"));
-    let entry = |number: u32| json!({
-        "number": number, "title": "From REST", "body": null, "state": "closed", "state_reason": "completed",
-        "html_url": format!("https://github.com/example/shop/issues/{number}"), "comments": 3,
-        "created_at": "2026-01-01T10:00:00Z", "updated_at": "2026-01-01T10:00:00Z",
-    });
+    let entry = |number: u32| {
+        json!({
+            "number": number, "title": "From REST", "body": null, "state": "closed", "state_reason": "completed",
+            "html_url": format!("https://github.com/example/shop/issues/{number}"), "comments": 3,
+            "created_at": "2026-01-01T10:00:00Z", "updated_at": "2026-01-01T10:00:00Z",
+        })
+    };
     let mut pull = entry(14);
     pull["pull_request"] = json!({});
     repo.write("pages.json", format!("[{}]\n[{}, {pull}]", entry(12), entry(13)));
