@@ -1,6 +1,18 @@
 import { defineConfig } from "vite";
 
-export default defineConfig({
+/** `--mode editor` builds for VS Code, whose extension writes the page itself. */
+const EDITOR = {
+  // That of VS Code 1.86.
+  target: "chrome118",
+  cssCodeSplit: false,
+  rolldownOptions: {
+    input: "src/editor.tsx",
+    // One file of each kind, since every fetch goes through the editor's service worker.
+    output: { codeSplitting: false, entryFileNames: "page.js", assetFileNames: "page.[ext]" },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
   // Relative, so that a host can serve the bundle from any path.
   base: "./",
   build: {
@@ -9,5 +21,6 @@ export default defineConfig({
     // The Content-Security-Policy admits fonts only as files.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    ...(mode === "editor" && EDITOR),
   },
-});
+}));

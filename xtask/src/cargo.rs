@@ -27,3 +27,11 @@ pub fn build(sh: &Shell, args: &[&str]) -> Result<PathBuf> {
         .find_map(|built| built["executable"].as_str().map(PathBuf::from))
         .context("the build made no dostuff binary")
 }
+
+/// The one in `DOSTUFF_BIN`, or else a release build.
+pub fn release_binary(sh: &Shell) -> Result<PathBuf> {
+    match std::env::var_os("DOSTUFF_BIN") {
+        Some(binary) => Ok(std::path::absolute(binary)?),
+        None => build(sh, &["--locked", "--release"]),
+    }
+}

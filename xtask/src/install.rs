@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use which::which;
 use xshell::{Shell, cmd};
 
@@ -61,26 +61,39 @@ pub fn browser(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "apt-get -qq install --no-install-recommends {missing...}").run()?)
 }
 
-/// Node 22 or later, for the MCP conformance suite. Outside CI the suite may go without and skip.
+/// Node 22 or later, for the MCP conformance suite.
 pub fn node_22(sh: &Shell) -> Result<Option<PathBuf>> {
-    let prefix = sh.current_dir().join("target/node-22");
-    let own = prefix.join(if cfg!(windows) { "node.exe" } else { "bin/node" });
-    let mut known = which("node").into_iter().chain([own.clone()]);
-    if let Some(node) = known.find(|node| major_version(sh, node) >= Some(22)) {
-        return Ok(Some(node));
+    match which("node").ok().filter(|node| major_version(sh, node) >= Some(22)) {
+        Some(node) => Ok(Some(node)),
+        None => conda(sh, "nodejs=22", "node"),
+    }
+}
+
+/// A real VS Code, which a browser can drive.
+pub fn code_server(sh: &Shell) -> Result<Option<PathBuf>> {
+    which("code-server")
+        .map_or_else(|_| conda(sh, "code-server=4", "code-server"), |found| Ok(Some(found)))
+}
+
+/// A program from conda-forge, kept in `target/`. Outside CI, its tests may go without it and skip.
+fn conda(sh: &Shell, package: &str, program: &str) -> Result<Option<PathBuf>> {
+    let prefix = sh.current_dir().join("target").join(package.replace('=', "-"));
+    let find = || {
+        which::which_in(program, env::join_paths([prefix.join("bin"), prefix.clone()]).ok(), ".")
+    };
+    if let Ok(found) = find() {
+        return Ok(Some(found));
     }
     if which("micromamba").is_err() {
-        let lack = "the MCP conformance suite needs Node 22, or micromamba to install it with";
-        if env::var_os("CI").is_some() {
-            bail!(lack);
-        }
-        eprintln!("warning: {lack}; it will be skipped");
+        let lack = format!("some tests need {package}, or micromamba to install it with");
+        ensure!(env::var_os("CI").is_none(), lack);
+        eprintln!("warning: {lack}; they will be skipped");
         return Ok(None);
     }
-    eprintln!("Installing Node 22 into target/ for the MCP conformance suite");
-    cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge nodejs=22")
+    eprintln!("Installing {package} into target/ for the tests");
+    cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge {package}")
         .run()?;
-    Ok(Some(own))
+    Ok(Some(find()?))
 }
 
 fn major_version(sh: &Shell, node: &Path) -> Option<u32> {

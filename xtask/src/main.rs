@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod codegen;
+mod dist;
 mod install;
 mod test;
 
@@ -17,6 +18,7 @@ Usage: cargo xtask CHORE
 
   test [lint|rust|e2e]…  Install what is missing, then run every check, or those named
   bench [--tickets N]    Time the release build, or DOSTUFF_BIN, against the targets
+  dist                   Pack the release build, or DOSTUFF_BIN, into target/dist
   codegen                Rewrite web/src/api/types.ts from the Rust types";
 
 fn main() -> ExitCode {
@@ -35,6 +37,7 @@ fn run() -> Result<()> {
         ["bench", "--tickets", count] => {
             bench::run(&sh, count.parse().context("--tickets takes a number")?)
         }
+        ["dist"] => dist::run(&sh),
         ["codegen"] => codegen::run(&sh),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

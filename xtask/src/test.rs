@@ -54,11 +54,15 @@ fn e2e(sh: &Shell) -> Result<()> {
     install::browser(sh)?;
     let node_22 = install::node_22(sh)?;
     let binary = build(sh, &[&PRODUCT[..], &["--all-targets"]].concat())?;
+    let code_server = install::code_server(sh)?;
+    crate::dist::Kit::new(sh, &binary, "target/dist-test")?.all()?;
     let suites = suites(sh)?;
     eprintln!("$ node --test e2e/*/*.test.mjs");
     Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {suites...}")
         .env("DOSTUFF_BIN", binary)
         .envs(node_22.map(|node| ("DOSTUFF_NODE_22", node)))
+        .env("DOSTUFF_DIST", "target/dist-test")
+        .envs(code_server.map(|program| ("DOSTUFF_CODE_SERVER", program)))
         .quiet()
         .run()?)
 }

@@ -24,60 +24,77 @@ pub fn preferred_port(flag: Option<u16>, settings: &Settings) -> u16 {
         .unwrap_or(0)
 }
 
-pub fn bind(board: Board, port: u16) -> Result<Server> {
-    let server = Server::bind(board, Options { port, assets: ASSETS, person: terminal::person() })?;
+/// How a server is to run.
+#[derive(Default)]
+pub struct Plan {
+    pub port: Option<u16>,
+    /// It serves agents even if another server has the workspace.
+    pub takeover: bool,
+    pub no_sync: bool,
+    /// It is not listed, and serves only the web board.
+    pub no_mcp: bool,
+    /// It ends with its parent, and leaves agents to another server that has the workspace.
+    pub attached: bool,
+}
+
+pub fn bind(board: Board, port: u16, plan: &Plan) -> Result<Server> {
+    let (person, for_agents, attached) = (terminal::person(), !plan.no_mcp, plan.attached);
+    let server =
+        Server::bind(board, Options { port, assets: ASSETS, person, for_agents, attached })?;
     if port != 0 && server.port()? != port {
         output::warn(&format!("port {port} is busy, so this serves on {}", server.port()?));
     }
     Ok(server)
 }
 
-/// Serves, listed in the registry, until a signal. `ready` hears the port.
+/// Serves until a signal. `ready` hears the port, and the server that the registry lists for agents.
 pub fn serve(
     mut board: Board,
-    port: Option<u16>,
-    takeover: bool,
-    sync: &SyncFlag,
-    ready: impl FnOnce(u16) -> Result,
+    mut plan: Plan,
+    ready: impl FnOnce(u16, Option<&Entry>) -> Result,
 ) -> Result {
     let (settings, workspace) = (board.settings()?, board.workspace().clone());
     settings.warnings.iter().for_each(|warning| output::warn(warning));
     let reported = workspace.as_reported(&settings);
     let path = &reported.root;
-    let lock = Lock::take();
-    if let Some(other) =
-        registry::entries().iter().find(|entry| entry.serves(path)).filter(|_| !takeover)
-    {
-        let message = format!(
-            "{} is already served on port {} by process {}",
-            path.display(),
-            other.port,
-            other.pid
-        );
-        return Err(Error::new(
-            "served",
-            message,
-            "use that server, or pass --takeover to run another",
-        )
-        .exiting(3));
+    let lock = (!plan.no_mcp).then(Lock::take);
+    let other = registry::entries().into_iter().find(|entry| entry.serves(path));
+    let other = other.filter(|_| !plan.takeover && !plan.no_mcp);
+    if let Some(Entry { port, pid, .. }) = other.as_ref().filter(|_| !plan.attached) {
+        let message =
+            format!("{} is already served on port {port} by process {pid}", path.display());
+        let hint = "use that server, or pass --takeover to run another";
+        return Err(Error::new("served", message, hint).exiting(3));
     }
+    plan.no_mcp |= other.is_some();
+    let lock = lock.filter(|_| !plan.no_mcp);
+
     if let Err(error) = Key::ensure(&workspace) {
         output::warn(&format!("nobody can sign in: {error}"));
     }
-    let server = bind(board, preferred_port(port, &settings))?;
+    // The port in the settings is where agents expect to find MCP.
+    let port = match (&other, plan.no_mcp) {
+        (Some(_), _) => 0,
+        (None, true) => plan.port.unwrap_or(0),
+        (None, false) => preferred_port(plan.port, &settings),
+    };
+    let server = bind(board, port, &plan)?;
     let port = server.port()?;
-    let _syncing = (!sync.no_sync).then(|| Background::start(workspace));
+    let _syncing = (!plan.no_sync).then(|| Background::start(workspace));
     let outcome = server.run(|| {
+        let Some(lock) = lock else { return ready(port, other.as_ref()) };
         let entry = Entry::new(path, reported.name(), port, now());
-        if let Err(error) = lock.and_then(|lock| lock.record(Some(entry))) {
+        if let Err(error) = lock.and_then(|lock| lock.record(Some(entry.clone()))) {
             output::warn(&format!(
                 "scripts will not find this server: cannot write {}: {error}",
                 registry::path().display()
             ));
         }
-        ready(port)
+        ready(port, Some(&entry))
     });
-    let _ = Lock::take().and_then(|lock| lock.record(None));
+    if !plan.no_mcp {
+        let _ = Lock::take().and_then(|lock| lock.record(None));
+    }
     outcome
 }
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::ticket::arrival_rank;
 use crate::{
-    Actor, Change, ChangeId, Field, GroupId, Guid, Note, Origin, Policy, Project, Status, Ticket,
-    TicketId, Time, limits,
+    Actor, Change, ChangeId, Field, GroupId, Guid, Note, Origin, Policy, Project, Refusal, Status,
+    Ticket, TicketId, Time, limits,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,21 @@ pub enum ImportMode {
     Merge,
     /// Also moves the tickets that the batch lacks to the trash.
     Replace,
+}
+
+impl std::str::FromStr for ImportMode {
+    type Err = Refusal;
+
+    fn from_str(word: &str) -> Result<Self, Refusal> {
+        match word {
+            "merge" => Ok(Self::Merge),
+            "replace" => Ok(Self::Replace),
+            _ => Err(Refusal::invalid(
+                format!("{word:?} is not a way to import"),
+                "use merge or replace",
+            )),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, ts_rs::TS)]

@@ -23,12 +23,17 @@ pub struct Options {
     pub assets: Assets,
     /// Who a request with the board's key is from.
     pub person: Actor,
+    /// Without, it serves only the web board.
+    pub for_agents: bool,
+    /// It also stops when stdin closes, as it does when the program that started it dies.
+    pub attached: bool,
 }
 
 pub struct Server {
     listener: TcpListener,
     router: Router,
     pool: Arc<Pool>,
+    attached: bool,
 }
 
 impl Server {
@@ -38,10 +43,12 @@ impl Server {
         let listener = bind(options.port).or_else(|_| bind(0))?;
         listener.set_nonblocking(true)?;
         let pool = Arc::new(Pool::new(board));
-        let router = web::routes(pool.clone(), options.assets, options.person)
-            .merge(mcp::http::routes(pool.clone()))
-            .layer(axum::middleware::from_fn(guard::local_only));
-        Ok(Self { listener, router, pool })
+        let mut router = web::routes(pool.clone(), options.assets, options.person);
+        if options.for_agents {
+            router = router.merge(mcp::http::routes(pool.clone()));
+        }
+        let router = router.layer(axum::middleware::from_fn(guard::local_only));
+        Ok(Self { listener, router, pool, attached: options.attached })
     }
 
     pub fn port(&self) -> io::Result<u16> {
@@ -58,6 +65,7 @@ impl Server {
             tokio::select! {
                 () = accept(listener, self.router) => {}
                 () = stop => {}
+                () = stdin_closed(), if self.attached => {}
             }
             self.pool.close().await;
             Ok(())
@@ -81,6 +89,15 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
             http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())),
         );
     }
+}
+
+async fn stdin_closed() {
+    let (open, closed) = tokio::sync::oneshot::channel::<()>();
+    std::thread::spawn(move || {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        drop(open);
+    });
+    let _ = closed.await;
 }
 
 #[cfg(unix)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject};
+use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject, Ticket};
 
 use crate::log::{self, Road};
 use crate::{Reader, Result, Writer};
@@ -12,6 +12,7 @@ impl Reader<'_> {
     pub fn has_tickets(&self) -> Result<bool> {
         Ok(self.first::<i64>("SELECT key FROM tickets LIMIT 1", [])?.is_some())
     }
+
     /// Gives `take` each run of changes that one command made to one ticket or project.
     pub fn replay(&self, mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
         let mut select = self.db.prepare(log::ALL)?;
@@ -65,9 +66,13 @@ impl Writer<'_> {
             *is_changed.entry(key).or_default() |= !fresh.is_empty();
         }
 
+        let mut partial = 0;
         for (key, is_changed) in is_changed {
             let log = log::load(self.db, key)?;
-            if log.subject == Subject::Ticket {
+            let is_ticket = log.subject == Subject::Ticket;
+            if is_ticket && Ticket::fold(&log).is_none() {
+                partial += 1;
+            } else if is_ticket {
                 *match self.card(&log.guid)? {
                     None => &mut report.added,
                     Some(_) if is_changed => &mut report.updated,
@@ -81,6 +86,7 @@ impl Writer<'_> {
         let moved = self.renumber(known)?.into_iter();
         report.renumbered = moved.map(|each| Renumbered { from: each.from, to: each.to }).collect();
         report.warnings = self.overfull_lanes()?;
+        report.warnings.extend((partial > 0).then(|| format!("tickets whose first changes the archive lacks stay hidden until those arrive ({partial})")));
         Ok(report)
     }
 }

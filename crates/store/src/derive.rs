@@ -8,6 +8,7 @@ use dostuff_model::{Card, Change, Field, Log, Project, Status, Subject, Ticket, 
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::ready::Doubts;
+use crate::search::Words;
 use crate::{Result, Shelf, log, search};
 
 /// The statuses in the order that lists show: what is nearest to done comes first.
@@ -31,7 +32,7 @@ pub(crate) fn update(
     log: &Log,
     fresh: &[Change],
     doubts: &mut Doubts,
-) -> Result<Option<String>> {
+) -> Result<Option<Words>> {
     if log.subject == Subject::Project {
         let json = serde_json::to_string(&Project::fold(log))?;
         db.prepare_cached("INSERT OR REPLACE INTO projects VALUES (?, ?)")?
@@ -55,7 +56,7 @@ pub(crate) fn update(
     let standing =
         |(_, shelf, stage): Seat| (shelf, STAGES[stage as usize % STAGES.len()].is_finished());
     doubts.raise(db, key, &ticket, fresh, was.map(standing) != Some(standing(seat)))?;
-    Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| search::words(&ticket)))
+    Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| Words::of(&ticket)))
 }
 
 /// A ticket's project, shelf and stage.

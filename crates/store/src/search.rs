@@ -15,6 +15,8 @@ use crate::Result;
 const CUT_BYTES: usize = 12;
 /// Starts the tokens for a ticket's type, priority and status, which only match whole.
 const FACET: char = '\u{F8FF}';
+/// From this many tickets on, a second thread makes their tokens, and stays so far ahead.
+const AHEAD: usize = 256;
 pub(crate) const QUERY_CHARS: u64 = 1_000;
 
 pub(crate) fn covers(field: &Field) -> bool {
@@ -38,28 +40,45 @@ fn piece(word: &str, start: usize) -> &str {
     &word[start..word.floor_char_boundary(start + CUT_BYTES)]
 }
 
-/// The tokens of a ticket, with spaces between.
-pub(crate) fn words(ticket: &Ticket) -> String {
-    let id = &ticket.id;
-    let names = format!("{id} {}-{1} #{1}", id.prefix, id.number);
-    let parts = [&names, &ticket.title, &ticket.description]
-        .into_iter()
-        .chain(&ticket.tags)
-        .chain(&ticket.aliases);
-    let parts: Vec<String> =
-        parts.chain(ticket.notes.iter().map(|note| &note.text)).map(|part| fold(part)).collect();
-    let mut tokens = fold(&format!(
-        "{FACET}{} {FACET}{} {FACET}{}",
-        ticket.kind, ticket.priority, ticket.status
-    ));
-    let mut seen = HashSet::new();
-    for word in parts.iter().flat_map(|part| split(part)).filter(|word| seen.insert(*word)) {
-        for (start, _) in word.char_indices() {
-            tokens.push(' ');
-            tokens.push_str(piece(word, start));
+/// What the index is told of a ticket.
+pub(crate) struct Words {
+    facets: String,
+    text: String,
+}
+
+impl Words {
+    pub fn of(ticket: &Ticket) -> Self {
+        let id = &ticket.id;
+        let mut text = format!("{id} {}-{1} #{1}", id.prefix, id.number);
+        let own = [&ticket.title, &ticket.description].into_iter().chain(&ticket.tags);
+        for part in own.chain(&ticket.aliases).chain(ticket.notes.iter().map(|note| &note.text)) {
+            text.extend([" ", part]);
         }
+        let facets =
+            format!("{FACET}{} {FACET}{} {FACET}{}", ticket.kind, ticket.priority, ticket.status);
+        Self { facets, text }
     }
-    tokens
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    /// With spaces between. One that starts another is left out, since a query finds it there.
+    fn tokens(&self) -> String {
+        let text = fold(&self.text);
+        let words: HashSet<&str> = split(&text).collect();
+        let endings =
+            words.iter().flat_map(|word| word.char_indices().map(|(start, _)| piece(word, start)));
+        let mut endings: Vec<&str> = endings.collect();
+        endings.sort_unstable();
+        let (mut tokens, mut last) = (fold(&self.facets), "");
+        for ending in endings.into_iter().rev() {
+            if !std::mem::replace(&mut last, ending).starts_with(ending) {
+                tokens.extend([" ", ending]);
+            }
+        }
+        tokens
+    }
 }
 
 /// The FTS5 query for tickets that contain every word of `text`. None when it has no words.
@@ -85,10 +104,19 @@ pub(crate) fn expression(text: &str, facets: bool) -> Option<String> {
 }
 
 /// In rising order and with nothing between, or FTS5 writes a segment for each row.
-pub(crate) fn index(db: &Connection, tickets: BTreeMap<i64, String>) -> Result<()> {
-    for (key, words) in tickets {
-        db.prepare_cached("INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)")?
-            .execute(params![key, words])?;
+pub(crate) fn index(db: &Connection, tickets: BTreeMap<i64, Words>) -> Result<()> {
+    let insert = |(key, tokens): (i64, String)| {
+        let sql = "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)";
+        Ok(db.prepare_cached(sql)?.execute(params![key, tokens]).map(drop)?)
+    };
+    let is_few = tickets.len() < AHEAD;
+    let mut rows = tickets.into_iter().map(|(key, words)| (key, words.tokens()));
+    if is_few {
+        return rows.try_for_each(insert);
     }
-    Ok(())
+    std::thread::scope(|scope| {
+        let (sender, ready) = std::sync::mpsc::sync_channel(AHEAD);
+        scope.spawn(move || rows.try_for_each(|row| sender.send(row)));
+        ready.into_iter().try_for_each(insert)
+    })
 }

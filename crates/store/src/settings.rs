@@ -1,4 +1,5 @@
-//! Settings, from `DOSTUFF_*`, then `.vscode/settings.json`, then the board, then the defaults.
+//! Settings, from `DOSTUFF_*`, then `.vscode/settings.json`, then an editor's own, then the board,
+//! then the defaults.
 //!
 //! They are read afresh for each request, so a running server follows an edit at once.
 
@@ -9,6 +10,11 @@ use dostuff_model::Refusal;
 use serde_json::{Value, json};
 
 use crate::Workspace;
+
+/// An editor's settings for the server that it starts, as `settings.json` would have them.
+const FROM_EDITOR: &str = "DOSTUFF_EDITOR_SETTINGS";
+/// When set, the workspace's `settings.json` is not read.
+const UNTRUSTED: &str = "DOSTUFF_UNTRUSTED";
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -154,6 +160,7 @@ pub enum Source {
     Flag,
     Variable(&'static str),
     File,
+    Editor,
     Board,
     Default,
 }
@@ -164,6 +171,7 @@ impl fmt::Display for Source {
             Self::Flag => f.write_str("flag"),
             Self::Variable(name) => write!(f, "env {name}"),
             Self::File => f.write_str("settings.json"),
+            Self::Editor => f.write_str("editor"),
             Self::Board => f.write_str("board"),
             Self::Default => f.write_str("default"),
         }
@@ -182,7 +190,13 @@ impl Settings {
     pub(crate) fn read(workspace: &Workspace, stored: Vec<(String, Value)>) -> Self {
         let path = &workspace.settings_file;
         let mut warnings = Vec::new();
-        let bytes = fs::read(path).unwrap_or_default();
+        let bytes = if env::var_os(UNTRUSTED).is_some() {
+            Vec::new()
+        } else {
+            fs::read(path).unwrap_or_default()
+        };
+        let editor: Value =
+            serde_json::from_str(&env::var(FROM_EDITOR).unwrap_or_default()).unwrap_or_default();
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let file: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())
             .unwrap_or_else(|error| {
@@ -193,7 +207,9 @@ impl Settings {
             let variable = setting.variable().and_then(|name| {
                 Some((setting.parse(&env::var(name).ok()?).ok()?, Source::Variable(name)))
             });
-            let written = find(&file, &format!("dostuff.{}", setting.key())).map(|value| {
+            let key = format!("dostuff.{}", setting.key());
+            let edited = find(&editor, &key).map(|value| (value.clone(), Source::Editor));
+            let written = find(&file, &key).map(|value| {
                 value
                     .as_str()
                     .and_then(|text| setting.parse(text).ok())
@@ -214,7 +230,7 @@ impl Settings {
             let usable = |(value, _): &(Value, Source)| {
                 setting.accepts(value) && value.as_str().is_none_or(|text| !text.trim().is_empty())
             };
-            let given = [variable, written.map(|value| (value, Source::File)), kept]
+            let given = [variable, written.map(|value| (value, Source::File)), edited, kept]
                 .into_iter()
                 .flatten()
                 .find(usable);

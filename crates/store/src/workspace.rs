@@ -56,7 +56,9 @@ impl Workspace {
             if let (Source::File, Some(dir)) = (workspace.storage_source, configured) {
                 workspace.root = dir.to_owned();
             }
-            workspace.storage = workspace.root.join(settings.text(Setting::StoragePath));
+            let base =
+                if workspace.storage_source == Source::Editor { &start } else { &workspace.root };
+            workspace.storage = base.join(settings.text(Setting::StoragePath));
         } else if let (None, Some(git_dir)) = (holder, &workspace.git_dir) {
             // A board made before `git init` stays in the main worktree, and the others share it.
             let main = git_dir.parent().filter(|main| git_dir.ends_with(".git") && has_board(main));

@@ -25,7 +25,7 @@ pub struct Writer<'a> {
     reader: Reader<'a>,
     /// False in a rehearsal.
     pub(crate) keep: bool,
-    unindexed: BTreeMap<i64, String>,
+    unindexed: BTreeMap<i64, search::Words>,
     unindexed_bytes: usize,
     doubts: Doubts,
     /// Those of every command so far.
@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
         if let Some(words) =
             derive::update(self.reader.db, key, log, fresh, &mut self.doubts)?.filter(|_| self.keep)
         {
-            self.unindexed_bytes += words.len();
+            self.unindexed_bytes += words.bytes();
             self.unindexed.insert(key, words);
         }
         if self.unindexed_bytes > UNINDEXED_BYTES { self.index() } else { Ok(()) }

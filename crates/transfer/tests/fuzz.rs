@@ -186,30 +186,50 @@ fn taskboard_database() {
     fuzz_database("taskboard.sql");
 }
 
-/// A damaged batch is named by its new hash, so that it gets past that check.
-#[test]
-fn archive() {
+fn whole_archive() -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let (mut board, mut whole) = (board(folder.path()), Vec::new());
     let source = read_bytes(fs::read(fixture("beads.jsonl")).unwrap(), Options::default()).unwrap();
     Import::by(&Actor::person(None)).run(&mut board, source).unwrap();
     board.read(|board| export(board, Format::Archive, &mut whole)).unwrap().unwrap();
+    whole
+}
 
-    fuzz(|rng, folder| {
-        let mut old = zip::ZipArchive::new(Cursor::new(&whole)).unwrap();
-        let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for index in 0..old.len() {
-            let (mut name, mut bytes) =
-                (old.name_for_index(index).unwrap().unwrap().into_owned(), Vec::new());
-            old.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
-            if name.starts_with(dostuff_formats::log::BATCHES) {
-                bytes = damage(bytes, rng);
-                name = dostuff_formats::log::path(dostuff_formats::log::BATCHES, &hash_of(&bytes));
-            }
-            new.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-            new.write_all(&bytes).unwrap();
+/// An altered batch is named by its new hash, so that it gets past that check.
+fn repacked(whole: &[u8], mut alter: impl FnMut(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+    let mut old = zip::ZipArchive::new(Cursor::new(whole)).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let (mut name, mut bytes) =
+            (old.name_for_index(index).unwrap().unwrap().into_owned(), Vec::new());
+        old.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
+        if name.starts_with(dostuff_formats::log::BATCHES) {
+            bytes = alter(bytes);
+            name = dostuff_formats::log::path(dostuff_formats::log::BATCHES, &hash_of(&bytes));
         }
-        let bytes = new.finish().unwrap().into_inner();
+        new.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        new.write_all(&bytes).unwrap();
+    }
+    new.finish().unwrap().into_inner()
+}
+
+#[test]
+fn archive() {
+    let whole = whole_archive();
+    fuzz(|rng, folder| {
+        let bytes = repacked(&whole, |batch| damage(batch, rng));
         put(folder.join("source"), if rng.u8(..10) == 0 { damage(bytes, rng) } else { bytes })
     });
+}
+
+#[test]
+fn a_ticket_that_an_archive_has_only_part_of_is_not_counted_as_new() {
+    let folder = tempfile::tempdir().unwrap();
+    let unnamed = |batch: Vec<u8>| {
+        String::from_utf8(batch).unwrap().replacen(r#""field":"id""#, r#""field":"x""#, 1).into()
+    };
+    let source = read_bytes(repacked(&whole_archive(), unnamed), Options::default()).unwrap();
+    let imported = Import::by(&Actor::person(None)).run(&mut board(folder.path()), source).unwrap();
+    assert_eq!(imported.report.added, 2);
+    assert!(imported.report.warnings[0].contains("stay hidden"), "{imported:?}");
 }

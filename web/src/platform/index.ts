@@ -1,6 +1,6 @@
-/** All that the UI asks of its surroundings. Another host supplies these two and calls `mount`. */
+/** All that the UI asks of its surroundings. Another host supplies these and calls `mount`. */
 
-import type { Changed, Problem } from "../api/types";
+import type { Card, Changed, Problem } from "../api/types";
 
 export type StreamEvent = { kind: "changed"; changed: Changed } | { kind: "lost" };
 
@@ -21,11 +21,36 @@ export interface Host {
   openAttachment(path: string, name: string): void;
   pickFiles(): Promise<File[]>;
   copyText(text: string): Promise<void>;
+  openCommit?(sha: string): void;
+  /** Asks a board in another page to offer its lanes to this card; null takes that back. */
+  offerLanes?(card: Card | null): void;
+  /** The host sets the theme, so the page offers no choice. */
+  ownsTheme?: boolean;
+  /** The host has its own bar above the page. */
+  ownsBar?: boolean;
+}
+
+/** A query string, with the guid that each of its tickets has led to. */
+export interface Route {
+  search: string;
+  pins: Partial<Record<string, string>>;
+}
+
+/** Where the route is kept. */
+export interface Address {
+  /** What a link that leaves the page starts from. */
+  base: string;
+  read(): Route;
+  /** With `replace`, the Back button skips the route before. */
+  write(route: Route, replace: boolean): void;
+  /** Calls back when something other than `write` has changed the route. */
+  watch(callback: () => void): void;
 }
 
 export interface Platform {
   transport: Transport;
   host: Host;
+  address: Address;
 }
 
 /** A refusal from the server or, with the code `offline`, the lack of any answer. */
@@ -46,7 +71,8 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 
 export let transport: Transport;
 export let host: Host;
+export let address: Address;
 
 export function install(platform: Platform): void {
-  ({ transport, host } = platform);
+  ({ transport, host, address } = platform);
 }

@@ -1,7 +1,8 @@
 /** The query string is the route: `view`, `project`, `ticket` and the filters. */
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { Card, Guid } from "../api/types";
+import type { Card } from "../api/types";
+import { address, type Route } from "../platform";
 
 /** Null, "" and [] remove a parameter; one that is not named stays. */
 export type RouteChange = Record<string, string | readonly string[] | null>;
@@ -9,19 +10,21 @@ export type RouteChange = Record<string, string | readonly string[] | null>;
 /** The parameters that name a ticket: the open one, and the inbox's. */
 export type TicketParam = "ticket" | "item";
 
-/** The ticket that each parameter has led to. It is the history's state, so a reload and Back keep it. */
-type Pins = Partial<Record<string, Guid>>;
+const search = signal("");
+const pins = signal<Route["pins"]>({});
 
-const search = signal(location.search);
-const pins = signal<Pins>(history.state ?? {});
-
-function readHistory(): void {
+function readAddress(): void {
+  const route = address.read();
   batch(() => {
-    search.value = location.search;
-    pins.value = history.state ?? {};
+    search.value = route.search;
+    pins.value = route.pins;
   });
 }
-addEventListener("popstate", readHistory);
+
+export function followAddress(): void {
+  readAddress();
+  address.watch(readAddress);
+}
 
 export const params = computed(() => new URLSearchParams(search.value));
 
@@ -35,28 +38,30 @@ export const openTicketRef = param("ticket");
 export const referenceIn = (name: TicketParam) => pins.value[name] ?? params.value.get(name);
 
 export function pin(name: TicketParam, { guid, id }: Pick<Card, "guid" | "id">): void {
-  history.replaceState({ ...pins.value, [name]: guid }, "", href({ [name]: id }) + location.hash);
-  readHistory();
+  address.write({ search: searchAfter({ [name]: id }), pins: { ...pins.value, [name]: guid } }, true);
+  readAddress();
 }
 
-export function href(change: RouteChange): string {
+function searchAfter(change: RouteChange): string {
   const next = new URLSearchParams(search.value);
   for (const [name, value] of Object.entries(change)) {
     next.delete(name);
     for (const item of [value].flat()) if (item) next.append(name, item);
   }
-  return next.size > 0 ? `${location.pathname}?${next}` : location.pathname;
+  return next.size > 0 ? `?${next}` : "";
 }
+
+export const href = (change: RouteChange) => location.pathname + searchAfter(change);
 
 /** `replace` keeps small steps, such as each key of a search, out of the Back button's way. */
 export function navigate(change: RouteChange, { replace = false } = {}): void {
-  const url = href(change);
-  if (url === location.pathname + location.search) return;
+  const next = searchAfter(change);
+  if (next === search.value) return;
   const kept = Object.entries(pins.value).filter(
     ([name]) => !(name in change) || change[name] === params.value.get(name),
   );
-  history[replace ? "replaceState" : "pushState"](Object.fromEntries(kept), "", url);
-  readHistory();
+  address.write({ search: next, pins: Object.fromEntries(kept) }, replace);
+  readAddress();
 }
 
 /** Props for an anchor that routes in place, and still opens a new tab when asked to. */

@@ -1,4 +1,5 @@
 import "./ticket.css";
+import { useSignalEffect } from "@preact/signals";
 import { Ban, Clock, ListFilter, Search, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
@@ -9,7 +10,7 @@ import { project } from "../state/session";
 import { Button, Keys } from "../ui/Button";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { type Choice, choiceItems, PRIORITY, TYPE } from "./choices";
-import { clearFilters, filter, isFiltered, toggleFilter } from "./filter";
+import { clearFilters, filter, isFiltered, searchWanted, toggleFilter } from "./filter";
 import { t } from "./messages";
 import { TagDot } from "./Tags";
 import { fieldNames } from "./vocabulary";
@@ -58,6 +59,11 @@ interface Props {
 export function FilterBar({ withoutAwaiting, tools, children }: Props) {
   const search = useRef<HTMLInputElement>(null);
   useShortcuts({ search: () => search.current?.select() });
+  useSignalEffect(() => {
+    if (!searchWanted.value) return;
+    searchWanted.value = false;
+    search.current?.select();
+  });
   const items = useFilterItems();
   const awaiting = useCounts({ project: project.value.guid })?.awaiting ?? 0;
   const onlyAwaiting = Boolean(filter.value.awaiting);

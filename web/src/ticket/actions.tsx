@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { Archive, ArchiveRestore, Copy, CopyPlus, Link, RotateCcw, Trash2 } from "lucide-preact";
 import { api } from "../api/client";
 import type { Card, Command, Status } from "../api/types";
-import { host } from "../platform";
+import { address, host } from "../platform";
 import { announce, edit, run, send } from "../state/commands";
 import { openTicket, openTicketRef } from "../state/route";
 import { showError, showToast } from "../state/toasts";
@@ -45,7 +45,7 @@ export const deny = (ticket: Named, reason: string, sendBack: boolean) =>
 export const copy = (text: string) =>
   host.copyText(text).then(() => showToast({ text: t.copied(text) }), showError);
 
-const addressOf = ({ id }: Named) => new URL(`?${new URLSearchParams({ ticket: id })}`, location.href).href;
+const addressOf = ({ id }: Named) => new URL(`?${new URLSearchParams({ ticket: id })}`, address.base).href;
 
 const shelve = ({ guid, id }: Named, archived: boolean) =>
   edit(guid, { archived }, archived ? t.archived(id) : t.unarchived(id));

@@ -1,6 +1,6 @@
 /** The filters in the address, which every view shares. */
 
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Filter } from "../api/client";
 import { navigate, params } from "../state/route";
 import { project } from "../state/session";
@@ -38,3 +38,6 @@ export function toggleFilter(name: ListParam, value: string): void {
 export const NO_FILTERS = { q: null, type: null, priority: null, tag: null, awaiting: null, blocked: null };
 
 export const clearFilters = () => navigate(NO_FILTERS);
+
+/** The search box takes the focus as soon as it is on screen. */
+export const searchWanted = signal(false);

@@ -17,17 +17,14 @@ use anyhow::{Result, ensure};
 use xshell::Shell;
 
 use self::site::Site;
-use crate::cargo::build;
+use crate::cargo::release_binary;
 
 /// The size of board that the targets are set for.
 pub const TICKETS: usize = 10_000;
 
 pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
     ensure!(tickets >= 1_000, "the board needs at least 1000 tickets");
-    let binary = match std::env::var_os("DOSTUFF_BIN") {
-        Some(binary) => std::path::absolute(binary)?,
-        None => build(sh, &["--locked", "--release"])?,
-    };
+    let binary = release_binary(sh)?;
     let site = Site::create(binary, sh.current_dir().join("target/bench"), tickets)?;
     eprintln!("Measuring {tickets} tickets in {}", site.repository.display());
 

@@ -3,7 +3,7 @@ use dostuff_server::registry;
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out};
-use crate::serving::{self, SyncFlag};
+use crate::serving::{self, Plan, SyncFlag};
 
 /// Open the board in your browser, signed in
 ///
@@ -41,9 +41,11 @@ pub fn run(app: &App, args: Args) -> Result {
         }
         if args.no_browser { Ok(()) } else { serving::open_browser(&workspace, port) }
     };
+    let plan =
+        Plan { port: args.port, takeover: true, no_sync: args.sync.no_sync, ..Plan::default() };
     match registry::entries().iter().rfind(|entry| entry.serves(&path) && entry.answers()) {
         Some(running) => show(running.port),
-        None => serving::serve(board, args.port, true, &args.sync, |port| {
+        None => serving::serve(board, plan, |port, _| {
             show(port).map(|()| output::aside("Press Ctrl+C to stop."))
         }),
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::app::App;
 use crate::error::Result;
 use crate::output::{self, Out};
-use crate::serving::{self, SyncFlag};
+use crate::serving::{self, Plan, SyncFlag};
 
 /// Serve the board and MCP over HTTP on 127.0.0.1
 ///
@@ -21,6 +21,12 @@ pub struct Args {
     takeover: bool,
     #[command(flatten)]
     sync: SyncFlag,
+    /// Serve only the web board, and stay out of the registry
+    #[arg(long, conflicts_with = "takeover")]
+    no_mcp: bool,
+    /// For editors: stop when stdin closes, and leave MCP to a server that has the workspace
+    #[arg(long)]
+    attached: bool,
     /// Print the settings in effect and where each is from, then exit
     #[arg(long)]
     print_config: bool,
@@ -35,8 +41,17 @@ pub fn run(app: &App, args: Args) -> Result {
     if args.print_config {
         return print_config(&mut Board::open(workspace)?, &args);
     }
-    serving::serve(app.open(workspace)?, args.port, args.takeover, &args.sync, |port| {
-        Out::new().json(&json!({ "port": port, "workspace": root }))
+    let Args { port, takeover, no_mcp, attached, .. } = args;
+    let plan = Plan { port, takeover, no_sync: args.sync.no_sync, no_mcp, attached };
+    let storage = workspace.storage.to_string_lossy().into_owned();
+    serving::serve(app.open(workspace)?, plan, |port, listed| {
+        let mut ready = json!({ "port": port, "workspace": root });
+        if attached {
+            ready["storageDir"] = storage.into();
+            ready["mcp"] =
+                json!(listed.map(|entry| json!({ "port": entry.port, "pid": entry.pid })));
+        }
+        Out::new().json(&ready)
     })
 }
 

@@ -17,10 +17,10 @@ use super::reply::{Failure, Json, Reply};
 use crate::guard;
 
 fn parameter<T: FromStr<Err = Refusal>>(
-    query: Option<String>,
+    query: &Option<String>,
     name: &str,
 ) -> Result<Option<T>, Refusal> {
-    let query = query.unwrap_or_default();
+    let query = query.as_deref().unwrap_or_default();
     let found = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name);
     found.map(|(_, value)| value.parse()).transpose()
 }
@@ -31,9 +31,11 @@ pub(super) async fn import(
     RawQuery(query): RawQuery,
     body: Body,
 ) -> Reply<Imported> {
-    let options = Options { now: now(), dates: parameter(query, "dates")? };
-    // The body is held in memory before any rule is asked, so it is capped like any upload.
-    let bytes = guard::read_body(body, "the file", limits::ATTACHMENT_BYTES).await?;
+    let options = Options { now: now(), dates: parameter(&query, "dates")? };
+    let mode = parameter(&query, "mode")?.unwrap_or_default();
+    // The body is held in memory before any rule is asked, so only a person may send a large one.
+    let limit = if actor.is_person() { limits::IMPORT_BYTES } else { limits::ATTACHMENT_BYTES };
+    let bytes = guard::read_body(body, "the file", limit).await?;
     let import = move |board: &mut Board| {
         let source = dostuff_formats::read_bytes(bytes.into(), options)?;
         if source.ambiguous_dates() > 0 {
@@ -41,7 +43,7 @@ pub(super) async fn import(
                 "the file has dates like 3/4/2026, where the day or the month could come first";
             return Err(Refusal::invalid(cause, "add dates=day-first or dates=month-first").into());
         }
-        Import::by(&actor).run(board, source)
+        Import { mode, ..Import::by(&actor) }.run(board, source)
     };
     Ok(Json(app.pool.write(import).await??))
 }
@@ -50,7 +52,7 @@ pub(super) async fn export(
     State(app): State<App>,
     RawQuery(query): RawQuery,
 ) -> Result<impl IntoResponse, Failure> {
-    let format: Format = parameter(query, "format")?.unwrap_or_default();
+    let format: Format = parameter(&query, "format")?.unwrap_or_default();
     let write = move |board: &Reader| {
         let mut bytes = Vec::new();
         dostuff_transfer::export(board, format, &mut bytes)??;

@@ -13,6 +13,7 @@ import {
 import { scrollWhileDragging, watchDrags } from "./drag";
 import { Lane } from "./Lane";
 import { LANES, toggleDrawer } from "./lanes";
+import { OfferNotice } from "./Offer";
 
 export function Board() {
   const scroller = useRef<HTMLDivElement>(null);
@@ -34,6 +35,7 @@ export function Board() {
 
   return (
     <>
+      <OfferNotice />
       <FilterBar />
       <div ref={scroller} class="board">
         <div class="lanes" key={project.value.guid}>

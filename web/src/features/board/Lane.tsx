@@ -2,6 +2,7 @@ import { ArrowUpDown, ChevronsLeft, ChevronsRight, Plus } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatNumber } from "../../i18n/format";
 import { shortcutTip } from "../../shortcuts/keys";
+import { offered } from "../../state/offer";
 import { useCounts } from "../../state/queries";
 import { laneCap, project } from "../../state/session";
 import { filter, isFiltered } from "../../ticket/filter";
@@ -24,6 +25,7 @@ import {
   toggleDrawer,
 } from "./lanes";
 import { t } from "./messages";
+import { LaneOffer } from "./Offer";
 
 export function Lane({ lane }: { lane: LaneStatus }) {
   const ref = useRef<HTMLElement>(null);
@@ -35,7 +37,8 @@ export function Lane({ lane }: { lane: LaneStatus }) {
   const cap = isDrawer(lane) ? null : laneCap.value;
   const full = cap !== null && held >= cap;
   const dragged = drag.value;
-  const refuses = full && dragged.kind !== "idle" && dragged.card.status !== lane;
+  const lifted = dragged.kind === "idle" ? offered.value : dragged.card;
+  const refuses = full && lifted !== null && lifted.status !== lane;
   const landing = dragged.kind === "over" && dragged.landing.lane === lane ? dragged.landing : null;
   const filteredOut = held - (matching ?? held);
   const name = statusNames[lane];
@@ -94,6 +97,7 @@ export function Lane({ lane }: { lane: LaneStatus }) {
           />
         </>
       )}
+      {!refuses && <LaneOffer lane={lane} />}
       {refuses && (
         <div class="lane-full" role="status">
           <strong>{t.full(name, held, cap)}</strong>

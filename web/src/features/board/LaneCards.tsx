@@ -3,7 +3,7 @@ import { filter, isFiltered } from "../../ticket/filter";
 import { useCardWindow } from "../../ticket/useCardWindow";
 import { Button } from "../../ui/Button";
 import { Empty, LoadFailure } from "../../ui/Notice";
-import { startTicket } from "../create";
+import { SampleButton, startTicket } from "../create";
 import { BoardCard } from "./BoardCard";
 import { cursor, loaded, summoned } from "./cursor";
 import { type Landing, scrollWhileDragging } from "./drag";
@@ -50,9 +50,12 @@ export function LaneCards({ lane, place, boardIsEmpty }: Props) {
       {slice?.count === 0 && (
         <Empty text={isFiltered.value ? t.noMatch : lessons[lane]}>
           {boardIsEmpty && lane === "Thinking" && (
-            <Button variant="outline" keys="c" onClick={() => startTicket()}>
-              {t.firstTicket}
-            </Button>
+            <>
+              <Button variant="outline" keys="c" onClick={() => startTicket()}>
+                {t.firstTicket}
+              </Button>
+              <SampleButton />
+            </>
           )}
         </Empty>
       )}

@@ -56,6 +56,11 @@ export function startTicketNamed(title: string): void {
   startTicket();
 }
 
+export function startTicketAbout(text: string): void {
+  change({ description: [newTicket().value.description, text].filter(Boolean).join("\n\n") });
+  startTicket();
+}
+
 export function change(fields: Partial<NewTicket>): void {
   newTicket().value = { ...newTicket().value, ...fields };
 }

@@ -3,7 +3,7 @@ import { formatNumber } from "../../i18n/format";
 import { clearFilters, isFiltered } from "../../ticket/filter";
 import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Notice";
-import { startTicket } from "../create";
+import { SampleButton, startTicket } from "../create";
 import { nameOf, useScopeCounts } from "./Chips";
 import { lessons, t } from "./messages";
 import { chooseScope, type Scope, scope } from "./scope";
@@ -40,6 +40,7 @@ export function NoRows() {
           {t.fileTicket}
         </Button>
       )}
+      {PLACES.every((name) => countOf(name) === 0) && <SampleButton />}
     </Empty>
   );
 }

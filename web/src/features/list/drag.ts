@@ -1,4 +1,4 @@
-/** Dragging a row, or the selection that it is in, onto a chip. */
+/** Dragging a row, or the selection that it is in, onto a chip. From a sidebar, the board is offered too. */
 
 import {
   draggable,
@@ -7,6 +7,7 @@ import {
 } from "@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter";
 import { signal } from "@preact/signals";
 import type { Card } from "../../api/types";
+import { host } from "../../platform";
 import { bulkActions } from "./bulk";
 import { isStatus, type Scope, scope } from "./scope";
 import { selection, shownSelection } from "./selection";
@@ -46,10 +47,15 @@ export function watchDrags(): () => void {
   };
   return monitorForElements({
     canMonitor: ({ source }) => "cards" in source.data,
-    onDragStart: follow,
+    onDragStart(report) {
+      follow(report);
+      const [card, second] = report.source.data.cards as Card[];
+      if (card && !second && host.ownsBar) host.offerLanes?.(card);
+    },
     onDropTargetChange: follow,
-    onDrop() {
+    onDrop({ location }) {
       drag.value = null;
+      if (location.current.dropTargets.length > 0) host.offerLanes?.(null);
     },
   });
 }

@@ -1,6 +1,7 @@
 import "./shell.css";
 import { KeyRound, WifiOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { host } from "../../platform";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
 import { useFollowing } from "../../state/following";
@@ -19,7 +20,7 @@ import { Help, showHelp } from "./Help";
 import { t } from "./messages";
 import { currentView } from "./registry";
 import { TicketPanel } from "./TicketPanel";
-import { TopBar } from "./TopBar";
+import { ProjectMenu, TopBar } from "./TopBar";
 
 export function App() {
   return (
@@ -46,7 +47,7 @@ function Shell() {
       <TabTitle />
       <SearchAnywhere />
       <header>
-        <TopBar />
+        {host.ownsBar ? <ProjectMenu /> : <TopBar />}
         <Standing />
         <SyncNotices />
         <TakeoverNotice />

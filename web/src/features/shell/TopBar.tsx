@@ -19,25 +19,27 @@ const settings = (): MenuItem[] => [
   { label: shortcutNames.palette, icon: <Command />, hint: keyCaps(KEYMAP.palette[0]), select: showPalette },
 ];
 
+export function ProjectMenu() {
+  if (session.value.projects.length < 2) return null;
+  const { name, prefix } = project.value;
+  return (
+    <Menu class="project-switcher" label={t.project(`${name}, ${prefix}`)} items={projectItems}>
+      <span class="project-name truncate">{name}</span>
+      <span class="project-prefix truncate">{prefix}</span>
+      <ChevronsUpDown />
+    </Menu>
+  );
+}
+
 export function TopBar() {
-  const { workspace, root, projects } = session.value;
+  const { workspace, root } = session.value;
   return (
     <div class="top-bar">
       <img src={logo} alt="" width={20} height={20} />
       <h1 class="truncate wide-only" title={root}>
         {workspace}
       </h1>
-      {projects.length > 1 && (
-        <Menu
-          class="project-switcher"
-          label={t.project(`${project.value.name}, ${project.value.prefix}`)}
-          items={projectItems}
-        >
-          <span class="project-name truncate">{project.value.name}</span>
-          <span class="project-prefix truncate">{project.value.prefix}</span>
-          <ChevronsUpDown />
-        </Menu>
-      )}
+      <ProjectMenu />
       <nav aria-label={t.views}>
         {VIEWS.map((view) => (
           <a

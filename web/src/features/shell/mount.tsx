@@ -5,6 +5,7 @@ import { install, type Platform } from "../../platform";
 import { dispatchShortcut } from "../../shortcuts/bindings";
 import { cache } from "../../state/cache";
 import { language, theme } from "../../state/preferences";
+import { followAddress } from "../../state/route";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
 import { offerImport } from "../import";
@@ -16,13 +17,14 @@ export function mount(platform: Platform, container: HTMLElement): void {
   options.requestAnimationFrame = (flushEffects) => queueMicrotask(flushEffects);
   notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
+  followAddress();
   connect();
   watchSync();
   effect(() => {
     document.documentElement.dataset.theme = theme.value;
     document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
   });
-  addEventListener("keydown", dispatchShortcut);
+  document.addEventListener("keydown", dispatchShortcut);
   // A file that misses its target would otherwise replace the page.
   addEventListener(
     "dragover",

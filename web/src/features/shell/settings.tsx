@@ -29,7 +29,7 @@ const THEME_ICONS = { system: <SunMoon />, light: <Sun />, dark: <Moon /> };
 const LANGUAGE_NAMES = { en: "English", zh: "中文" };
 
 export const appearanceItems = (): MenuItem[] => [
-  ...THEMES.map((value) => ({
+  ...(host.ownsTheme ? [] : THEMES).map((value) => ({
     label: t[value],
     icon: THEME_ICONS[value],
     group: t.theme,

@@ -1,6 +1,7 @@
 import { showError, showToast } from "../../state/toasts";
 import type { Host } from "..";
-import { t } from "./messages";
+import { t } from "../messages";
+import { pickFiles } from "../pickFiles";
 
 export const browserHost: Host = {
   openUrl(url) {
@@ -17,12 +18,7 @@ export const browserHost: Host = {
     Object.assign(document.createElement("a"), { href: path, download: name }).click();
   },
 
-  pickFiles: () =>
-    new Promise((resolve) => {
-      const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-      input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
-      input.click();
-    }),
+  pickFiles,
 
   copyText: (text) => navigator.clipboard.writeText(text),
 };

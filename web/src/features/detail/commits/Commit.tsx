@@ -1,10 +1,12 @@
 import "./commits.css";
 import { useSignal } from "@preact/signals";
-import { ChevronDown, ChevronRight, TriangleAlert } from "lucide-preact";
+import { ChevronDown, ChevronRight, FileDiff, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { CommitFile, CommitInfo } from "../../../api/types";
+import { host } from "../../../platform";
 import { copy } from "../../../ticket/actions";
 import { Ago } from "../../../ui/Ago";
+import { Button } from "../../../ui/Button";
 import { shortSha } from "../timeline/describe";
 import { FilePath } from "./FilePath";
 import { t } from "./messages";
@@ -55,6 +57,14 @@ export function Commit({ sha, commit, startsOpen = false, children }: Props) {
         <button type="button" title={t.copySha(sha)} onClick={() => copy(sha)}>
           <code>{shortSha(sha)}</code>
         </button>
+        {commit && host.openCommit && (
+          <Button
+            small
+            icon={FileDiff}
+            label={t.openInEditor}
+            onClick={() => host.openCommit?.(commit.sha)}
+          />
+        )}
         {children}
       </div>
       {commit && (open.value ? <Patch sha={commit.sha} /> : <Files files={commit.files} />)}

@@ -1,0 +1,75 @@
+/** The web API of this window's server, called as the person. */
+
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import * as vscode from "vscode";
+import type { Applied, Changed, Command, Failure } from "../../../web/src/api/types";
+import type { Server, Serving } from "./server";
+import { Trouble, trouble } from "./trouble";
+
+export interface Sent {
+  method?: string;
+  type?: string;
+  body?: string | Uint8Array;
+}
+
+export class Board {
+  private readonly changes = new vscode.EventEmitter<Changed>();
+  /** Some process has written to the board, or the server has just started. */
+  readonly onDidChange = this.changes.event;
+
+  constructor(readonly server: Server) {
+    server.onDidChange((serving) => serving && this.listen(serving).catch(() => {}));
+  }
+
+  async send(path: string, { method = "GET", type, body }: Sent = {}): Promise<Response> {
+    if (!path.startsWith("/v1/")) throw trouble("invalid", `${path} is not a route of the board`);
+    // A repository's git config can name programs to run.
+    if (method === "POST" && path.startsWith("/v1/sync") && !vscode.workspace.isTrusted) {
+      throw trouble("untrusted", "an untrusted workspace is not synced", "trust it first");
+    }
+    const { port, key } = await this.server.ready();
+    const headers = { Authorization: `Bearer ${await key()}`, ...(type && { "Content-Type": type }) };
+    return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body }).catch(() => {
+      throw trouble("offline", "the board's server is not answering", "try again in a moment");
+    });
+  }
+
+  /** Rejects with what the server refused. */
+  async accepted(path: string, sent?: Sent): Promise<Response> {
+    const response = await this.send(path, sent);
+    if (!response.ok) throw new Trouble(((await response.json()) as Failure).error);
+    return response;
+  }
+
+  async json<T>(path: string, sent?: Sent): Promise<T> {
+    return (await this.accepted(path, sent)).json() as Promise<T>;
+  }
+
+  command(command: Command): Promise<Applied> {
+    return this.json("/v1/commands", { method: "POST", body: JSON.stringify(command) });
+  }
+
+  /** Runs `look` after each change, but never twice at once. */
+  follow(look: () => Promise<void>): void {
+    let [last, isQueued] = [Promise.resolve(), false];
+    this.onDidChange(() => {
+      if (isQueued) return;
+      isQueued = true;
+      last = last.then(() => {
+        isQueued = false;
+        // The server's own failure has been shown already.
+        return look().catch(() => {});
+      });
+    });
+  }
+
+  /** Ends when the server does. */
+  private async listen({ port }: Serving): Promise<void> {
+    const { body } = await fetch(`http://127.0.0.1:${port}/v1/events`);
+    if (!body) return;
+    for await (const line of createInterface(Readable.fromWeb(body).on("error", () => {}))) {
+      if (line.startsWith("data:")) this.changes.fire(JSON.parse(line.slice("data:".length)));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import * as vscode from "vscode";
+import type { SyncStatus } from "../../../web/src/api/types";
+import { installSkill } from "./agents";
+import type { Board } from "./board";
+import type { Opener } from "./opener";
+import type { Pages } from "./pages";
+import { folder, settings } from "./settings";
+import { describeSelection, projectOf, readTicket } from "./tickets";
+import { clearAll, importFile } from "./transfer";
+import { inform, showError, Trouble, trouble } from "./trouble";
+
+interface Parts {
+  context: vscode.ExtensionContext;
+  log: vscode.OutputChannel;
+  board: Board;
+  pages: Pages;
+  opener: Opener;
+}
+
+const openSettings = (query: string) =>
+  vscode.commands.executeCommand("workbench.action.openSettings", query);
+
+async function setForWorkspace(key: string, value: unknown): Promise<void> {
+  if (!folder()) throw trouble("invalid", "this is a setting of a workspace", "open a folder first");
+  await settings().update(key, value, vscode.ConfigurationTarget.Workspace);
+}
+
+export function registerCommands({ context, log, board, pages, opener }: Parts): void {
+  const commands: Record<string, (argument: never) => unknown> = {
+    newIssue: () => pages.tellNearest({ kind: "newTicket" }),
+    newIssueFromSelection() {
+      const editor = vscode.window.activeTextEditor;
+      return pages.tellSidebar({
+        kind: "newTicket",
+        description: editor && describeSelection(editor, folder()),
+      });
+    },
+    focusSearch: () => pages.tellSidebar({ kind: "focusSearch" }),
+    openBoard: () => pages.show("board"),
+    openGraph: () => pages.show("graph"),
+    openInbox: () => pages.show("inbox"),
+    async revealTicket(id: string) {
+      const ticket = await readTicket(board, id);
+      await pages.tellSidebar({
+        kind: "navigate",
+        route: { project: await projectOf(board, ticket), ticket: ticket.id },
+      });
+    },
+    resolveClose({ id, verdict }: { id: string; verdict: string }) {
+      if (verdict !== "approve" && verdict !== "deny")
+        throw trouble("invalid", "the verdict must be approve or deny");
+      return board.command({
+        op: "decide",
+        tickets: [id],
+        verdict: verdict === "approve" ? "approved" : "denied",
+      });
+    },
+
+    importJson: () => importFile(board, log),
+    exportJson: () =>
+      opener.download("/v1/export", `dostuff-issues-${new Date().toISOString().slice(0, 10)}.json`),
+    clearAll: () => clearAll(board),
+    openSettings: () => openSettings(`@ext:${context.extension.id}`),
+    installAgentSkill: () => installSkill(context),
+
+    "mcp.toggle": () =>
+      settings().update("mcp.enabled", !settings().get("mcp.enabled"), vscode.ConfigurationTarget.Global),
+    "mcp.editInstructions": () => openSettings("@id:dostuff.mcp.instructions"),
+    async "mcp.pinPort"() {
+      const port = board.server.serving?.mcp?.port;
+      if (!port)
+        throw trouble("invalid", "MCP is off, so it has no port", "run DoStuff: Toggle MCP Server first");
+      await setForWorkspace("mcp.port", port);
+      void inform(`This workspace's agents can always use http://127.0.0.1:${port}/mcp.`);
+    },
+
+    async "sync.toggle"() {
+      const { enabled } = await board.json<SyncStatus>("/v1/sync");
+      await setForWorkspace("sync.enabled", !enabled);
+      void inform(`Ticket sync is ${enabled ? "off" : "on"} for this workspace.`);
+    },
+    async "sync.now"() {
+      const progress = { location: vscode.ProgressLocation.Window, title: "Syncing tickets" };
+      const { error, remote } = await vscode.window.withProgress(progress, () =>
+        board.json<SyncStatus>("/v1/sync", { method: "POST" }),
+      );
+      if (error) throw new Trouble(error);
+      void inform(`The board is in sync with ${remote}.`);
+    },
+  };
+
+  for (const [name, run] of Object.entries(commands)) {
+    const guarded = async (argument: never) => {
+      try {
+        await run(argument);
+      } catch (error) {
+        void showError(error);
+      }
+    };
+    context.subscriptions.push(vscode.commands.registerCommand(`dostuff.${name}`, guarded));
+  }
+}

@@ -1,0 +1,84 @@
+/** A shell around the binary and the shared UI. It holds no rule and stores no ticket. */
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { refreshSkill, welcomeAgents } from "./agents";
+import { ask } from "./binary";
+import { Board } from "./board";
+import { registerCommands } from "./commands";
+import { watchInbox } from "./inbox";
+import { Opener } from "./opener";
+import { Pages } from "./pages";
+import { Server } from "./server";
+import { invocation } from "./settings";
+import { showMcp, showSync } from "./statusBar";
+import { provideHovers } from "./tickets";
+
+const LOOK_MS = 5000;
+const TOLD = "told of the original";
+
+let server: Server | undefined;
+
+/** Waits for nothing, so that the editor never does. */
+export function activate(context: vscode.ExtensionContext): void {
+  if (standAside(context)) return;
+  const log = vscode.window.createOutputChannel("DoStuff MCP");
+  server = new Server(context, log);
+  const board = new Board(server);
+  const opener = new Opener(board);
+  const pages = new Pages(context, board, opener);
+  registerCommands({ context, log, board, pages, opener });
+  welcomeAgents(context);
+  context.subscriptions.push(
+    log,
+    opener,
+    showMcp(server),
+    showSync(board),
+    watchInbox(board, pages),
+    provideHovers(board),
+    vscode.window.registerUriHandler({
+      handleUri: ({ query }) =>
+        vscode.commands.executeCommand("dostuff.revealTicket", new URLSearchParams(query).get("ticket")),
+    }),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration("dostuff") && server?.reconsider(),
+    ),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server?.reconsider()),
+  );
+  server.reconsider();
+  void serveOnceThereIsABoard(context, server);
+  void refreshSkill(context);
+}
+
+export const deactivate = () => server?.stop();
+
+/** A folder that has no board gets no process and no file until the user asks for one. */
+async function serveOnceThereIsABoard(context: vscode.ExtensionContext, server: Server): Promise<void> {
+  const config = await ask<{ storageDir: string }>(
+    invocation(context),
+    ["serve", "--print-config"],
+    () => {},
+  ).catch(() => undefined);
+  const look = () => config && existsSync(join(config.storageDir, "board.db")) && void server.ready();
+  const timer = setInterval(look, LOOK_MS);
+  context.subscriptions.push({ dispose: () => clearInterval(timer) });
+  look();
+}
+
+/** Two extensions cannot have one command, so this one gives way to the original DoStuff. */
+function standAside(context: vscode.ExtensionContext): boolean {
+  const original = vscode.extensions.all.find(
+    ({ id, packageJSON }) =>
+      id !== context.extension.id &&
+      [packageJSON.contributes?.commands ?? []].flat().some(({ command }) => command === "dostuff.newIssue"),
+  );
+  if (original && !context.globalState.get(TOLD)) {
+    const text = `dostuff has the same commands as ${original.id}, so it stays off while that is enabled. Disable that one and reload: your tickets come along, and its files are left as they are.`;
+    void vscode.window
+      .showWarningMessage(text, "Show That Extension")
+      .then((choice) => choice && vscode.commands.executeCommand("extension.open", original.id));
+  }
+  void context.globalState.update(TOLD, Boolean(original));
+  return Boolean(original);
+}

@@ -1,0 +1,50 @@
+/** The UI in a webview of VS Code. */
+
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./platform/editor/theme.css";
+import { effect } from "@preact/signals";
+import { startTicket, startTicketAbout } from "./features/create";
+import { mount } from "./features/shell/mount";
+import { editor, on, setup } from "./platform/editor/channel";
+import { editorAddress, editorHost } from "./platform/editor/host";
+import { editorTransport } from "./platform/editor/transport";
+import { offered } from "./state/offer";
+import { chooseLanguage, chooseTheme } from "./state/preferences";
+import { navigate } from "./state/route";
+import { loadedSession } from "./state/session";
+import { searchWanted } from "./ticket/filter";
+
+document.getElementById("_defaultStyles")?.remove();
+mount({ transport: editorTransport, host: editorHost, address: editorAddress }, document.body);
+
+const followTheme = () =>
+  chooseTheme(document.body.dataset.vscodeThemeKind?.endsWith("light") ? "light" : "dark");
+new MutationObserver(followTheme).observe(document.body, { attributes: true });
+followTheme();
+chooseLanguage(setup.lang.startsWith("zh") ? "zh" : "en");
+
+// The editor hears what reaches the window: it would act on our keys, and follow our links.
+document.addEventListener("keydown", (event) => event.defaultPrevented && event.stopPropagation());
+document.addEventListener("click", (event) => {
+  if (!(event.target instanceof Element && event.target.closest("a"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+});
+addEventListener(
+  "keydown",
+  ({ key }) => key === "Escape" && offered.value && editorHost.offerLanes?.(null),
+  true,
+);
+
+on("navigate", ({ route }) => navigate(route));
+on("newTicket", ({ description }) => (description ? startTicketAbout(description) : startTicket()));
+on("focusSearch", () => {
+  searchWanted.value = true;
+});
+on("offerLanes", ({ card }) => {
+  offered.value = card;
+});
+effect(() => {
+  if (loadedSession.value) editor.postMessage({ kind: "ready" });
+});

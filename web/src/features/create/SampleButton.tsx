@@ -1,0 +1,18 @@
+import { run } from "../../state/commands";
+import { openTicket } from "../../state/route";
+import { project } from "../../state/session";
+import { Button } from "../../ui/Button";
+import { t } from "./messages";
+
+async function addSample(): Promise<void> {
+  const { tasks, ...text } = t.sample;
+  const patch = {
+    ...text,
+    project: project.value.guid,
+    tags: ["sample"],
+    tasks: tasks.map((text) => ({ text })),
+  };
+  for (const { id } of (await run({ op: "create", patch }))?.tickets ?? []) openTicket(id);
+}
+
+export const SampleButton = () => <Button onClick={addSample}>{t.addSample}</Button>;

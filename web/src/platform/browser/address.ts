@@ -1,0 +1,11 @@
+import type { Address } from "..";
+
+/** The pins are the history's state, so a reload and Back keep them. */
+export const browserAddress: Address = {
+  base: location.href,
+  read: () => ({ search: location.search, pins: history.state ?? {} }),
+  write({ search, pins }, replace) {
+    history[replace ? "replaceState" : "pushState"](pins, "", location.pathname + search);
+  },
+  watch: (callback) => addEventListener("popstate", callback),
+};

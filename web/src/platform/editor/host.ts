@@ -1,0 +1,35 @@
+import type { Address, Host, Route } from "..";
+import { pickFiles } from "../pickFiles";
+import { editor, setup } from "./channel";
+
+export const editorHost: Host = {
+  openUrl: (url) => editor.postMessage({ kind: "openUrl", url }),
+  openFile: (path) => editor.postMessage({ kind: "openFile", path }),
+  openAttachment: (path, name) => editor.postMessage({ kind: "openAttachment", path, name }),
+  openCommit: (sha) => editor.postMessage({ kind: "openCommit", sha }),
+  offerLanes: (card) => editor.postMessage({ kind: "offerLanes", card }),
+  copyText: async (text) => editor.postMessage({ kind: "copy", text }),
+  pickFiles,
+  ownsTheme: true,
+  ownsBar: setup.place === "sidebar",
+};
+
+let route: Route = editor.getState() ?? { search: `?view=${setup.view}`, pins: {} };
+
+/** A page keeps to its view. The editor keeps its route over a reload. */
+export const editorAddress: Address = {
+  base: setup.base,
+  read: () => route,
+  write(next) {
+    const wanted = new URLSearchParams(next.search);
+    const view = wanted.get("view") ?? "board";
+    if (view === setup.view) {
+      route = next;
+      editor.setState(route);
+    } else {
+      wanted.delete("view");
+      editor.postMessage({ kind: "openView", view, route: { project: null, ...Object.fromEntries(wanted) } });
+    }
+  },
+  watch() {},
+};

@@ -1,0 +1,42 @@
+/** What a webview and the extension in `hosts/vscode` say to each other. */
+
+import type { Card, Changed, Problem } from "../../api/types";
+
+export type ToExtension =
+  | { kind: "ready" }
+  | {
+      kind: "request";
+      id: number;
+      method: string;
+      path: string;
+      type?: string;
+      body?: string | Uint8Array<ArrayBuffer>;
+    }
+  /** The route leads to another view, which has a panel of its own. */
+  | { kind: "openView"; view: string; route: Record<string, string | null> }
+  | { kind: "openUrl"; url: string }
+  | { kind: "openFile"; path: string }
+  | { kind: "openAttachment"; path: string; name: string }
+  | { kind: "openCommit"; sha: string }
+  | { kind: "copy"; text: string }
+  | { kind: "offerLanes"; card: Card | null };
+
+export type Answer = { status: number; type: string; body: Uint8Array<ArrayBuffer> } | { error: Problem };
+
+export type ToPage =
+  | { kind: "answer"; id: number; answer: Answer }
+  | { kind: "changed"; changed: Changed }
+  | { kind: "lost" }
+  | { kind: "navigate"; route: Record<string, string | null> }
+  | { kind: "newTicket"; description?: string }
+  | { kind: "focusSearch" }
+  | { kind: "offerLanes"; card: Card | null };
+
+/** The `data-` attributes of a page's root. */
+export interface Setup {
+  view: string;
+  place: "sidebar" | "panel";
+  /** An address that opens the editor. */
+  base: string;
+  lang: string;
+}
