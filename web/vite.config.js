@@ -5,6 +5,7 @@ const EDITOR = {
   // That of VS Code 1.86.
   target: "chrome118",
   cssCodeSplit: false,
+  chunkSizeWarningLimit: 1000,
   rolldownOptions: {
     input: "src/editor.tsx",
     // One file of each kind, since every fetch goes through the editor's service worker.

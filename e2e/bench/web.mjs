@@ -15,6 +15,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { Board } from "../support/board.mjs";
 import { launchBrowser } from "../support/browser.mjs";
+import { installStopwatch, median } from "./stopwatch.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -26,9 +27,6 @@ const WORDS = ["zeppelin", "timeout"];
 const LEAST_NODES = 1000;
 const DRAG_FRAMES = 120;
 
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 /** @param {(round: number) => Promise<number>} measure */
 async function medianOf(measure) {
   const times = [];
@@ -37,23 +35,6 @@ async function medianOf(measure) {
     times.push(await measure(round));
   }
   return median(times);
-}
-
-/** Runs in the page before its own scripts. */
-function installStopwatch() {
-  /** Resolves to the time, since the epoch, of the first frame in which `holds()` is true. */
-  window.drawnWhen = (holds) =>
-    new Promise((done, fail) => {
-      setTimeout(() => fail(new Error(`the page never showed ${holds}`)), 60_000);
-      const changes = new MutationObserver(() => {
-        if (!holds()) return;
-        changes.disconnect();
-        // A task that is queued during a frame runs once that frame has been drawn.
-        requestAnimationFrame(() => setTimeout(() => done(performance.timeOrigin + performance.now())));
-      });
-      changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-    });
-  window.firstCard = drawnWhen(() => document.querySelector(".card"));
 }
 
 /**
@@ -67,11 +48,11 @@ async function firstLoad(page, board) {
     await page.goto("about:blank");
     await devtools.send("Network.clearBrowserCache");
     await page.goto(board.url, { waitUntil: "commit" });
-    return page.evaluate(async () => (await firstCard) - performance.timeOrigin);
+    return page.evaluate(async () => (await firstShown) - performance.timeOrigin);
   });
 
   const scripts = await page.evaluate(async () => {
-    const shownAt = (await firstCard) - performance.timeOrigin;
+    const shownAt = (await firstShown) - performance.timeOrigin;
     const loaded = performance.getEntriesByType("resource");
     return loaded
       .filter(({ name, startTime }) => name.endsWith(".js") && startTime < shownAt)
@@ -188,7 +169,7 @@ try {
   await board.start();
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: "en-US" });
   page.setDefaultTimeout(120_000);
-  await page.addInitScript(installStopwatch);
+  await page.addInitScript(installStopwatch, ".card");
   await page.goto(`${board.url}/#code=${await board.signInCode()}`);
   await page.locator(".card").first().waitFor();
 

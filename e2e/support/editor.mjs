@@ -30,6 +30,12 @@ export class Window {
     this.page = page;
   }
 
+  /** Leaves first, as a closing tab does, so that the window's extensions are told. */
+  async close() {
+    await this.page.goto("about:blank");
+    await this.page.context().close();
+  }
+
   async run(title) {
     await this.page.locator(".statusbar").click({ position: { x: 400, y: 8 } });
     await this.page.keyboard.press("F1");
@@ -38,7 +44,11 @@ export class Window {
 
   async pick(label, typed = label) {
     await this.page.locator(".quick-input-box input").fill(typed);
-    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+    await this.page
+      .locator(".quick-input-list .label-name")
+      .getByText(label, { exact: true })
+      .first()
+      .click();
   }
 
   status = (text) => this.page.locator(".statusbar-item").filter({ hasText: text });
@@ -50,7 +60,13 @@ export class Window {
     const root = view === "sidebar" ? "[data-place=sidebar]" : `[data-place=panel][data-view=${view}]`;
     for (const end = Date.now() + 2 * PATIENCE_MS; Date.now() < end; await this.page.waitForTimeout(50)) {
       for (const frame of this.page.frames()) {
-        if (await frame.locator(`html${root} .shell`).count().catch(() => 0)) return frame;
+        if (
+          await frame
+            .locator(`html${root} .shell`)
+            .count()
+            .catch(() => 0)
+        )
+          return frame;
       }
     }
     assert.fail(`the ${view} did not appear`);
@@ -79,7 +95,14 @@ export class Editor {
   async start(flags = ["--disable-workspace-trust"]) {
     this.install(packed(".vsix"));
     this.configure({});
-    const local = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+    const local = [
+      "--auth",
+      "none",
+      "--bind-addr",
+      "127.0.0.1:0",
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
     this.#server = spawn(PROGRAM, [...local, "--ignore-last-opened", ...flags, ...this.#places], {
       env: this.#env,
       detached: true,
@@ -134,12 +157,19 @@ export class Editor {
       reducedMotion: "reduce",
       ...options,
     });
-    context.setDefaultTimeout(2 * PATIENCE_MS);
+    context.setDefaultTimeout(PATIENCE_MS);
     // The workbench asks other sites for things that it can do without.
-    await context.route(({ hostname, protocol }) => protocol.startsWith("http") && hostname !== "127.0.0.1" && !hostname.includes("vscode-resource"), (route) => route.abort());
+    await context.route(
+      ({ hostname, protocol }) =>
+        protocol.startsWith("http") && hostname !== "127.0.0.1" && !hostname.includes("vscode-resource"),
+      (route) => route.abort(),
+    );
     const window = new Window(await context.newPage());
     await window.page.goto(`${this.url}?${folder ? new URLSearchParams({ folder }) : "ew=true"}`);
-    await window.status(ready).first().waitFor({ timeout: 4 * PATIENCE_MS });
+    await window
+      .status(ready)
+      .first()
+      .waitFor({ timeout: 4 * PATIENCE_MS });
     return window;
   }
 }

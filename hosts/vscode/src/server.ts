@@ -7,13 +7,13 @@
  */
 
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { type Run, start } from "./binary";
-import { invocation, settings } from "./settings";
+import { invocation, ownFolder, settings } from "./settings";
 import { showError, trouble } from "./trouble";
 
 const WATCH_MS = 1000;
@@ -71,8 +71,8 @@ export class Server {
       .then(() => this.launch());
     this.started = started;
     started.catch((error) => {
-if (this.started === started) void this.report(error);
-});
+      if (this.started === started) void this.report(error);
+    });
     return started;
   }
 
@@ -95,7 +95,7 @@ if (this.started === started) void this.report(error);
 
   private async launch(): Promise<Serving> {
     this.startedWith = this.wishes();
-    await vscode.workspace.fs.createDirectory(this.context.globalStorageUri);
+    await mkdir(ownFolder(this.context).fsPath, { recursive: true });
     const command = ["serve", "--attached"];
     if (!settings().get("mcp.enabled")) command.push("--no-mcp");
     if (!vscode.workspace.isTrusted) command.push("--no-sync");

@@ -29,6 +29,10 @@ export interface Invocation {
   env: Record<string, string>;
 }
 
+/** Holds the board of a window that has no folder, which takes its name. */
+export const ownFolder = (context: vscode.ExtensionContext) =>
+  vscode.Uri.joinPath(context.globalStorageUri, "Personal");
+
 export const bundledFolder = (context: vscode.ExtensionContext) => context.asAbsolutePath("bin");
 
 /** `port` is for MCP, unless the settings name one. */
@@ -36,10 +40,10 @@ export function invocation(context: vscode.ExtensionContext, port?: number): Inv
   const chosen = chosenSettings();
   chosen["dostuff.mcp.port"] ||= port;
   const bundled = join(bundledFolder(context), process.platform === "win32" ? "dostuff.exe" : "dostuff");
-  const [root, own] = [folder(), context.globalStorageUri.fsPath];
+  const [root, own] = [folder(), ownFolder(context).fsPath];
   return {
     program: String(chosen["dostuff.binaryPath"] || bundled),
-    args: root ? ["--workspace", root] : ["--workspace", own, "--storage-dir", join(own, "board")],
+    args: root ? ["--workspace", root] : ["--workspace", own, "--storage-dir", own],
     env: {
       DOSTUFF_EDITOR_SETTINGS: JSON.stringify(chosen),
       ...(!vscode.workspace.isTrusted && { DOSTUFF_UNTRUSTED: "1" }),

@@ -32,6 +32,7 @@ pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
     rows.extend(cli::measure(&site)?);
     rows.extend(server::measure(&site)?);
     rows.extend(web::measure(sh, &site)?);
+    rows.extend(web::measure_editor(sh, &site)?);
     rows.extend(sync::measure(&site)?);
     report::print(&rows);
     Ok(())

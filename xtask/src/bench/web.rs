@@ -6,6 +6,7 @@ use xshell::{Shell, cmd};
 
 use super::report::{Row, Unit};
 use super::site::Site;
+use crate::dist::Kit;
 use crate::install;
 
 pub fn measure(sh: &Shell, site: &Site) -> Result<Vec<Row>> {
@@ -28,5 +29,23 @@ pub fn measure(sh: &Shell, site: &Site) -> Result<Vec<Row>> {
         Row::new(&dragging, figure("graphFrameMs")?, Unit::Millis).at_most(1000.0 / 30.0),
         Row::new("Web: first-load JavaScript, gzipped", figure("firstLoadGzipBytes")?, Unit::Bytes)
             .at_most(200_000.0),
+    ])
+}
+
+pub fn measure_editor(sh: &Shell, site: &Site) -> Result<Vec<Row>> {
+    let Some(code_server) = install::code_server(sh)? else { return Ok(Vec::new()) };
+    let (folder, dist) = (&site.repository, "target/bench/dist");
+    Kit::new(sh, site.dostuff().get_program().as_ref(), dist)?.vsix()?;
+    let printed = cmd!(sh, "node e2e/bench/vscode.mjs {folder}")
+        .env("DOSTUFF_CODE_SERVER", code_server)
+        .env("DOSTUFF_DIST", dist)
+        .read()?;
+    let figures: Value = serde_json::from_str(&printed)?;
+    let figure =
+        |key: &str| figures[key].as_f64().with_context(|| format!("the editor gave no {key}"));
+    Ok(vec![
+        Row::new("VS Code: first row, from the click", figure("fromClickMs")?, Unit::Millis)
+            .at_most(500.0),
+        Row::new("VS Code: of that, since our page began", figure("fromPageMs")?, Unit::Millis),
     ])
 }

@@ -15,6 +15,7 @@ export const editorHost: Host = {
 };
 
 let route: Route = editor.getState() ?? { search: `?view=${setup.view}`, pins: {} };
+editor.setState(route);
 
 /** A page keeps to its view. The editor keeps its route over a reload. */
 export const editorAddress: Address = {

@@ -1,0 +1,251 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { commit } from "../support/commits.mjs";
+import { Editor, skip } from "../support/editor.mjs";
+import { eventually } from "../support/eventually.mjs";
+import {
+  button,
+  card,
+  dragOver,
+  dragTo,
+  field,
+  lane,
+  MARKUP,
+  PIXEL,
+  pickFiles,
+  titlesIn,
+} from "../support/ui.mjs";
+
+function leaveDostuffDb(folder) {
+  mkdirSync(join(folder, ".vscode/dostuff"), { recursive: true });
+  const script =
+    "new (require('node:sqlite').DatabaseSync)(process.argv[1]).exec(fs.readFileSync(0, 'utf8'))";
+  execFileSync(
+    process.env.DOSTUFF_NODE_22,
+    ["--no-warnings", "-e", script, join(folder, ".vscode/dostuff/dostuff.db")],
+    {
+      input: readFileSync("crates/cli/tests/fixtures/dostuff.sql"),
+    },
+  );
+}
+
+function curl(port, name, args) {
+  const body = JSON.stringify({
+    jsonrpc: "2.0",
+    id: 1,
+    method: "tools/call",
+    params: { name, arguments: args },
+  });
+  const flags = ["--silent", "--noproxy", "*", "--header", "Content-Type: application/json", "--data", body];
+  const { result } = JSON.parse(execFileSync("curl", [...flags, `http://127.0.0.1:${port}/mcp`]));
+  assert.ok(!result.isError, result.content[0].text);
+}
+
+describe("a DoStuff user's day in VS Code", { skip }, () => {
+  let editor;
+  let shop;
+  let window;
+  let page;
+  const ticket = (id) => JSON.parse(shop.cli("show", id, "--json")).ticket;
+  const rows = (sidebar) => sidebar.locator(".row-title").allTextContents();
+  const pinned = () =>
+    JSON.parse(readFileSync(join(shop.workspace, ".vscode/settings.json"), "utf8") || "{}")[
+      "dostuff.mcp.port"
+    ];
+
+  before(async () => {
+    editor = new Editor();
+    await editor.start();
+    shop = editor.workspace("shop");
+    leaveDostuffDb(shop.workspace);
+    window = await editor.open(shop.workspace);
+    page = window.page;
+  });
+  after(() => editor.stop());
+
+  test("the old tickets are in the sidebar, and nothing was made before it opened", async () => {
+    assert.ok(!existsSync(join(shop.workspace, ".git/dostuff")));
+    const sidebar = await window.sidebar();
+    await eventually(() => rows(sidebar), ["Buy a can", "Water the ferns"]);
+    await sidebar.getByText("Imported 2 tickets from DoStuff's board").waitFor();
+    await button(sidebar, "Close").click();
+    assert.deepEqual(editor.registry(), []);
+  });
+
+  test("the shortcut files a ticket", async () => {
+    await page.locator(".editor-group-container").click();
+    await page.keyboard.press("Control+Shift+I");
+    await field(await window.frame(), "Title")
+      .and((await window.frame()).locator(":focus"))
+      .waitFor();
+    await page.keyboard.type("Fix [login](command:dostuff.clearAll)");
+    await page.keyboard.press("Enter");
+    await eventually(async () => (await rows(await window.frame())).length, 3);
+    assert.equal(ticket("DS-010").createdBy.kind, "person");
+  });
+
+  test("it moves on the board, and by a drag from the sidebar", async () => {
+    const sidebar = await window.frame();
+    const lift = async () => {
+      await dragOver(
+        page,
+        sidebar.getByRole("link", { name: "Fix [login]" }),
+        sidebar.locator(".search-box"),
+      );
+      await page.mouse.up();
+    };
+    await lift();
+    const board = await window.frame("board");
+    await board.getByText("Move DS-010 to Working").waitFor();
+    await page.keyboard.press("Escape");
+    await board.getByText("Move DS-010 to Working").waitFor({ state: "detached" });
+    await lift();
+    await board.getByText("Move DS-010 to Planned").click();
+    await eventually(() => ticket("DS-010").status, "Planned");
+
+    await dragTo(page, card(lane(board, "Planned"), "Fix [login]"), lane(board, "Working"));
+    await eventually(() => ticket("DS-010").status, "Working");
+    shop.cli("move", "DS-010", "verification");
+    await eventually(async () => (await titlesIn(board, "Verification")).length, 2);
+  });
+
+  test("an agent finds the port in the registry, asks to finish, and is approved", async () => {
+    await window.status("DoStuff MCP").click();
+    await eventually(() => editor.registry().map(({ workspacePath }) => workspacePath), [shop.workspace]);
+    const [{ port }] = editor.registry();
+    await window.status(`DoStuff MCP :${port}`).waitFor();
+    curl(port, "request_ticket_complete", { id: "DS-010", note: "It works" });
+
+    const toast = window.toast("asks to complete DS-010");
+    await toast.waitFor();
+    assert.equal(await toast.locator(".notification-list-item-message a").count(), 0);
+    await page.locator(".activitybar .badge-content").getByText("2", { exact: true }).waitFor();
+    await button(toast, "Review").click();
+    const inbox = await window.frame("inbox");
+    await inbox.getByText("It works").first().waitFor();
+    await inbox.getByRole("button", { name: /^Approve/ }).click();
+    await eventually(() => ticket("DS-010").status, "Complete");
+  });
+
+  test("the port is pinned, and panels and MCP return after a reload", async () => {
+    const [{ port }] = editor.registry();
+    await window.run("DoStuff: Pin MCP Port to Workspace");
+    await window.toast("can always use").waitFor();
+    await eventually(pinned, port);
+    await window.run("DoStuff: Show Graph");
+    await window.frame("graph");
+    await Promise.all([page.waitForEvent("load"), window.run("Developer: Reload Window")]);
+    await (await window.frame("graph")).locator("canvas").waitFor();
+    await window.tab("DoStuff Board").click();
+    await card(await window.frame("board"), "Buy a can").waitFor();
+    await window.status(`DoStuff MCP :${port}`).waitFor();
+  });
+
+  test("a selection becomes a ticket whose link leads back, and an id has a hover", async () => {
+    writeFileSync(join(shop.workspace, "my can.js"), "// See DS-004\nconst litres = `5`;\n");
+    await page.locator(".statusbar").click({ position: { x: 400, y: 8 } });
+    await page.keyboard.press("Control+P");
+    await window.pick("my can.js");
+    const first = page.locator(".view-line", { hasText: "DS-004" });
+    await first.hover({ position: { x: 85, y: 8 } });
+    await page.locator(".monaco-hover").getByText("Buy a can").waitFor();
+    await page.locator(".monaco-hover").getByText("Open DS-004").click();
+    const sidebar = await window.frame();
+    await eventually(() => field(sidebar, "Title").inputValue(), "Buy a can");
+
+    await page.locator(".view-line", { hasText: "litres" }).click({ clickCount: 3 });
+    await window.run("DoStuff: New Issue from Selection");
+    await field(sidebar.getByRole("dialog"), "Title").fill(MARKUP);
+    await field(sidebar.getByRole("dialog"), "Title").press("Enter");
+    await eventually(() => shop.cli("list").includes("DS-011"), true);
+    assert.equal(
+      ticket("DS-011").description,
+      "[`my can.js:2`](<./my%20can.js:2>)\n\n```javascript\nconst litres = `5`;\n```",
+    );
+
+    await window.run("View: Close All Editors");
+    await sidebar.getByRole("link", { name: MARKUP }).dispatchEvent("click");
+    await button(sidebar, "my can.js:2").click();
+    await window.status("Ln 2, Col 1").waitFor();
+  });
+
+  test("attachments go both ways, and a commit opens as a diff", async () => {
+    const sidebar = await window.frame();
+    const file = [
+      { name: "dot.png", mimeType: "image/png", buffer: PIXEL },
+      { name: "plan.txt", mimeType: "text/plain", buffer: Buffer.from("rainwater") },
+    ];
+    await pickFiles(page, sidebar.getByRole("region", { name: "Attachments" }).locator(".prompt"), file);
+    await eventually(
+      () =>
+        sidebar
+          .locator("aside img")
+          .first()
+          .evaluate((image) => image.naturalWidth),
+      1,
+    );
+    await sidebar.getByRole("button", { name: "plan.txt" }).first().click();
+    await page.locator(".view-line", { hasText: "rainwater" }).waitFor();
+
+    const sha = commit(shop, "Measure the can", { "can.txt": "five litres\n" });
+    shop.cli("edit", "DS-011", "--commit", sha);
+    await button(sidebar, "Open the commit in the editor").click();
+    await page.locator(".view-line", { hasText: /\+five\slitres/ }).waitFor();
+    await button(sidebar, "can.txt").click();
+    await window.tab("can.txt").waitFor();
+  });
+
+  test("the board is exported, cleared to the trash, and imported", async () => {
+    const path = join(shop.workspace, "out.json");
+    const choose = async () => {
+      await page.locator(".quick-input-list").getByText("can.txt").waitFor();
+      await page.locator(".quick-input-box input").fill(path);
+      await page.keyboard.press("Enter");
+    };
+    const count = (...flags) => JSON.parse(shop.cli("list", "--all", "--json", ...flags)).count;
+    await window.run("DoStuff: Export Issues (JSON)…");
+    await choose();
+    await window.toast("Exported the board").waitFor();
+    assert.equal(JSON.parse(readFileSync(path, "utf8")).issues.length, 4);
+
+    await window.run("DoStuff: Clear All Issues…");
+    await button(page, "Move to Trash").click();
+    await window.toast("moved to the trash: 4").waitFor();
+    assert.equal(count(), 0);
+
+    writeFileSync(
+      path,
+      JSON.stringify({
+        version: 1,
+        issues: [{ id: "DS-020", title: "From afar", createdAt: "2026-03-02T09:00:00Z" }],
+      }),
+    );
+    await window.run("DoStuff: Import Issues (JSON)…");
+    await choose();
+    await window.pick("Merge");
+    await window.toast("1 added").waitFor();
+    assert.equal(ticket("DS-020").title, "From afar");
+  });
+
+  test("the other commands: search, the skill, sync and the instructions", async () => {
+    await window.run("DoStuff: Focus Search");
+    await (await window.frame()).locator(".search-box input:focus").waitFor();
+    await window.run("DoStuff: Install Claude Code Agent Skill");
+    await eventually(() => existsSync(join(editor.home, ".claude/skills/dostuff-tickets/SKILL.md")), true);
+
+    const git = (...args) =>
+      execFileSync("git", args, { cwd: shop.workspace, env: shop.env, encoding: "utf8" });
+    git("init", "--quiet", "--bare", "../remote.git");
+    git("remote", "add", "origin", "../remote.git");
+    await window.run("DoStuff: Toggle Git Ticket Sync");
+    await page.locator(".statusbar-item[id$='dostuff.sync']").click();
+    await window.toast("in sync with origin").waitFor();
+    assert.match(git("ls-remote", "origin"), /refs\/dostuff\/log/);
+
+    await window.run("DoStuff: Edit MCP Workflow Instructions…");
+    await page.locator(".settings-editor").getByText("Replaces the instructions").waitFor();
+  });
+});
