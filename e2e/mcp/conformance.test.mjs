@@ -17,8 +17,8 @@ const SCENARIOS = [
 const SUITE = fileURLToPath(import.meta.resolve("@modelcontextprotocol/conformance/dist/index.js"));
 
 const isRecent = Number.parseInt(process.versions.node, 10) >= 22;
-const node = process.env.DOSTUFF_NODE_22 ?? (isRecent && process.execPath);
-const skip = !node && "the suite needs Node 22; set DOSTUFF_NODE_22 to its path";
+const node = process.env.DOSTUFF_NODE_24 ?? (isRecent && process.execPath);
+const skip = !node && "the suite needs Node 22 or later; set DOSTUFF_NODE_24 to the path of one";
 
 for (const scenario of SCENARIOS) {
   test(`conformance: ${scenario}`, { skip }, async (t) => {

@@ -24,7 +24,7 @@ function leaveDostuffDb(folder) {
   const script =
     "new (require('node:sqlite').DatabaseSync)(process.argv[1]).exec(fs.readFileSync(0, 'utf8'))";
   execFileSync(
-    process.env.DOSTUFF_NODE_22,
+    process.env.DOSTUFF_NODE_24,
     ["--no-warnings", "-e", script, join(folder, ".vscode/dostuff/dostuff.db")],
     {
       input: readFileSync("crates/cli/tests/fixtures/dostuff.sql"),

@@ -4,8 +4,10 @@ import { mount } from "./features/shell/mount";
 import { browserAddress } from "./platform/browser/address";
 import { browserHost } from "./platform/browser/host";
 import { httpTransport } from "./platform/browser/transport";
+import { frameHost, frameOrigin } from "./platform/frame/host";
 
+const framedBy = frameOrigin();
 mount(
-  { transport: httpTransport, host: browserHost, address: browserAddress },
+  { transport: httpTransport, host: framedBy ? frameHost(framedBy) : browserHost, address: browserAddress },
   document.getElementById("app") ?? document.body,
 );

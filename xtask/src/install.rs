@@ -61,12 +61,24 @@ pub fn browser(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "apt-get -qq install --no-install-recommends {missing...}").run()?)
 }
 
-/// Node 22 or later, for the MCP conformance suite.
-pub fn node_22(sh: &Shell) -> Result<Option<PathBuf>> {
-    match which("node").ok().filter(|node| major_version(sh, node) >= Some(22)) {
+/// For DSH and the MCP conformance suite.
+pub fn node_24(sh: &Shell) -> Result<Option<PathBuf>> {
+    match which("node").ok().filter(|node| major_version(sh, node) >= Some(24)) {
         Some(node) => Ok(Some(node)),
-        None => conda(sh, "nodejs=22", "node"),
+        None => conda(sh, "nodejs=24", "node"),
     }
+}
+
+/// DeepSeek Harness, as `e2e/dsh/runtime` pins it. Gives the script that starts it.
+pub fn dsh(sh: &Shell, node: &Path) -> Result<PathBuf> {
+    let (folder, pnpm) =
+        (sh.create_dir("target/dsh")?, sh.current_dir().join("node_modules/pnpm/bin/pnpm.cjs"));
+    for name in ["package.json", "pnpm-lock.yaml"] {
+        sh.copy_file(Path::new("e2e/dsh/runtime").join(name), &folder)?;
+    }
+    let _inside = sh.push_dir(&folder);
+    cmd!(sh, "{node} {pnpm} install --frozen-lockfile --ignore-scripts --config.node-linker=hoisted --reporter=silent").run()?;
+    Ok(folder.join("node_modules/.bin/dsh"))
 }
 
 /// A real VS Code, which a browser can drive.

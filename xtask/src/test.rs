@@ -52,7 +52,8 @@ fn rust(sh: &Shell) -> Result<()> {
 fn e2e(sh: &Shell) -> Result<()> {
     install::npm_packages(sh, ".")?;
     install::browser(sh)?;
-    let node_22 = install::node_22(sh)?;
+    let node_24 = install::node_24(sh)?;
+    let dsh = node_24.as_ref().map(|node| install::dsh(sh, node)).transpose()?;
     let binary = build(sh, &[&PRODUCT[..], &["--all-targets"]].concat())?;
     let code_server = install::code_server(sh)?;
     crate::dist::Kit::new(sh, &binary, "target/dist-test")?.all()?;
@@ -60,7 +61,8 @@ fn e2e(sh: &Shell) -> Result<()> {
     eprintln!("$ node --test e2e/*/*.test.mjs");
     Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {suites...}")
         .env("DOSTUFF_BIN", binary)
-        .envs(node_22.map(|node| ("DOSTUFF_NODE_22", node)))
+        .envs(node_24.map(|node| ("DOSTUFF_NODE_24", node)))
+        .envs(dsh.map(|program| ("DOSTUFF_DSH", program)))
         .env("DOSTUFF_DIST", "target/dist-test")
         .envs(code_server.map(|program| ("DOSTUFF_CODE_SERVER", program)))
         .quiet()

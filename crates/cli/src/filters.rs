@@ -59,7 +59,7 @@ impl Filters {
             priorities: self.priorities,
             tags: self.tags,
             project: self.project,
-            blocked: self.blocked,
+            blocked: self.blocked.then_some(true),
             shelf: match (self.trash, self.archived) {
                 (true, _) => Shelf::Trash,
                 (_, true) => Shelf::Archive,

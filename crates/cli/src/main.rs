@@ -7,6 +7,7 @@ mod error;
 mod fields;
 mod filters;
 mod input;
+mod listener;
 mod output;
 mod sample;
 mod serving;

@@ -1,12 +1,14 @@
 //! Starting the HTTP server, for `serve`, `open` and `demo`.
 
+use std::net::TcpListener;
+
 use dostuff_server::registry::{self, Entry, Lock};
 use dostuff_server::{Assets, Options, Server};
 use dostuff_store::{Board, Key, Setting, Settings, Workspace, now};
 use dostuff_sync::Background;
 
 use crate::error::{Error, Result};
-use crate::{output, terminal};
+use crate::{listener, output, terminal};
 
 const ASSETS: Assets = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
@@ -35,16 +37,21 @@ pub struct Plan {
     pub no_mcp: bool,
     /// It ends with its parent, and leaves agents to another server that has the workspace.
     pub attached: bool,
+    pub embeddable: bool,
+    /// It serves here and is not listed, as Taskboard would.
+    pub listener: Option<TcpListener>,
 }
 
-pub fn bind(board: Board, port: u16, plan: &Plan) -> Result<Server> {
-    let (person, for_agents, attached) = (terminal::person(), !plan.no_mcp, plan.attached);
-    let server =
-        Server::bind(board, Options { port, assets: ASSETS, person, for_agents, attached })?;
-    if port != 0 && server.port()? != port {
-        output::warn(&format!("port {port} is busy, so this serves on {}", server.port()?));
-    }
-    Ok(server)
+pub fn server(board: Board, listener: TcpListener, plan: &Plan) -> Result<Server> {
+    let Plan { attached, embeddable, .. } = *plan;
+    let options = Options {
+        assets: ASSETS,
+        person: terminal::person(),
+        for_agents: !plan.no_mcp,
+        attached,
+        embeddable,
+    };
+    Ok(Server::new(listener, board, options)?)
 }
 
 /// Serves until a signal. `ready` hears the port, and the server that the registry lists for agents.
@@ -57,9 +64,10 @@ pub fn serve(
     settings.warnings.iter().for_each(|warning| output::warn(warning));
     let reported = workspace.as_reported(&settings);
     let path = &reported.root;
-    let lock = (!plan.no_mcp).then(Lock::take);
+    let is_listed = !plan.no_mcp && plan.listener.is_none();
+    let lock = is_listed.then(Lock::take);
     let other = registry::entries().into_iter().find(|entry| entry.serves(path));
-    let other = other.filter(|_| !plan.takeover && !plan.no_mcp);
+    let other = other.filter(|_| !plan.takeover && is_listed);
     if let Some(Entry { port, pid, .. }) = other.as_ref().filter(|_| !plan.attached) {
         let message =
             format!("{} is already served on port {port} by process {pid}", path.display());
@@ -78,7 +86,8 @@ pub fn serve(
         (None, true) => plan.port.unwrap_or(0),
         (None, false) => preferred_port(plan.port, &settings),
     };
-    let server = bind(board, port, &plan)?;
+    let listener = plan.listener.take().map_or_else(|| listener::near(port), Ok)?;
+    let server = server(board, listener, &plan)?;
     let port = server.port()?;
     let _syncing = (!plan.no_sync).then(|| Background::start(workspace));
     let outcome = server.run(|| {
@@ -92,7 +101,7 @@ pub fn serve(
         }
         ready(port, Some(&entry))
     });
-    if !plan.no_mcp {
+    if is_listed && other.is_none() {
         let _ = Lock::take().and_then(|lock| lock.record(None));
     }
     outcome

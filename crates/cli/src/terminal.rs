@@ -39,7 +39,7 @@ pub fn person() -> Actor {
 
 /// The name that the agent was given, else its host's id for the session.
 pub fn agent_name() -> Option<String> {
-    first_set(&["DOSTUFF_AGENT", "DSH_SESSION_ID", "CODEX_THREAD_ID"])
+    first_set(&["DOSTUFF_AGENT", "TASKBOARD_THREAD_ID", "DSH_SESSION_ID", "CODEX_THREAD_ID"])
 }
 
 /// Asks once about all of `effects`. Some agents have a terminal, but do not sit and answer it.

@@ -17,7 +17,7 @@ pub mod markdown;
 mod reading;
 mod recognise;
 pub mod table;
-mod taskboard;
+pub mod taskboard;
 mod text;
 mod times;
 mod words;

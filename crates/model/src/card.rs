@@ -33,6 +33,9 @@ pub struct Card {
     /// How many fields have two values.
     pub conflicts: usize,
     pub claim: Option<Claim>,
+    pub assignee: Option<String>,
+    pub start_date: Option<String>,
+    pub due_date: Option<String>,
     /// Lanes sort by this, lowest first.
     pub rank: f64,
     pub archived: bool,
@@ -60,6 +63,9 @@ impl From<&Ticket> for Card {
             proposals: ticket.pending_proposals().count(),
             conflicts: ticket.disputed.len(),
             claim: ticket.claim.clone(),
+            assignee: ticket.assignee.clone(),
+            start_date: ticket.start_date.clone(),
+            due_date: ticket.due_date.clone(),
             rank: ticket.rank,
             archived: ticket.archived,
             trashed: ticket.trashed,

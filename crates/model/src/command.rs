@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Card, GroupId, Policy, Priority, Relation, Status, Target, TicketType, Time, Verdict};
+use crate::{
+    Card, GroupId, Guid, Policy, Priority, Relation, Status, Target, TicketType, Time, Verdict,
+};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
@@ -86,6 +88,21 @@ pub enum Command {
         #[ts(optional)]
         policy: Option<Policy>,
     },
+    /// A project of Taskboard's faces: it is open, so an agent may make it.
+    #[serde(skip)]
+    #[ts(skip)]
+    OpenProject {
+        guid: Guid,
+        key: String,
+        name: String,
+    },
+    /// Says which folder a project's work is in.
+    #[serde(skip)]
+    #[ts(skip)]
+    MapProject {
+        project: String,
+        path: String,
+    },
     EditProject {
         project: String,
         #[ts(optional)]
@@ -140,8 +157,32 @@ pub struct Patch {
     pub add_attachments: Vec<NewAttachment>,
     pub remove_attachments: Option<Vec<String>>,
     pub note: Option<String>,
+    pub edit_notes: Option<Vec<NoteEdit>>,
+    pub remove_notes: Option<Vec<String>>,
     pub commit: Option<String>,
     pub expect: Option<Expect>,
+    #[serde(skip)]
+    pub foreign: Foreign,
+}
+
+/// What only Taskboard's faces ask of a patch.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Foreign {
+    /// Values for the ticket's `extra`. Null removes one.
+    pub extra: Vec<(String, serde_json::Value)>,
+    pub rank: Option<f64>,
+    /// A note, which may be empty.
+    pub comment: Option<String>,
+    /// A move between two projects, neither of them the default one, leaves the id as it is.
+    pub keeps_id: bool,
+    /// A named agent takes a lapsed claim, and any ticket that it puts in Working, even from there.
+    pub claims: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct NoteEdit {
+    pub id: String,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]

@@ -60,6 +60,30 @@ fields! {
 }
 
 impl Field {
+    /// The key under `extra` at which Taskboard's faces count their writes.
+    pub const VERSION: &str = "version";
+    /// The key under `extra` for the conversation that last worked on a ticket.
+    pub const THREAD: &str = "thread_id";
+    /// With an attachment's id after it, the key under `extra` for the note that it came with.
+    pub const NOTE_OF: &str = "comment_id/";
+
+    /// It is about a write through Taskboard's faces, and not about the ticket.
+    pub fn is_bookkeeping(&self) -> bool {
+        matches!(self, Self::Extra(key) if key == Self::VERSION || key.starts_with("thread_") || key.starts_with(Self::NOTE_OF))
+    }
+
+    /// A change to it raises the ticket's version.
+    pub fn is_versioned(&self) -> bool {
+        use Field::*;
+        let is_text = matches!(self, Created | Title | Description | Tag(_) | Assignee | Branch);
+        is_text
+            || matches!(
+                self,
+                Project | Priority | Status | Order | Blocked | StartDate | DueDate | Archived
+            )
+            || matches!(self, Extra(key) if key == Self::VERSION)
+    }
+
     /// Tags that differ only in letter case are one tag.
     pub fn tag(name: &str) -> Self {
         Self::Tag(name.to_lowercase())

@@ -57,6 +57,10 @@ impl Guid {
             && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-".contains(&b))
     }
 
+    pub fn is_uuid(text: &str) -> bool {
+        text.len() == 36 && uuid::Uuid::try_parse(text).is_ok()
+    }
+
     /// The short name that outlasts renumbering.
     pub fn handle(&self) -> String {
         let digits = self.0.chars().filter(|c| *c != '-').take(Self::HANDLE_DIGITS);

@@ -32,7 +32,8 @@ pub use card::{Card, Detail, Linked};
 pub use change::{Change, Log, Origin, Subject};
 pub use claim::{Claim, Lease};
 pub use command::{
-    Applied, Command, Expect, LinkTo, NewAttachment, NewTask, Patch, Place, TaskEdit,
+    Applied, Command, Expect, Foreign, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place,
+    TaskEdit,
 };
 pub use conflict::{Conflict, Rival};
 pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber};

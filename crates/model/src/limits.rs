@@ -6,6 +6,7 @@ pub const TITLE_CHARS: usize = 240;
 pub const TAG_CHARS: usize = 64;
 /// A task, a reason for blocking, or a name.
 pub const LINE_CHARS: usize = 2_000;
+pub const PATH_CHARS: usize = 4_096;
 /// A description, verify criteria or a note.
 pub const TEXT_BYTES: usize = 1_000_000;
 /// Tags, tasks, links or tickets named in one command.
@@ -68,7 +69,7 @@ pub fn sha(text: &str) -> Result<String, Refusal> {
     ))
 }
 
-pub(crate) fn date(text: &str) -> Result<String, Refusal> {
+pub fn date(text: &str) -> Result<String, Refusal> {
     let date = text.parse::<jiff::civil::Date>();
     date.map(|date| date.to_string())
         .map_err(|_| Refusal::invalid(format!("{text:?} is not a date"), "write it as 2026-03-02"))

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Field, Guid, Log, Policy, Refusal, Time};
+use crate::{Field, Guid, Log, Policy, Refusal, TicketId, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -57,6 +57,23 @@ impl Project {
             }
         }
         project
+    }
+
+    /// The first that no project has: `wanted`, the key's letters and digits, or P and a number.
+    pub fn free_prefix(projects: &[Self], wanted: Option<String>, key: &str) -> String {
+        let own: String = key.chars().filter(char::is_ascii_alphanumeric).take(12).collect();
+        let is_free = |prefix: &String| {
+            TicketId::is_prefix(prefix)
+                && *prefix != Self::default().prefix
+                && projects.iter().all(|other| other.prefix != *prefix)
+        };
+        let spare = (1..).map(|number| format!("P{number}"));
+        wanted
+            .into_iter()
+            .chain([own.to_uppercase()])
+            .chain(spare)
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// By guid, key, prefix or name, in any letter case.

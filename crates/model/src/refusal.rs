@@ -60,6 +60,7 @@ pub enum Face {
     Cli,
     Mcp,
     Web,
+    Taskboard,
 }
 
 /// A refusal or a failure, ready to show.
@@ -115,7 +116,7 @@ impl Refusal {
     }
 
     fn hint(&self, face: Face) -> String {
-        use Face::{Cli, Mcp, Web};
+        use Face::{Cli, Mcp, Taskboard, Web};
         match (self, face) {
             (Self::Invalid { hint, .. }, _) => hint.clone(),
             (Self::TooLarge { unit: "items", .. }, _) => "send fewer at a time".into(),
@@ -126,7 +127,7 @@ impl Refusal {
                 "find it with `dostuff search WORDS` or `dostuff list --all`".into()
             }
             (Self::NoTicket { .. }, Mcp) => "find it with list_issues".into(),
-            (Self::NoTicket { .. }, Web) => "search for it in the list".into(),
+            (Self::NoTicket { .. }, Web | Taskboard) => "search for it in the list".into(),
             (Self::NoProject { known, .. }, _) => format!("use one of {}", known.join(", ")),
             (Self::Ambiguous { .. }, _) => "name one by its id".into(),
             (Self::Renumbered { former, now }, _) => format!(
@@ -144,6 +145,7 @@ impl Refusal {
             (Self::NotInVerification { .. }, _) => "move it to Verification first".into(),
             (Self::Held { stale: true, .. }, _) => "claim it to take it over".into(),
             (Self::Held { from_you: true, .. }, _) => "stop working on it, and claim another ticket".into(),
+            (Self::Held { .. }, Taskboard) => "you may only comment; take another issue".into(),
             (Self::Held { .. }, _) => "you may only add notes; claim another ticket, or if you are the holder, give that name as the agent".into(),
             (Self::NothingReady { hindered: 0, working: 0, .. }, _) => "a ticket is ready once it is in Planned".into(),
             (Self::NothingReady { .. }, _) => "try again when other work finishes, or more is planned".into(),
@@ -161,6 +163,8 @@ impl Refusal {
             (Self::SignOff { .. }, Mcp) => "ask with request_ticket_close".into(),
             (Self::Locked { id, .. } | Self::Promotion { id }, Cli) => format!("ask with `dostuff propose {id} … --reason TEXT`"),
             (Self::Locked { .. } | Self::Promotion { .. }, Mcp) => "ask with propose_change".into(),
+            (Self::SignOff { .. }, Taskboard) => "move it to in_review, and ask the user".into(),
+            (Self::Locked { .. } | Self::Promotion { .. }, Taskboard) => "propose the change".into(),
             (Self::NeedsPerson { .. }, _) => {
                 "ask a person to do it, on the board or in their own terminal".into()
             }

@@ -67,7 +67,11 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
     if scene.disputed {
         return Err(Refusal::Disputed { id: id(), field: field.label() });
     }
-    if policy == Policy::Open {
+    let old_note = if let Field::Note(id) = field { ticket.note(id).ok() } else { None };
+    if old_note.is_some_and(|note| note.by.is_person()) {
+        check_person(actor, format!("change a person's note on {}", id()))?;
+    }
+    if policy == Policy::Open || field.is_bookkeeping() {
         return Ok(());
     }
 
@@ -86,7 +90,7 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         }
         Field::Claim | Field::Proposal(_) => Ok(()),
         Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
-            allow(!value.is_null() || scene.undoing, false)
+            allow(!value.is_null() && old_note.is_none() || scene.undoing, false)
         }
         Field::Order => allow(scene.moved || scene.undoing, false),
         Field::Description => allow(draft || policy == Policy::Guarded, true),

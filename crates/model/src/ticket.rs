@@ -48,6 +48,16 @@ pub struct Ticket {
     pub created_at: Time,
     pub updated_at: Time,
     pub resolved_at: Option<Time>,
+    /// The conversation that last worked on it, in a host that has them.
+    pub thread: Option<String>,
+    /// Starts at 1, and rises with each command that changes a field which Taskboard has.
+    #[serde(skip)]
+    pub version: u64,
+    #[serde(skip)]
+    pub archived_at: Option<Time>,
+    /// The id and the time, for each edit of a note.
+    #[serde(skip)]
+    pub note_edits: Vec<(String, Time)>,
     #[serde(skip)]
     pub links: Vec<Link>,
     /// Its claim was let go, and nobody has taken it since.
@@ -201,6 +211,8 @@ impl Ticket {
                 Some(Ruling { at: change.at, by: change.actor.clone(), ..change.read()? })
             });
         }
+        ticket.count_version(log);
+        ticket.date_edited_notes(log);
         for change in log.changes() {
             if change.field == Field::Status {
                 let by = change.actor.clone();
@@ -253,6 +265,40 @@ impl Ticket {
         Some(ticket)
     }
 
+    fn count_version(&mut self, log: &Log) {
+        let mut counted = None;
+        for change in log.changes().iter().filter(|change| change.field.is_versioned()) {
+            if counted.replace(change.group) != Some(change.group) {
+                self.version += 1;
+            }
+            if let Field::Extra(_) = change.field {
+                self.version = self.version.max(change.read::<u32>().unwrap_or_default().into());
+            }
+        }
+    }
+
+    /// An edited note keeps its author, its time and its place.
+    fn date_edited_notes(&mut self, log: &Log) {
+        let notes = || {
+            log.changes().iter().filter_map(|change| match &change.field {
+                Field::Note(id) if !change.value.is_null() => Some((id, change)),
+                _ => None,
+            })
+        };
+        let edits = notes().filter(|(_, change)| !change.replaces.is_empty());
+        self.note_edits = edits.map(|(id, change)| (id.clone(), change.at)).collect();
+        if self.note_edits.is_empty() {
+            return;
+        }
+        let first: HashMap<_, _> = notes().rev().collect();
+        for note in &mut self.notes {
+            if let Some(change) = first.get(&note.id) {
+                (note.at, note.by) = (change.at, change.actor.clone());
+            }
+        }
+        self.notes.sort_by_key(|note| first.get(&note.id).map(|change| change.moment()));
+    }
+
     fn take(&mut self, change: &Change) {
         let (at, by) = (change.at, || change.actor.clone());
         match &change.field {
@@ -285,7 +331,7 @@ impl Ticket {
             Field::StartDate => self.start_date = change.read(),
             Field::DueDate => self.due_date = change.read(),
             Field::Branch => self.branch = change.read(),
-            Field::Archived => self.archived = true,
+            Field::Archived => (self.archived, self.archived_at) = (true, Some(at)),
             Field::Trashed => self.trashed = true,
             Field::Tag(_) => self.tags.extend(change.read()),
             Field::Alias(_) => self.aliases.extend(change.read()),
@@ -306,7 +352,12 @@ impl Ticket {
                     ..file
                 }));
             }
-            Field::Extra(key) => drop(self.extra.insert(key.clone(), change.value.clone())),
+            Field::Extra(key) => {
+                if key == Field::THREAD {
+                    self.thread = change.read();
+                }
+                self.extra.insert(key.clone(), change.value.clone());
+            }
             _ => {}
         }
     }
@@ -359,6 +410,12 @@ impl Ticket {
                     "the inbox gives the id of each",
                 )
             })
+    }
+
+    pub fn note(&self, id: &str) -> Result<&Note, Refusal> {
+        self.notes.iter().find(|note| note.id == id).ok_or_else(|| {
+            Refusal::invalid(format!("{} has no note {id:?}", self.id), "read the ticket again")
+        })
     }
 
     /// By id, or else the latest with that file name.

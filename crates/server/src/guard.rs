@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use dostuff_model::{Refusal, limits};
@@ -35,11 +35,12 @@ pub(crate) async fn local_only(request: Request, next: Next) -> Response {
             || Uri::try_from(origin.as_bytes())
                 .is_ok_and(|origin| origin.host().is_some_and(is_loopback))
     };
+    let forbidden =
+        |code, message: &str| crate::taskboard::Failure::new(403, code, message).into_response();
     let mut response = if !host.is_some_and(|host| is_loopback(host.host())) {
-        (StatusCode::FORBIDDEN, "The Host must be localhost or 127.0.0.1.\n").into_response()
+        forbidden("INVALID_HOST", "The Host must be localhost or 127.0.0.1.")
     } else if !request.headers().get(header::ORIGIN).is_none_or(local_origin) {
-        (StatusCode::FORBIDDEN, "Pages from other origins may not call this server.\n")
-            .into_response()
+        forbidden("INVALID_ORIGIN", "Pages from other origins may not call this server.")
     } else {
         next.run(request).await
     };

@@ -1,7 +1,7 @@
 //! The HTTP server's life: bind, serve until a signal, close.
 
 use std::io;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,18 +11,19 @@ use dostuff_store::Board;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
+use crate::app::App;
 use crate::pool::Pool;
 use crate::web::{self, Assets};
-use crate::{guard, mcp};
+use crate::{guard, mcp, taskboard};
 
 const HEADER_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Options {
-    /// 0 for any free one. A busy port also gives way to a free one.
-    pub port: u16,
     pub assets: Assets,
     /// Who a request with the board's key is from.
     pub person: Actor,
+    /// A page of another port on this machine may show the board in a frame.
+    pub embeddable: bool,
     /// Without, it serves only the web board.
     pub for_agents: bool,
     /// It also stops when stdin closes, as it does when the program that started it dies.
@@ -37,15 +38,25 @@ pub struct Server {
 }
 
 impl Server {
-    /// Binds loopback only.
-    pub fn bind(board: Board, options: Options) -> io::Result<Self> {
-        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = bind(options.port).or_else(|_| bind(0))?;
+    /// Refuses a listener that other machines could reach.
+    pub fn new(listener: TcpListener, board: Board, options: Options) -> io::Result<Self> {
+        if !listener.local_addr()?.ip().is_loopback() {
+            return Err(io::Error::other("dostuff serves only on a loopback address"));
+        }
         listener.set_nonblocking(true)?;
         let pool = Arc::new(Pool::new(board));
-        let mut router = web::routes(pool.clone(), options.assets, options.person);
+        let Options { assets, person, embeddable, .. } = options;
+        let app = App {
+            pool: pool.clone(),
+            assets,
+            embeddable,
+            person,
+            feed: Arc::default(),
+            syncing: Arc::default(),
+        };
+        let mut router = web::routes(app.clone());
         if options.for_agents {
-            router = router.merge(mcp::http::routes(pool.clone()));
+            router = router.merge(mcp::http::routes(pool.clone())).merge(taskboard::routes(app));
         }
         let router = router.layer(axum::middleware::from_fn(guard::local_only));
         Ok(Self { listener, router, pool, attached: options.attached })

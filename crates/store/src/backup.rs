@@ -14,9 +14,10 @@ impl Reader<'_> {
     }
 
     /// Gives `take` each run of changes that one command made to one ticket or project.
-    pub fn replay(&self, mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
+    /// It starts after one mark, and ends with another.
+    pub fn replay(&self, marks: [i64; 2], mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
         let mut select = self.db.prepare(log::ALL)?;
-        let mut rows = select.query([])?;
+        let mut rows = select.query(marks)?;
         let mut open: Option<(String, String, Vec<Change>)> = None;
         let mut close = |(kind, guid, run): (String, String, _)| {
             take(Log::new(kind.as_str().into(), Guid::new(guid), run))

@@ -4,7 +4,7 @@
 //!
 //! Checked by `tests/convergence.rs`.
 
-use dostuff_model::{Card, Change, Field, Log, Project, Status, Subject, Ticket, TicketId};
+use dostuff_model::{Card, Change, Field, Guid, Log, Project, Status, Subject, Ticket, TicketId};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::ready::Doubts;
@@ -85,7 +85,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         was.map(|was| count.execute((was.0, was.1, was.2, -1))).transpose()?;
     }
     db.prepare_cached(
-        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+        "INSERT OR REPLACE INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         key,
@@ -104,6 +104,9 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         ticket.is_on_offer(),
         ticket.claim.as_ref().map(|claim| claim.active_at.millis()),
         ticket.blocked.is_some(),
+ ticket.start_date.as_ref().or(ticket.due_date.as_ref()),
+ ticket.due_date,
+ ticket.resolved_at.map(|at| at.millis()),
     ])?;
     let card = serde_json::to_string(&Card::from(ticket))?;
     db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;
@@ -134,6 +137,9 @@ fn update_part(db: &Connection, key: i64, ticket: &Ticket, change: &Change) -> R
         }
         Field::Alias(alias) => {
             run("DELETE FROM names WHERE name = ? AND ticket = ?", params![alias, key])
+        }
+        Field::Note(id) | Field::Attachment(id) if Guid::is_uuid(id) => {
+            run("INSERT OR IGNORE INTO names VALUES (' ' || ?, ?)", params![id, key])
         }
         Field::Link(kind, target) => {
             let values = params![key, kind.as_str(), target.as_str()];

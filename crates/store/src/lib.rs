@@ -21,6 +21,7 @@ mod reader;
 mod ready;
 mod search;
 mod settings;
+mod throughput;
 mod workspace;
 mod writer;
 
@@ -36,7 +37,8 @@ pub use key::Key;
 pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
 pub use reader::Reader;
 pub use settings::{Setting, Settings, Source};
-pub use workspace::{BESIDE_CODE, Workspace};
+pub use throughput::Week;
+pub use workspace::{BESIDE_CODE, TASKBOARD_DATA, Workspace};
 pub use writer::Writer;
 
 use dostuff_model::Time;

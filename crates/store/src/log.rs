@@ -11,7 +11,7 @@ const SELECT: &str =
 /// What `change` reads, and then the subject.
 pub(crate) const ALL: &str =
     "SELECT id, field, value, at, step, role, name, command, imported, undoes, replaces, kind, guid
-    FROM changes CROSS JOIN subjects ON key = subject ORDER BY seq";
+    FROM changes CROSS JOIN subjects ON key = subject WHERE seq > ? AND seq <= ? ORDER BY seq";
 
 /// How changes came to this clone.
 #[derive(Clone, Copy, PartialEq)]

@@ -25,7 +25,14 @@ pub struct Query {
     /// A word may also be the ticket's type, priority or status.
     pub facets: bool,
     pub awaiting: bool,
-    pub blocked: bool,
+    /// Whether it is flagged.
+    pub blocked: Option<bool>,
+    /// It has a start or a due date.
+    pub dated: bool,
+    /// It is due before this date.
+    pub due_before: Option<String>,
+    /// Its claim has lapsed.
+    pub stale: bool,
     /// An agent could start it now.
     pub ready: bool,
     /// It has a link, from either end.
@@ -42,6 +49,8 @@ pub enum Shelf {
     Board,
     Archive,
     Trash,
+    /// The board and the archive.
+    Kept,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
@@ -63,6 +72,12 @@ pub enum Sort {
     Waiting,
     /// As `claim` takes them: started work first, then by priority, then as the cards lie.
     Urgency,
+    /// By start date, or due date where there is none.
+    Schedule,
+    /// As Taskboard lists them: from Thinking on, with the flagged after Verification.
+    #[serde(skip)]
+    #[ts(skip)]
+    Columns,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -131,6 +146,11 @@ impl Reader<'_> {
             Sort::Priority => ("creation", "t.priority, t.created DESC, t.key DESC"),
             Sort::Number => ("number", "t.number, t.prefix"),
             Sort::Urgency => ("place", "t.stage, t.priority, t.rank, t.key"),
+            Sort::Schedule => ("place", "t.starts, t.key"),
+            Sort::Columns => (
+                "place",
+                "iif(t.stage > 3, t.stage + 1, iif(t.blocked, 4, 3 - t.stage)), t.rank, t.created, t.key",
+            ),
             Sort::Waiting => ("place", "t.awaiting, t.key"),
             Sort::Relevance if query.text.trim().is_empty() => {
                 ("update", "t.updated DESC, t.key DESC")
@@ -204,6 +224,19 @@ impl Reader<'_> {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
+    /// The tags of a project's tickets outside the trash, oldest first.
+    pub fn tags_in(&self, project: &Guid) -> Result<Vec<String>> {
+        let sql = "SELECT min(name) FROM tags CROSS JOIN tickets ON key = ticket WHERE project = ? AND shelf < 2
+             GROUP BY tag ORDER BY min(ticket), tag";
+        self.column(sql, [self.project_key(project)?])
+    }
+
+    /// The project to show first: the default one, unless only others have tickets.
+    pub fn home(&self) -> Result<Guid> {
+        let sql = "SELECT guid FROM counts JOIN subjects ON key = project WHERE n > 0 ORDER BY project LIMIT 1";
+        Ok(self.first::<String>(sql, [])?.map_or_else(Project::default_guid, Guid::new))
+    }
+
     pub(crate) fn project_key(&self, guid: &Guid) -> Result<i64> {
         Ok(log::subject_key(self.db, guid)?.unwrap_or(-1))
     }
@@ -216,7 +249,10 @@ impl Reader<'_> {
             "characters",
         )?;
         limits::check("the list of tags", query.tags.len() as u64, 100, "items")?;
-        let mut conditions = vec![format!("t.shelf = {}", query.shelf as i64)];
+        let mut conditions = vec![match query.shelf {
+            Shelf::Kept => "t.shelf IN (0, 1)".into(),
+            shelf => format!("t.shelf = {}", shelf as i64),
+        }];
         let mut values: Vec<Value> = Vec::new();
         let mut driver = None;
         if let Some(reference) = &query.project {
@@ -246,14 +282,29 @@ impl Reader<'_> {
             driver.get_or_insert("tickets t INDEXED BY tickets_awaiting");
             conditions.push("t.awaiting IS NOT NULL".into());
         }
+        const LAPSED: &str =
+            "max(t.held, coalesce((SELECT renewed FROM leases WHERE ticket = t.key), 0)) < ?";
         if query.ready {
             driver.get_or_insert("tickets t INDEXED BY tickets_ready");
-            let renewed = "coalesce((SELECT renewed FROM leases WHERE ticket = t.key), 0)";
-            conditions.push(format!("t.ready AND (t.held IS NULL OR max(t.held, {renewed}) < ?)"));
+            conditions.push(format!("t.ready AND (t.held IS NULL OR {LAPSED})"));
             values.push(self.lease()?.cutoff().millis().into());
         }
-        if query.blocked {
-            conditions.push("t.blocked".into());
+        if query.stale {
+            conditions.push(format!("t.stage IN (0, 1) AND t.awaiting IS NULL AND {LAPSED}"));
+            values.push(self.lease()?.cutoff().millis().into());
+        }
+        if query.blocked == Some(true) {
+            driver.get_or_insert("tickets t INDEXED BY tickets_flagged");
+        }
+        conditions
+            .extend(query.blocked.map(|is| if is { "t.blocked" } else { "NOT t.blocked" }.into()));
+        if query.dated || query.due_before.is_some() {
+            driver.get_or_insert("tickets t INDEXED BY tickets_dated");
+            conditions.push("t.starts IS NOT NULL".into());
+        }
+        if let Some(date) = &query.due_before {
+            conditions.push("t.due < ?".into());
+            values.push(date.clone().into());
         }
         if query.linked {
             let inbound = "SELECT 1 FROM subjects s CROSS JOIN links l WHERE s.key = t.key AND l.target = s.guid";
@@ -271,7 +322,8 @@ impl Reader<'_> {
         }
         let tallied = driver.is_none()
             && !query.linked
-            && !query.blocked
+            && !query.stale
+            && query.blocked.is_none()
             && query.kinds.is_empty()
             && query.priorities.is_empty();
         Ok(Filter { driver, conditions: conditions.join(" AND "), values, tallied })

@@ -135,6 +135,12 @@ impl<'a> Reader<'a> {
         Ok(Reference::only(reference, cards, keys.len())?)
     }
 
+    /// The ticket that has or had a note or attachment with this UUID.
+    pub fn owner_of(&self, uuid: &str) -> Result<Option<Guid>> {
+        let sql = "SELECT guid FROM names JOIN subjects ON key = ticket WHERE name = ' ' || ?";
+        Ok(self.first::<String>(sql, [uuid])?.map(Guid::new))
+    }
+
     /// Every change to a ticket or project.
     pub fn log(&self, guid: &Guid) -> Result<Log> {
         log::load(self.db, self.key_of(guid)?)
@@ -180,7 +186,12 @@ impl<'a> Reader<'a> {
 
     /// The ticket, with the cards at the other end of its links. Trashed ones are left out.
     pub fn detail(&self, guid: &Guid) -> Result<Detail> {
-        let mut detail = self.detail_at(self.key_of(guid)?)?;
+        self.with_inbound(self.detail_at(self.key_of(guid)?)?)
+    }
+
+    /// Completes one of `details`.
+    pub fn with_inbound(&self, mut detail: Detail) -> Result<Detail> {
+        let guid = detail.ticket.guid.clone();
         let mut select = self.db.prepare_cached(
             "SELECT source, kind FROM links WHERE target = ? ORDER BY source, kind",
         )?;

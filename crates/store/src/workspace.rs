@@ -9,6 +9,7 @@ use crate::{Result, Setting, Settings, Source};
 
 /// Where DoStuff keeps its board, and we ours outside git.
 pub const BESIDE_CODE: &str = ".vscode/dostuff";
+pub const TASKBOARD_DATA: &str = "TASKBOARD_DATA_DIR";
 const SETTINGS: &str = ".vscode/settings.json";
 const DATABASE: &str = "board.db";
 
@@ -48,9 +49,13 @@ impl Workspace {
             settings_file,
         };
         let settings = Settings::read(&workspace, Vec::new());
+        let of_taskboard = std::env::var_os(TASKBOARD_DATA).filter(|path| !path.is_empty());
         if let Some(path) = storage_flag {
             (workspace.storage, workspace.storage_source) =
                 (std::path::absolute(path)?, Source::Flag);
+        } else if let Some(path) = of_taskboard {
+            (workspace.storage, workspace.storage_source) =
+                (std::path::absolute(path)?, Source::Variable(TASKBOARD_DATA));
         } else if settings.source(Setting::StoragePath) != Source::Default {
             workspace.storage_source = settings.source(Setting::StoragePath);
             if let (Source::File, Some(dir)) = (workspace.storage_source, configured) {

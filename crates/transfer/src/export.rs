@@ -77,7 +77,7 @@ pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io:
 
 fn back_up(board: &Reader, out: &mut dyn Write) -> Result<()> {
     let mut archive = archive::Writer::new(out)?;
-    board.replay(|run| Ok(archive.add_log(&run)?))?;
+    board.replay([0, board.mark()?], |run| Ok(archive.add_log(&run)?))?;
     for hash in board.all_files()? {
         if let Some(bytes) = board.workspace.blob(&hash)? {
             archive.add_file(&bytes)?;

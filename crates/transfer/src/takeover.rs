@@ -1,4 +1,4 @@
-//! The first use of a workspace where DoStuff left a board.
+//! The first use of a workspace where DoStuff left a board, or of Taskboard's data directory.
 //!
 //! Each of its folders is dealt with once: imported if our board is empty, and otherwise offered.
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use dostuff_formats::Options;
-use dostuff_formats::dostuff::holds_board;
+use dostuff_formats::{dostuff, taskboard};
 use dostuff_model::{Actor, Face};
 use dostuff_store::{BESIDE_CODE, Board, Reader, Result, Workspace, now};
 
@@ -23,7 +23,7 @@ pub fn first_use(board: &mut Board, start: &Path) -> Option<String> {
     let folders = near(board.workspace(), start);
     let first = folders.first()?.clone();
     let problem = meet(board, folders).err()?.problem(Face::Cli);
-    Some(format!("DoStuff's tickets in {} are not imported: {}", first.display(), problem.message))
+    Some(format!("the tickets in {} are not imported: {}", first.display(), problem.message))
 }
 
 /// What `first_use` has yet to say. It is said once.
@@ -37,10 +37,13 @@ pub fn notice(board: &mut Board) -> Option<String> {
     take.ok()?
 }
 
-/// The folder of DoStuff's that importing `path` would read, if any.
+/// The folder that importing `path` would read, if any.
 pub fn folder_at(path: &Path) -> Option<PathBuf> {
     let path = path.canonicalize().ok()?;
-    let beside = path.parent().filter(|_| path.ends_with("dostuff.db")).map(Path::to_owned);
+    let beside = path
+        .parent()
+        .filter(|_| path.ends_with("dostuff.db") || path.ends_with(taskboard::DATABASE))
+        .map(Path::to_owned);
     beside.into_iter().chain([path.join(BESIDE_CODE), path.clone()]).find(|dir| holds_board(dir))
 }
 
@@ -51,6 +54,10 @@ pub fn settle(board: &mut Board, folder: PathBuf) -> Result<()> {
         met.insert(folder.clone());
         board.set_memo(MET, &met)
     })
+}
+
+fn holds_board(folder: &Path) -> bool {
+    dostuff::holds_board(folder) || folder.join(taskboard::DATABASE).is_file()
 }
 
 fn boards_among(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
@@ -98,22 +105,28 @@ fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
             && !board.has_tickets()?
             && met.insert(first.clone())
         {
-            lines.extend(told(&Import::by(&Actor::default()).within(board, source)?, &first));
+            // As a person, for whom Taskboard's projects stay open.
+lines.extend(told(&Import::by(&Actor::person(None)).within(board, source)?, &first));
         }
         for folder in folders.into_iter().filter(|folder| met.insert(folder.clone())) {
+            let tool = if dostuff::holds_board(&folder) { "DoStuff" } else { "Taskboard" };
             let folder = folder.display();
-            lines.push(format!("DoStuff has a board in {folder}. To add its tickets, run `dostuff import` on that folder."));
+            lines.push(format!("{tool} has a board in {folder}. To add its tickets, run `dostuff import` on that folder."));
         }
         board.set_memo(MET, &met)?;
         board.set_memo(NOTICE, &Some(lines.join("\n")).filter(|text| !text.is_empty()))
     })
 }
 
-fn told(Imported { report, skipped, repaired, .. }: &Imported, folder: &Path) -> Option<String> {
+fn told(
+    Imported { source, report, skipped, repaired, .. }: &Imported,
+    folder: &Path,
+) -> Option<String> {
     let (count, remarks) = (report.added, skipped.len() + repaired.len());
     let tickets = if count == 1 { "ticket" } else { "tickets" };
+    let tool = if source.contains("Taskboard") { source } else { "DoStuff" };
     let mut text = format!(
-        "Imported {count} {tickets} from DoStuff's board in {}, which is left as it was.",
+        "Imported {count} {tickets} from {tool}'s board in {}, which is left as it was.",
         folder.display()
     );
     if remarks > 0 {

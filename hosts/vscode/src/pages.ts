@@ -16,6 +16,8 @@ const TITLES: Record<string, string> = {
   inbox: "Inbox",
   graph: "Graph",
   activity: "Activity",
+  timeline: "Timeline",
+  overview: "Overview",
 };
 /** What is half typed must outlast a look at another tab. */
 const KEPT = { retainContextWhenHidden: true };

@@ -14,7 +14,7 @@ export const readTicket = async (board: Board, id: string) =>
 /** The `project` parameter that leads to a ticket. */
 export async function projectOf(board: Board, { project }: Pick<Card, "project">): Promise<string | null> {
   const { projects } = await board.json<Session>("/v1/session");
-  return projects.slice(1).find(({ guid }) => guid === project)?.key ?? null;
+  return projects.find(({ guid }) => guid === project)?.key ?? null;
 }
 
 export function provideHovers(board: Board): vscode.Disposable {

@@ -21,6 +21,7 @@ import type {
   SyncStatus,
   TagUse,
   TicketType,
+  Week,
 } from "./types";
 
 export interface Filter {
@@ -32,6 +33,9 @@ export interface Filter {
   q?: string;
   awaiting?: true;
   blocked?: true;
+  dated?: true;
+  stale?: true;
+  dueBefore?: string;
   trashed?: true;
   archived?: true;
   sort?: Sort;
@@ -64,6 +68,7 @@ export const api = {
   commit: (sha: string) => get<CommitInfo>(`/v1/commits/${encodeURIComponent(sha)}`),
   diff: (sha: string) => get<Diff>(`/v1/commits/${encodeURIComponent(sha)}/diff`),
   history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
+  throughput: (project: string) => get<Week[]>(`/v1/throughput?${queryString({ project })}`),
   tags: () => get<TagUse[]>("/v1/tags"),
   command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),

@@ -55,7 +55,7 @@ proposals: number,
 /**
  * How many fields have two values.
  */
-conflicts: number, claim: Claim | null,
+conflicts: number, claim: Claim | null, assignee: string | null, startDate: string | null, dueDate: string | null,
 /**
  * Lanes sort by this, lowest first.
  */
@@ -253,6 +253,8 @@ export type Note = { id: string,
  */
 lead: string | null, text: string, at: Time, by: Actor, };
 
+export type NoteEdit = { id: string, text: string, };
+
 export type Page = {
 /**
  * All matches, not just this page.
@@ -274,7 +276,7 @@ tasks?: Array<NewTask>, addTasks?: Array<NewTask>, editTasks?: Array<TaskEdit>, 
 /**
  * Replaces the links stored on this ticket. Unknown targets are dropped, with a warning.
  */
-links?: Array<LinkTo>, addLinks?: Array<LinkTo>, removeLinks?: Array<LinkTo>, removeAttachments?: Array<string>, note?: string, commit?: string, expect?: Expect, };
+links?: Array<LinkTo>, addLinks?: Array<LinkTo>, removeLinks?: Array<LinkTo>, removeAttachments?: Array<string>, note?: string, editNotes?: Array<NoteEdit>, removeNotes?: Array<string>, commit?: string, expect?: Expect, };
 
 export type Place = "top" | "bottom" | { "before": string } | { "after": string };
 
@@ -360,6 +362,10 @@ laneCap: number, autoSave: boolean,
  */
 projects: Array<Project>,
 /**
+ * The project to show when none is named.
+ */
+home: Guid,
+/**
  * News of tickets that DoStuff left here. Only one answer has it.
  */
 notice: string | null, };
@@ -369,7 +375,7 @@ notice: string | null, };
  */
 export type SetAside = { path: string, reason: string, };
 
-export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency";
+export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency" | "schedule";
 
 export type Status = "Thinking" | "Planned" | "Working" | "Verification" | "Complete" | "Closed";
 
@@ -422,7 +428,11 @@ blocked: string | null, request: Request | null,
 /**
  * The answer to the last request.
  */
-decision: Decision | null, claim: Claim | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null, };
+decision: Decision | null, claim: Claim | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null,
+/**
+ * The conversation that last worked on it, in a host that has them.
+ */
+thread: string | null, };
 
 /**
  * A ticket's name, such as `DS-042`.
@@ -441,6 +451,8 @@ export type Token = { token: string, };
 export type Trouble = { code: string, message: string, hint: string | null, };
 
 export type Verdict = "approved" | "denied";
+
+export type Week = { from: Time, created: number, completed: number, };
 
 /**
  * `from` is the value that the agent saw.

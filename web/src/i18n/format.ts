@@ -32,6 +32,20 @@ export function formatAgo(time: string): string {
   return (age < 300 * DAY ? day : date).format(then);
 }
 
+/** A date as the number of days since 1970. */
+export const dayOf = (date: string) => Date.parse(date) / DAY;
+export const dateOf = (day: number) => new Date(day * DAY).toISOString().slice(0, 10);
+
+/** Where the user is. */
+export const today = computed(() =>
+  Math.floor((clock.value - new Date(clock.value).getTimezoneOffset() * MINUTE) / DAY),
+);
+
+export function formatDate(date: string): string {
+  const isNear = Math.abs(dayOf(date) - today.value) < 180;
+  return formats.value[isNear ? "day" : "date"].format(new Date(`${date}T12:00`));
+}
+
 export const formatMoment = (time: string) => formats.value.moment.format(Date.parse(time));
 
 export const formatNumber = (value: number) => formats.value.number.format(value);

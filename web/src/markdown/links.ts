@@ -18,7 +18,7 @@ export function destinationOf(address: string): Destination | null {
   // As DoStuff and Taskboard write it.
   const [, id] =
     /^dostuff:\/\/attachments\/[^/]+\/([^/]+)$/.exec(address) ??
-    /^\/?api\/attachments\/([^/]+)\/content$/.exec(address) ??
+    /^\/?api\/attachments\/(?:[^/~]+~)?([^/]+)\/content$/.exec(address) ??
     [];
   if (id) return { kind: "attachment", id };
   // With no scheme and no host, it can only be a path.

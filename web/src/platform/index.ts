@@ -24,6 +24,17 @@ export interface Host {
   openCommit?(sha: string): void;
   /** Asks a board in another page to offer its lanes to this card; null takes that back. */
   offerLanes?(card: Card | null): void;
+  /** In a host that has conversations with an agent. */
+  conversations?: {
+    open(id: string): void;
+    start(wish: {
+      taskId: string;
+      identifier: string;
+      title: string;
+      instruction: string;
+      workspacePath?: string;
+    }): void;
+  };
   /** The host sets the theme, so the page offers no choice. */
   ownsTheme?: boolean;
   /** The host has its own bar above the page. */

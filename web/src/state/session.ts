@@ -22,8 +22,11 @@ export const session = computed(() => {
 const projectKey = param("project");
 
 export const project = computed((): Project => {
-  const { projects } = session.value;
-  const found = projects.find(({ key }) => key === projectKey.value) ?? projects[0];
+  const { projects, home } = session.value;
+  const found =
+    projects.find(({ key }) => key === projectKey.value) ??
+    projects.find(({ guid }) => guid === home) ??
+    projects[0];
   if (!found) throw new Error("the board has no project");
   return found;
 });

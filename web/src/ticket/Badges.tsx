@@ -1,12 +1,14 @@
 import "./ticket.css";
 import "./badges.css";
-import { Ban, Bot, Clock, FileDiff, GitMerge } from "lucide-preact";
+import { Ban, Bot, Clock, FileDiff, GitMerge, User } from "lucide-preact";
 import type { Card, Claim } from "../api/types";
 import { messages } from "../i18n";
 import { formatAgo } from "../i18n/format";
 import { claimWords, useIsStale } from "./claim";
+import { Due } from "./Due";
 import { ProgressRing } from "./icons";
 import { t } from "./messages";
+import { shownName } from "./vocabulary";
 
 const words = messages(
   {
@@ -36,12 +38,9 @@ function Holder({ claim }: { claim: Claim }) {
   );
 }
 
-/** What a ticket's row or card says of its state: what awaits a decision, a block, its holder, and task progress. */
-export function Badges({
-  card: { request, proposals, conflicts, claim, blocked, tasksDone, tasksTotal },
-}: {
-  card: Card;
-}) {
+/** What a ticket's row or card says of its state: what awaits a decision, a block, its due date, who has it, and task progress. */
+export function Badges({ card }: { card: Card }) {
+  const { request, proposals, conflicts, claim, assignee, blocked, tasksDone, tasksTotal } = card;
   return (
     <>
       {request && (
@@ -68,7 +67,14 @@ export function Badges({
           {t.blocked}
         </span>
       )}
+      <Due ticket={card} />
       {claim && <Holder claim={claim} />}
+      {assignee && !claim && (
+        <span class="chip" title={assignee}>
+          <User />
+          <span class="truncate">{shownName(assignee)}</span>
+        </span>
+      )}
       {tasksTotal > 0 && (
         <span class="chip" title={t.tasksDone(tasksDone, tasksTotal)}>
           <ProgressRing done={tasksDone} total={tasksTotal} />

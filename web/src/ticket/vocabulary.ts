@@ -12,6 +12,8 @@ export const isActive = (status: Status) =>
   status === "Planned" || status === "Working" || status === "Verification";
 export const isFinished = (status: Status) => status === "Complete" || status === "Closed";
 
+export const UNFINISHED = STATUSES.filter((status) => !isFinished(status));
+
 export const statusNames = messages<Record<Status, string>>(
   {
     Thinking: "Thinking",
@@ -71,6 +73,7 @@ export const sortNames = messages<Record<Sort, string>>(
     relevance: "Best match",
     waiting: "Longest waiting",
     urgency: "Next to claim",
+    schedule: "Start date",
   },
   {
     board: "手动排序",
@@ -84,6 +87,7 @@ export const sortNames = messages<Record<Sort, string>>(
     relevance: "最佳匹配",
     waiting: "等待最久",
     urgency: "认领顺序",
+    schedule: "开始日期",
   },
 );
 
@@ -120,5 +124,8 @@ const roleNames = messages<Record<Actor["kind"], string>>(
   { person: "A person", agent: "An agent", import: "An import" },
   { person: "用户", agent: "智能体", import: "导入" },
 );
+
+/** Without the id that a user of Taskboard's has after it. */
+export const shownName = (name: string) => name.replace(/ <[^<>]+>$/, "");
 
 export const actorName = ({ name, kind }: Actor) => name ?? roleNames[kind];

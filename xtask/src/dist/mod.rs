@@ -1,12 +1,14 @@
 //! What users install, for this platform. Nothing is published.
 
+mod dsh;
 mod licences;
 mod vscode;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use xshell::Shell;
+use serde_json::{Value, json};
+use xshell::{Shell, cmd};
 
 use crate::cargo::release_binary;
 use crate::install;
@@ -38,7 +40,7 @@ impl<'a> Kit<'a> {
     }
 
     pub fn all(&self) -> Result<Vec<PathBuf>> {
-        Ok(vec![self.vsix()?])
+        Ok(vec![self.vsix()?, self.dsh_plugin()?])
     }
 
     /// A folder to pack, with the licences, and the binary in `bin`.
@@ -49,6 +51,19 @@ impl<'a> Kit<'a> {
         self.sh.copy_file("LICENSE", &folder)?;
         self.sh.write_file(folder.join("THIRD-PARTY-LICENSES.txt"), &self.notices)?;
         Ok(folder)
+    }
+
+    /// The package then refuses to install on another platform.
+    fn npm_pack(&self, folder: &Path) -> Result<PathBuf> {
+        let (sh, npm, (os, arch)) = (self.sh, install::npm()?, platform());
+        let _inside = sh.push_dir(folder);
+        let mut manifest: Value = serde_json::from_str(&sh.read_file("package.json")?)?;
+        (manifest["os"], manifest["cpu"]) = (json!([os]), json!([arch]));
+        sh.write_file("package.json", serde_json::to_string_pretty(&manifest)?)?;
+        let name = cmd!(sh, "{npm} pack --silent --ignore-scripts").read()?;
+        let package = self.out.join(name.replace(".tgz", &format!("-{os}-{arch}.tgz")));
+        std::fs::rename(folder.join(name), &package)?;
+        Ok(package)
     }
 
     /// Each file keeps its path within `from`.

@@ -21,7 +21,7 @@ pub fn run(app: &App, args: Args) -> Result {
     std::fs::create_dir(&root)?;
     let board = sample::board(&root)?;
     let workspace = board.workspace().clone();
-    let server = serving::bind(board, args.port, &Default::default())?;
+    let server = serving::server(board, crate::listener::near(args.port)?, &Default::default())?;
     let port = server.port()?;
     server.run(|| {
         let (url, mut out) = (serving::sign_in_link(&workspace, port)?, Out::new());

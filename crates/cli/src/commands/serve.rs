@@ -3,10 +3,11 @@ use serde_json::json;
 
 use crate::app::App;
 use crate::error::Result;
+use crate::listener;
 use crate::output::{self, Out};
 use crate::serving::{self, Plan, SyncFlag};
 
-/// Serve the board and MCP over HTTP on 127.0.0.1
+/// Serve the board, MCP and Taskboard's API over HTTP on 127.0.0.1
 ///
 /// When it is ready, it prints one line of JSON with the port. It exits with 3 if another server
 /// has this workspace.
@@ -27,6 +28,9 @@ pub struct Args {
     /// For editors: stop when stdin closes, and leave MCP to a server that has the workspace
     #[arg(long)]
     attached: bool,
+    /// Let a page on another port of this machine show the board in a frame
+    #[arg(long)]
+    embeddable: bool,
     /// Print the settings in effect and where each is from, then exit
     #[arg(long)]
     print_config: bool,
@@ -41,8 +45,10 @@ pub fn run(app: &App, args: Args) -> Result {
     if args.print_config {
         return print_config(&mut Board::open(workspace)?, &args);
     }
-    let Args { port, takeover, no_mcp, attached, .. } = args;
-    let plan = Plan { port, takeover, no_sync: args.sync.no_sync, no_mcp, attached };
+    let Args { port, takeover, no_mcp, attached, embeddable, .. } = args;
+    let listener = if port.is_none() && !no_mcp { listener::of_taskboard()? } else { None };
+    let plan =
+        Plan { port, takeover, no_sync: args.sync.no_sync, no_mcp, attached, embeddable, listener };
     let storage = workspace.storage.to_string_lossy().into_owned();
     serving::serve(app.open(workspace)?, plan, |port, listed| {
         let mut ready = json!({ "port": port, "workspace": root });

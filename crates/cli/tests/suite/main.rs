@@ -16,6 +16,7 @@ mod setup;
 mod skill;
 mod support;
 mod sync;
+mod taskboard;
 mod text;
 mod transfer;
 mod undo;

@@ -1,8 +1,7 @@
 //! `serve`, the registry and MCP's HTTP transport, as DoStuff's scripts expect them.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 
 use rustix::process::Signal;
@@ -12,13 +11,6 @@ use crate::support::{Repo, Server, assert_contains, assert_includes, texts};
 
 fn registered(repo: &Repo) -> Value {
     fs::read_to_string(repo.registry()).unwrap().parse().unwrap()
-}
-
-/// The lines of a reply that never ends, head and all.
-fn open_stream(server: &Server, path: &str) -> impl Iterator<Item = String> + use<> {
-    let mut stream = TcpStream::connect(("127.0.0.1", server.port)).unwrap();
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-    BufReader::new(stream).lines().map(Result::unwrap)
 }
 
 #[test]
@@ -144,7 +136,7 @@ fn the_transport_answers_as_dostuff_does() {
     assert_includes(&torn.json(), json!({ "id": null, "error": { "code": -32700 } }));
     let batch = server.send("POST", "/mcp", &[kind], &format!("[{ping},{notice},{ping}]"));
     assert_includes(&batch.json(), json!([{ "id": 7 }, { "id": 7 }]));
-    let mut head = open_stream(&server, "/mcp").take_while(|line| !line.is_empty());
+    let mut head = server.stream("/mcp").take_while(|line| !line.is_empty());
     assert!(head.any(|line| line == "content-type: text/event-stream"));
 }
 
@@ -176,7 +168,7 @@ fn an_idempotency_key_replays_a_write_even_after_a_crash() {
 fn a_page_hears_what_another_process_writes() {
     let repo = Repo::with(&["Fix login"]);
     let server = repo.serve();
-    let mut events = open_stream(&server, "/v1/events").filter(|line| line.starts_with("data:"));
+    let mut events = server.stream("/v1/events").filter(|line| line.starts_with("data:"));
     events.next().unwrap();
     repo.agent("note 1 Hello").success();
     assert_contains(&events.next().unwrap(), repo.ticket("1")["guid"].as_str().unwrap());

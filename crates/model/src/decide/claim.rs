@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Draft, Ledger, Run};
-use crate::{Field, Refusal, Role, Status};
+use crate::{Field, Patch, Refusal, Role, Status};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn claim(
@@ -69,10 +69,16 @@ impl<L: Ledger> Run<'_, L> {
     }
 
     /// A named agent that moves a free ticket to Working claims it too.
-    pub(super) fn claim_by_moving(&self, draft: &mut Draft, to: Status) -> Result<(), Refusal> {
-        let actor = &self.context.actor;
-        let moves = to == Status::Working && draft.before.status != to;
-        if moves && actor.kind == Role::Agent && actor.name.is_some() && !self.holds(draft) {
+    pub(super) fn claim_by_editing(&self, draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
+        let (actor, eager) = (&self.context.actor, patch.foreign.claims);
+        let starts = patch.status == Some(Status::Working)
+            && (eager || draft.before.status != Status::Working);
+        let lapsed = eager && draft.before.claim.as_ref().is_some_and(|claim| claim.stale);
+        if (starts || lapsed)
+            && actor.kind == Role::Agent
+            && actor.name.is_some()
+            && !self.holds(draft)
+        {
             self.take(draft)?;
         }
         Ok(())

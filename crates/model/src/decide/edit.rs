@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::{Draft, Ledger, Run};
 use crate::{
-    Expect, Field, Guid, Log, NewAttachment, Note, Patch, Priority, Project, Refusal, Status,
-    Subject, Ticket, TicketType, limits,
+    Expect, Field, Guid, Log, NewAttachment, Patch, Priority, Project, Refusal, Status, Subject,
+    Ticket, TicketType, limits,
 };
 
 impl<L: Ledger> Run<'_, L> {
@@ -41,10 +41,17 @@ impl<L: Ledger> Run<'_, L> {
         if let Some(expect) = &patch.expect {
             check_fresh(&draft.before, expect)?;
         }
-        if let Some(status) = patch.status.filter(|_| !draft.creating) {
-            self.claim_by_moving(draft, status)?;
+        if !draft.creating {
+            self.claim_by_editing(draft, patch)?;
         }
         self.set_fields(draft, patch)?;
+        self.set_notes(draft, patch)?;
+        for (key, value) in &patch.foreign.extra {
+            draft.set(Field::Extra(key.clone()), value)?;
+        }
+        if let Some(rank) = patch.foreign.rank {
+            super::order::set_rank(draft, rank)?;
+        }
         if let Some(place) = &patch.place {
             self.place(draft, patch.status.unwrap_or(draft.before.status), place)?;
         }
@@ -76,7 +83,10 @@ impl<L: Ledger> Run<'_, L> {
         self.set_tasks(draft, patch)?;
         self.set_links(draft, patch)?;
         self.set_attachments(draft, patch)?;
-        patch.project.as_ref().map_or(Ok(()), |project| self.move_to_project(draft, project))
+        patch
+            .project
+            .as_ref()
+            .map_or(Ok(()), |project| self.move_to_project(draft, project, patch.foreign.keeps_id))
     }
 
     /// DoStuff's record has an entry for each of these when an agent does it.
@@ -89,25 +99,12 @@ impl<L: Ledger> Run<'_, L> {
         }
     }
 
-    pub(super) fn add_note(
-        &mut self,
-        draft: &mut Draft,
-        lead: Option<&str>,
-        text: &str,
-    ) -> Result<(), L::Error> {
-        let text = if text.trim().is_empty() { "" } else { limits::text("the note", text)? };
-        if lead.is_some() || !text.is_empty() {
-            let id = format!("{:016x}", self.ledger.random()? as u64);
-            draft.set(Field::Note(id), Note::value(lead, text))?;
-        }
-        Ok(())
-    }
-
     /// The ticket takes a number in its new project, and its old id still finds it.
     pub(super) fn move_to_project(
         &mut self,
         draft: &mut Draft,
         reference: &str,
+        keeps_id: bool,
     ) -> Result<(), L::Error> {
         let project = Project::find(&self.projects, reference)?;
         if project.guid != draft.before.project {
@@ -118,6 +115,11 @@ impl<L: Ledger> Run<'_, L> {
                     &self.context.actor,
                     format!("move a ticket into the project {}", project.name),
                 )?;
+            }
+            // The bridge shows DoStuff the default project, whose ids must all be DS numbers.
+            if keeps_id && !project.is_default() && draft.before.project != Project::default_guid()
+            {
+                return Ok(());
             }
             let old = draft.before.id.to_string();
             draft.set(Field::Id, self.next_id(&project.prefix)?)?;

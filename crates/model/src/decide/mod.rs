@@ -8,6 +8,7 @@ mod draft;
 mod edit;
 mod import;
 mod links;
+mod notes;
 mod order;
 mod project;
 mod propose;
@@ -155,6 +156,8 @@ pub fn apply<L: Ledger>(
         Command::CreateProject { name, prefix, policy } => {
             run.create_project(name, prefix.as_deref(), *policy)?
         }
+        Command::OpenProject { guid, key, name } => run.create_open_project(guid, key, name)?,
+        Command::MapProject { project, path } => run.map_project(project, path)?,
         Command::EditProject { project, name, policy } => {
             run.edit_project(project, name.as_deref(), *policy)?
         }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Draft, Ledger, Run, Side};
-use crate::{Field, Guid, Place, Status};
+use crate::{Field, Guid, Place, Refusal, Status};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn place(
@@ -61,9 +61,20 @@ impl<L: Ledger> Run<'_, L> {
                 above + 1.0
             }
         };
-        // A stored rank from before the last move no longer counts, so an equal one must be written again.
-        let stale = draft.get(&Field::Order).as_f64() == Some(rank)
-            && (draft.changes(&Field::Status) || draft.before.rank != rank);
-        Ok(draft.set(Field::Order, if stale { rank.next_up() } else { rank })?)
+        // Another value lets an undo tell the two apart.
+        Ok(draft.set(Field::Order, if is_stale(draft, rank) { rank.next_up() } else { rank })?)
     }
+}
+
+/// A stored rank from before the last move no longer counts, so an equal one must be written again.
+fn is_stale(draft: &Draft, rank: f64) -> bool {
+    draft.get(&Field::Order).as_f64() == Some(rank)
+        && (draft.changes(&Field::Status) || draft.before.rank != rank)
+}
+
+pub(super) fn set_rank(draft: &mut Draft, rank: f64) -> Result<(), Refusal> {
+    if !is_stale(draft, rank) {
+        return draft.set(Field::Order, rank);
+    }
+    draft.check(&Field::Order, &json!(rank)).map(|()| draft.insist(Field::Order, json!(rank)))
 }

@@ -1,5 +1,7 @@
 //! Making and changing projects.
 
+use serde_json::json;
+
 use super::{Draft, Ledger, Run};
 use crate::{
     Field, Guid, Policy, Project, Refusal, Subject, Ticket, TicketId, check_person, limits,
@@ -58,6 +60,47 @@ impl<L: Ledger> Run<'_, L> {
         draft.set(Field::Policy, policy.unwrap_or_default())?;
         if policy == Some(Policy::Open) {
             self.applied.weighty.push(format!("create {name} with the open policy"));
+        }
+        self.append(draft).map(drop)
+    }
+
+    /// No ticket of another project can reach it by an agent's hand, so it frees none from its rules.
+    pub(super) fn create_open_project(
+        &mut self,
+        guid: &Guid,
+        key: &str,
+        name: &str,
+    ) -> Result<(), L::Error> {
+        let mut draft = self.open_project(guid)?;
+        if !draft.creating || self.projects.iter().any(|project| project.key == key) {
+            return Err(Refusal::invalid(
+                format!("there is a project {key:?} already"),
+                "give another id",
+            )
+            .into());
+        }
+        for (field, value) in [
+            (Field::Created, json!(true)),
+            (Field::Key, json!(key)),
+            (Field::Name, json!(limits::line("the project's name", name, limits::TITLE_CHARS)?)),
+            (Field::Prefix, json!(Project::free_prefix(&self.projects, None, key))),
+            (Field::Policy, json!(Policy::Open)),
+        ] {
+            draft.follow(field, value);
+        }
+        self.append(draft).map(drop)
+    }
+
+    pub(super) fn map_project(&mut self, reference: &str, path: &str) -> Result<(), L::Error> {
+        let project = Project::find(&self.projects, reference)?;
+        let (mut draft, path) = (
+            self.open_project(&project.guid)?,
+            limits::line("the path", path, limits::PATH_CHARS)?,
+        );
+        if project.policy == Policy::Open {
+            draft.follow(Field::Path, json!(path));
+        } else {
+            draft.set(Field::Path, path)?;
         }
         self.append(draft).map(drop)
     }

@@ -36,7 +36,9 @@ impl<L: Ledger> Run<'_, L> {
             let target = if status == Status::Complete { Target::Complete } else { Target::Closed };
             return Err(Refusal::SignOff { id, target }.into());
         }
-        if patch.place.is_some() || patch.note.is_some() || patch.commit.is_some() {
+        let has_notes =
+            patch.note.is_some() || patch.edit_notes.is_some() || patch.remove_notes.is_some();
+        if patch.place.is_some() || has_notes || patch.commit.is_some() {
             return Err(Refusal::invalid(
                 "a note, a commit or a place in the lane cannot be proposed",
                 "leave it out",
@@ -139,7 +141,9 @@ impl<L: Ledger> Run<'_, L> {
             (F::Link(kind, _), Some(other)) => {
                 self.set_link(draft, kind.relation(true), other, !effect.to.is_null())
             }
-            (F::Project, _) => self.move_to_project(draft, effect.to.as_str().unwrap_or_default()),
+            (F::Project, _) => {
+                self.move_to_project(draft, effect.to.as_str().unwrap_or_default(), false)
+            }
             (
                 F::Title
                 | F::Description

@@ -23,7 +23,7 @@ impl<L: Ledger> Run<'_, L> {
                 )
             })?;
             if let (Field::Project, Some(project)) = (&field, value.as_str()) {
-                self.move_to_project(draft, project)?;
+                self.move_to_project(draft, project, false)?;
             }
             self.applied.weighty.push(format!("settle the {} of {id}", field.label()));
             draft.insist(field, value);

@@ -13,7 +13,7 @@ use super::App;
 pub type Assets = &'static [(&'static str, &'static [u8])];
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
-    font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors";
 
 /// `DOSTUFF_WEB_DIR` names a folder to serve instead, for work on the UI without a Rust build.
 fn load(assets: Assets, path: &str) -> Option<Cow<'static, [u8]>> {
@@ -46,10 +46,12 @@ pub(super) async fn serve(State(app): State<App>, method: Method, uri: Uri) -> R
     } else {
         "no-cache"
     };
+    let ancestors = if app.embeddable { "http://127.0.0.1:* http://localhost:*" } else { "'none'" };
+    let policy = format!("{POLICY} {ancestors}");
     let headers = [
         (header::CONTENT_TYPE, kind),
         (header::CACHE_CONTROL, cache),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, &policy),
         (header::REFERRER_POLICY, "same-origin"),
     ];
     (headers, bytes).into_response()

@@ -3,8 +3,8 @@
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::header;
-use axum::response::IntoResponse;
-use dostuff_model::{Applied, Refusal, limits};
+use axum::response::{IntoResponse, Response};
+use dostuff_model::{Applied, Attachment, Refusal, limits};
 use dostuff_store::NewFile;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -39,7 +39,12 @@ pub(super) async fn download(
     Path((ticket, id)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, Failure> {
     let Json((file, bytes)) = app.look(move |board| board.attachment(&ticket, &id)).await?;
-    let (kind, disposition) = if file.is_picture() {
+    Ok(serve(&file, bytes, file.is_picture()))
+}
+
+/// `inline` is for a type that cannot hold a script.
+pub(crate) fn serve(file: &Attachment, bytes: Vec<u8>, inline: bool) -> Response {
+    let (kind, disposition) = if inline {
         (file.mime_type.as_str(), "inline")
     } else {
         ("application/octet-stream", "attachment")
@@ -52,5 +57,5 @@ pub(super) async fn download(
         (header::HeaderName::from_static("cross-origin-resource-policy"), "same-origin".into()),
         (header::CACHE_CONTROL, "private, max-age=3600".into()),
     ];
-    Ok((headers, bytes))
+    (headers, bytes).into_response()
 }

@@ -7,7 +7,6 @@ use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
 use dostuff_model::Actor;
-use dostuff_store::Key;
 
 use super::App;
 use super::reply::Failure;
@@ -20,13 +19,7 @@ impl FromRequestParts<App> for Caller {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        let shown =
-            header_text(&parts.headers, "authorization").and_then(|value| value.split_once(' '));
-        let admitted = shown.is_some_and(|(scheme, shown)| {
-            scheme.eq_ignore_ascii_case("bearer")
-                && Key::read(&app.pool.workspace).is_some_and(|key| key.admits(shown.trim()))
-        });
-        Ok(Self(if admitted {
+        Ok(Self(if app.admits(&parts.headers) {
             app.person.clone()
         } else {
             Actor::agent(header_text(&parts.headers, "x-dostuff-agent"))

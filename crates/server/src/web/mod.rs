@@ -2,10 +2,9 @@
 
 mod activity;
 mod assets;
-mod attachments;
+pub(crate) mod attachments;
 mod caller;
 mod events;
-
 mod reply;
 mod review;
 mod session;
@@ -14,26 +13,14 @@ mod tickets;
 mod transfer;
 mod types;
 
-use std::sync::Arc;
-
 use axum::Router;
 use axum::routing::{get, post};
-use dostuff_model::Actor;
 
 pub use self::assets::Assets;
 pub use self::types::typescript;
-use crate::pool::Pool;
+use crate::app::App;
 
-#[derive(Clone)]
-struct App {
-    pool: Arc<Pool>,
-    assets: Assets,
-    person: Actor,
-    feed: Arc<events::Feed>,
-    syncing: Arc<tokio::sync::Mutex<()>>,
-}
-
-pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
+pub(crate) fn routes(app: App) -> Router {
     let api = Router::new()
         .route("/session", get(session::describe))
         .route("/sign-in", post(session::sign_in))
@@ -51,6 +38,7 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/export", get(transfer::export))
         .route("/imports", post(transfer::import))
         .route("/graph", get(tickets::graph))
+        .route("/throughput", get(tickets::throughput))
         .route("/activity", get(activity::feed))
         .route("/agents", get(activity::agents))
         .route("/previews", post(activity::preview))
@@ -59,6 +47,5 @@ pub(crate) fn routes(pool: Arc<Pool>, assets: Assets, person: Actor) -> Router {
         .route("/events", get(events::subscribe))
         .fallback(reply::no_route)
         .layer(axum::middleware::from_fn(caller::same_origin));
-    let app = App { pool, assets, person, feed: Arc::default(), syncing: Arc::default() };
     Router::new().nest("/v1", api).fallback(assets::serve).with_state(app)
 }

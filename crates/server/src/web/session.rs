@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::State;
-use dostuff_model::{Project, check_person};
+use dostuff_model::{Guid, Project, check_person};
 use dostuff_store::{Key, Setting};
 use dostuff_transfer::takeover;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub(super) struct Session {
     auto_save: bool,
     /// The default project is first.
     projects: Vec<Project>,
+    /// The project to show when none is named.
+    home: Guid,
     /// News of tickets that DoStuff left here. Only one answer has it.
     notice: Option<String>,
 }
@@ -39,8 +41,10 @@ pub(super) struct Token {
 }
 
 pub(super) async fn describe(State(app): State<App>, Caller(actor): Caller) -> Reply<Session> {
-    let (settings, projects) =
-        app.pool.read(|board| board.read(|r| Ok((r.settings()?, r.projects()?)))).await?;
+    let (settings, projects, home) = app
+        .pool
+        .read(|board| board.read(|r| Ok((r.settings()?, r.projects()?, r.home()?))))
+        .await?;
     // A page asks without its token first, and does not show that answer.
     let is_shown = actor.is_person();
     let notice =
@@ -54,6 +58,7 @@ pub(super) async fn describe(State(app): State<App>, Caller(actor): Caller) -> R
         lane_cap: settings.number(Setting::ActiveLaneCap),
         auto_save: settings.flag(Setting::AutoSave),
         projects,
+        home,
     }))
 }
 

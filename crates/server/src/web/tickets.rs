@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, State};
-use dostuff_model::{Applied, Command, Detail, Event, Refusal};
-use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse};
+use dostuff_model::{Applied, Command, Detail, Event, Refusal, limits};
+use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse, Week, now};
 
 use super::App;
 use super::caller::Caller;
@@ -42,7 +42,10 @@ pub(super) fn parse_query(raw: Option<String>) -> Result<Query, Refusal> {
             "tag" => query.tags.push(value.into()),
             "q" => query.text = value.into(),
             "ready" => query.ready = on()?,
-            "blocked" => query.blocked = on()?,
+            "blocked" => query.blocked = on()?.then_some(true),
+            "dated" => query.dated = on()?,
+            "stale" => query.stale = on()?,
+            "dueBefore" => query.due_before = Some(limits::date(&value)?),
             "awaiting" => query.awaiting = on()?,
             "trashed" if on()? => query.shelf = Shelf::Trash,
             "archived" if on()? => query.shelf = Shelf::Archive,
@@ -80,6 +83,14 @@ pub(super) async fn counts(State(app): State<App>, RawQuery(raw): RawQuery) -> R
 pub(super) async fn graph(State(app): State<App>, RawQuery(raw): RawQuery) -> Reply<Graph> {
     let query = parse_query(raw)?;
     app.look(move |board| board.graph(&query)).await
+}
+
+pub(super) async fn throughput(
+    State(app): State<App>,
+    RawQuery(raw): RawQuery,
+) -> Reply<Vec<Week>> {
+    let project = parse_query(raw)?.project;
+    app.look(move |board| board.throughput(project.as_deref(), now())).await
 }
 
 pub(super) async fn tags(State(app): State<App>) -> Reply<Vec<TagUse>> {

@@ -14,7 +14,7 @@ use dostuff_transfer::{Format, Import, Imported};
 use super::App;
 use super::caller::Caller;
 use super::reply::{Failure, Json, Reply};
-use crate::guard;
+use crate::{guard, spool};
 
 fn parameter<T: FromStr<Err = Refusal>>(
     query: &Option<String>,
@@ -54,9 +54,9 @@ pub(super) async fn export(
 ) -> Result<impl IntoResponse, Failure> {
     let format: Format = parameter(&query, "format")?.unwrap_or_default();
     let write = move |board: &Reader| {
-        let mut bytes = Vec::new();
-        dostuff_transfer::export(board, format, &mut bytes)??;
-        Ok(bytes)
+        let mut out = spool::open();
+        dostuff_transfer::export(board, format, &mut out)??;
+        Ok(spool::body(out)?)
     };
     let name = format!(
         "attachment; filename=\"dostuff-issues-{:.10}.{}\"",

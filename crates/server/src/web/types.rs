@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use dostuff_git::Diff;
 use dostuff_model::{Applied, Command, Detail, Event};
-use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse};
+use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse, Week};
 use dostuff_sync::SyncStatus;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
-use super::events::Changed;
 use super::reply::Failure;
 use super::review::Review;
 use super::session::{Session, Token};
+use crate::feed::Changed;
 use dostuff_transfer::Imported;
 
 struct Declarations {
@@ -35,7 +35,7 @@ pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
-    <(AgentUse, Diff, Graph, Imported, Preview, Review, SyncStatus, TagUse, Token)>::visit_generics(
+    <(AgentUse, Diff, Graph, Imported, Preview, Review, SyncStatus, TagUse, Token, Week)>::visit_generics(
         &mut all,
     );
     let lines: Vec<&str> =

@@ -9,6 +9,7 @@ import { Unpushed } from "../../ticket/Unpushed";
 import { Button } from "../../ui/Button";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { t as ui } from "../../ui/messages";
+import { Conversation } from "./Conversation";
 import { t } from "./messages";
 
 function menuItems(ticket: Ticket): MenuItem[] {
@@ -33,8 +34,9 @@ export function Header({ ticket, onClose }: { ticket: Ticket; onClose(): void })
         </Button>
       </h2>
       <Unpushed guid={ticket.guid} worded />
+      <span class="push" />
+      <Conversation ticket={ticket} />
       <Menu
-        class="push"
         icon={Ellipsis}
         label={shared.actions(ticket.id)}
         placement="bottom-end"

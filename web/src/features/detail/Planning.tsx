@@ -2,6 +2,7 @@
 
 import type { Ticket } from "../../api/types";
 import { onKeys } from "../../shortcuts/keys";
+import { Due, isOverdue } from "../../ticket/Due";
 import { classes } from "../../ui/classes";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
@@ -62,7 +63,7 @@ const INPUTS = [
 
 export function Planning({ ticket }: { ticket: Ticket }) {
   return (
-    <Section title={t.planning}>
+    <Section title={t.planning} aside={isOverdue(ticket) && <Due ticket={ticket} />}>
       <div class="planning">
         {INPUTS.map(([field, Input]) => (
           <div key={field} class="line">

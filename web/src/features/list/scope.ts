@@ -5,7 +5,7 @@ import type { Filter } from "../../api/client";
 import type { Counts, Sort, Status } from "../../api/types";
 import { navigate, params } from "../../state/route";
 import { filter } from "../../ticket/filter";
-import { isFinished, STATUSES } from "../../ticket/vocabulary";
+import { STATUSES, UNFINISHED } from "../../ticket/vocabulary";
 
 export const SCOPES = ["open", "all", ...STATUSES, "awaiting", "archive", "trash"] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -15,7 +15,7 @@ const SORTS = ["newest", "oldest", "updated", "board", "priority", "type", "titl
 export const isStatus = (scope: Scope): scope is Status => STATUSES.some((status) => status === scope);
 
 function statusesIn(scope: Scope): Status[] | undefined {
-  if (scope === "open") return STATUSES.filter((status) => !isFinished(status));
+  if (scope === "open") return UNFINISHED;
   // Closed means "won't do", so only its own chip shows it.
   if (scope === "all") return STATUSES.filter((status) => status !== "Closed");
   return isStatus(scope) ? [scope] : undefined;

@@ -5,11 +5,20 @@ import { boardView } from "../board";
 import { graphView } from "../graph";
 import { inboxView } from "../inbox";
 import { listView } from "../list";
-
+import { overviewView } from "../overview";
+import { timelineView } from "../timeline";
 import type { View } from "./view";
 
 /** In the order of their tabs. The first is the default. */
-export const VIEWS: readonly [View, ...View[]] = [boardView, listView, inboxView, graphView, activityView];
+export const VIEWS: readonly [View, ...View[]] = [
+  boardView,
+  listView,
+  inboxView,
+  graphView,
+  timelineView,
+  overviewView,
+  activityView,
+];
 
 export const currentView = computed(
   () => VIEWS.find(({ id }) => id === params.value.get("view")) ?? VIEWS[0],

@@ -61,11 +61,11 @@ export const boardItems = (): MenuItem[] => [
 ];
 
 export const projectItems = (): MenuItem[] =>
-  session.value.projects.map(({ key, name, prefix }, index) => ({
+  session.value.projects.map(({ guid, key, name, prefix }) => ({
     label: name,
     icon: <Folder />,
     group: t.projects,
     hint: prefix,
     checked: key === project.value.key,
-    select: () => navigate({ project: index === 0 ? null : key, ticket: null }),
+    select: () => navigate({ project: guid === session.value.home ? null : key, ticket: null }),
   }));

@@ -3,7 +3,8 @@ import type { Address } from "..";
 /** The pins are the history's state, so a reload and Back keep them. */
 export const browserAddress: Address = {
   base: location.href,
-  read: () => ({ search: location.search, pins: history.state ?? {} }),
+  // Taskboard's links say `issue`.
+  read: () => ({ search: location.search.replace(/([?&])issue=/, "$1ticket="), pins: history.state ?? {} }),
   write({ search, pins }, replace) {
     history[replace ? "replaceState" : "pushState"](pins, "", location.pathname + search);
   },

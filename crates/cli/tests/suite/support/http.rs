@@ -1,6 +1,7 @@
 //! A running server, and requests to it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
@@ -67,8 +68,16 @@ impl Server {
             body => agent.run(request.body(body).unwrap()),
         };
         let (head, mut body) = response.unwrap().into_parts();
-        let body = body.read_to_string().unwrap();
+        let body = String::from_utf8_lossy(&body.read_to_vec().unwrap()).into();
         Reply { status: head.status.as_u16(), headers: head.headers, body }
+    }
+
+    /// The lines of a reply that never ends, head and all.
+    pub fn stream(&self, path: &str) -> impl Iterator<Item = String> + use<> {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        BufReader::new(stream).lines().map(Result::unwrap)
     }
 
     pub fn get(&self, path: &str) -> Reply {

@@ -15,7 +15,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::http::Server;
+pub use self::http::{Reply, Server};
 pub use self::mcp::Mcp;
 pub use self::remote::{Remote, converge, eventually};
 pub use self::run::{Args, Output, Run};

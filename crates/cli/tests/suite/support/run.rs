@@ -43,6 +43,8 @@ impl Args for Vec<String> {
 
 pub struct Run {
     pub command: Command,
+    /// For `spawn`, in place of a pipe.
+    pub input: Option<Stdio>,
     home: String,
     answer: Option<String>,
 }
@@ -50,7 +52,7 @@ pub struct Run {
 impl Run {
     pub fn new(mut command: Command, home: &Path) -> Self {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Self { command, home: home.to_string_lossy().into(), answer: None }
+        Self { command, input: None, home: home.to_string_lossy().into(), answer: None }
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
@@ -77,11 +79,17 @@ impl Run {
 
     /// Starts it with pipes for stdin and stdout, and the test's own stderr.
     pub fn spawn(mut self) -> Process {
-        Process(self.command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap())
+        Process(
+            self.command
+                .stdin(self.input.unwrap_or_else(Stdio::piped))
+                .stderr(Stdio::inherit())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     pub fn output(self) -> Output {
-        let Self { mut command, home, answer } = self;
+        let Self { mut command, home, answer, .. } = self;
         let screen = answer.map(|answer| {
             let (mut outside, inside) = terminal();
             writeln!(outside, "{answer}").unwrap();

@@ -1,17 +1,21 @@
 import { useSignal } from "@preact/signals";
 import { Bot, Import, User } from "lucide-preact";
-import type { Delta, Event, Ticket } from "../../../api/types";
+import type { Delta, Event, Note, Ticket } from "../../../api/types";
 import { Markdown } from "../../../markdown/Markdown";
 import { language } from "../../../state/preferences";
+import { session } from "../../../state/session";
 import { actorName } from "../../../ticket/vocabulary";
 import { Ago } from "../../../ui/Ago";
 import { Button } from "../../../ui/Button";
 import { t } from "../messages";
 import { isProse, type ProseDelta } from "./coalesce";
 import { describe, wordsOf } from "./describe";
+import { OwnNote } from "./OwnNote";
 import { Revision } from "./Revision";
 
 const ICONS = { person: User, agent: Bot, import: Import };
+
+const isOwn = ({ by }: Note) => by.kind === "person" && session.value.person;
 
 function summary(changes: Delta[]): string {
   // A note that comes with other changes is about them, and shows beneath them.
@@ -27,7 +31,17 @@ function summary(changes: Delta[]): string {
 export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
   const Icon = ICONS[by.kind];
   const edits = changes.filter(isProse);
-  const words = changes.map(wordsOf).filter(Boolean).join("\n\n");
+  // A note shows where it was first left, as it reads now.
+  const left = changes.filter(
+    ({ field, from, to }) => field === "note" && from === null && to !== null && !undoes,
+  );
+  const notes =
+    left.length > 0
+      ? ticket.notes.filter((note) => note.at === at && note.text && note.by.name === by.name)
+      : [];
+  const [own, others] = [notes.filter(isOwn), notes.filter((note) => !isOwn(note))];
+  const said = changes.filter(({ field }) => field !== "note").map(wordsOf);
+  const words = [...said, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
   return (
     <li class="entry">
       <span class="avatar" data-kind={by.kind}>
@@ -44,6 +58,9 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
             <Markdown text={words} ticket={ticket} />
           </div>
         )}
+        {own.map((note) => (
+          <OwnNote key={note.id} ticket={ticket} note={note} />
+        ))}
         {edits.length > 0 && <Revisions ticket={ticket} edits={edits} />}
       </div>
     </li>

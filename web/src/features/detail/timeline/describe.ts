@@ -31,6 +31,7 @@ const t = messages(
     ruled: (accepted: boolean): string => (accepted ? "accepted a proposal" : "denied a proposal"),
     unruled: "reopened a proposal",
     noted: "left a note",
+    renoted: "edited a note",
     unnoted: "removed a note",
     committed: (sha: string) => `recorded the commit ${sha}`,
     archived: "archived it",
@@ -63,6 +64,7 @@ const t = messages(
     ruled: (accepted) => (accepted ? "采纳了提议" : "驳回了提议"),
     unruled: "将提议恢复为待决定",
     noted: "写了备注",
+    renoted: "修改了一条备注",
     unnoted: "移除了一条备注",
     committed: (sha) => `记录了提交 ${sha}`,
     archived: "将它归档",
@@ -181,7 +183,8 @@ export function describe(delta: Delta): string {
     case "ruling":
       return to === null ? t.unruled : t.ruled(to === "approved");
     case "note":
-      return to === null ? t.unnoted : t.noted;
+      if (to === null) return t.unnoted;
+      return from === null ? t.noted : t.renoted;
     case "archived":
       return to === null ? t.unarchived : t.archived;
     case "trashed":

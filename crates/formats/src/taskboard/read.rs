@@ -4,19 +4,18 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use dostuff_model::{
-    Actor, Attachment, Guid, Move, Note, Policy, Project, Refusal, Relation, Role, Status,
-    TicketId, Time,
+    Actor, Attachment, Field, Guid, Move, Note, Policy, Project, Refusal, Relation, Role, Status,
+    Time,
 };
 use serde_json::{Value, json};
 
+use super::{Who, project_guid};
 use crate::database::Database;
 use crate::dostuff::derived_guid;
 use crate::fields::Fields;
 use crate::files::find_bytes;
 use crate::foreign::{self, Record};
 use crate::{Options, Place, Reading, words};
-
-pub(crate) const DATABASE: &str = "taskboard.sqlite";
 
 pub(crate) fn read(
     db: &Database,
@@ -44,8 +43,10 @@ pub(crate) fn read(
             };
             record.link(relation, &row.text("target_task_id"));
         }
-        for row in attachments.remove(&id).into_iter().flatten() {
+        for mut row in attachments.remove(&id).into_iter().flatten() {
+            let comment = row.get::<String>("comment_id").map(|id| safe(&id).to_string());
             let mut file = attachment(row, record.ticket.created_at);
+            record.keep(&format!("{}{}", Field::NOTE_OF, file.id), comment);
             let name = file.id.clone();
             let remark =
                 find_bytes(&mut file, folder, |all| Some(all.join(name)), &mut reading.files);
@@ -59,19 +60,16 @@ pub(crate) fn read(
     reading.finish("give Taskboard's data directory, with its taskboard.sqlite")
 }
 
-fn project_guid(key: &str) -> Guid {
-    derived_guid("taskboard project", key)
-}
-
 fn safe(id: &str) -> Guid {
     if Guid::is_safe(id) { Guid::new(id) } else { derived_guid("taskboard", id) }
 }
 
 /// Takes the columns `<who>_type`, `_id`, `_name` and `_avatar_url`.
 fn actor(row: &mut Fields, who: &str) -> Actor {
-    let [kind, _, name, _] =
+    let [kind, id, name, _] =
         ["type", "id", "name", "avatar_url"].map(|part| row.text(&format!("{who}_{part}")));
-    Actor::new(if kind == "agent" { Role::Agent } else { Role::Person }, Some(&name))
+    let role = if kind == "agent" { Role::Agent } else { Role::Person };
+    Actor::new(role, Some(&Who::name_for(&id, &name)))
 }
 
 fn task(
@@ -99,7 +97,7 @@ fn task(
     if let Ok(id) = identifier.parse() {
         (t.id, t.aliases) = (id, Vec::new());
     }
-    t.aliases.extend(row.get::<String>("external_key"));
+    t.aliases.extend(row.0.get("external_key").and_then(Value::as_str).map(String::from));
     t.description = row.text("description");
     t.tags = serde_json::from_str(&row.text("labels")).unwrap_or_default();
     t.created_by = actor(&mut row, "creator");
@@ -150,7 +148,10 @@ fn history(record: &mut Record, activities: Vec<Fields>) {
 }
 
 fn comment(record: &mut Record, mut row: Fields) {
-    let (id, by) = (safe(&row.text("id")).to_string(), actor(&mut row, "author"));
+    let (id, thread) = (safe(&row.text("id")).to_string(), row.text("thread_id"));
+    // Taskboard's tool names no author, so its comments are put down to the user.
+    let by =
+        if thread.is_empty() { actor(&mut row, "author") } else { Actor::agent(Some(&thread)) };
     let at = row.get("created_at").unwrap_or(record.ticket.updated_at);
     record.ticket.notes.push(Note { id, lead: None, text: row.text("body"), at, by });
 }
@@ -182,20 +183,7 @@ fn projects(db: &Database, reading: &mut Reading) -> Result<(), Refusal> {
         if key == "local" && used.is_none() {
             continue;
         }
-        let own = key
-            .chars()
-            .filter(char::is_ascii_alphanumeric)
-            .take(12)
-            .collect::<String>()
-            .to_uppercase();
-        let is_free = |prefix: &String| {
-            let mut others = reading.batch.projects.iter().map(|project| &project.prefix);
-            TicketId::is_prefix(prefix)
-                && *prefix != Project::default().prefix
-                && others.all(|other| other != prefix)
-        };
-        let spare = (1..).map(|number| format!("P{number}"));
-        let prefix = used.into_iter().chain([own]).chain(spare).find(is_free).unwrap_or_default();
+        let prefix = Project::free_prefix(&reading.batch.projects, used, &key);
         let last = row
             .whole("next_task_number")
             .map(|next| format!("{prefix}-{}", next.saturating_sub(1)));

@@ -1,0 +1,105 @@
+//! Tells listeners what changed, whichever process changed it.
+//!
+//! One watcher polls SQLite's `data_version` while anyone listens.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use dostuff_model::Guid;
+use dostuff_store::{Board, Result};
+use futures_util::{Stream, StreamExt, stream};
+use serde::Serialize;
+use tokio::sync::broadcast::{self, error::RecvError};
+use ts_rs::TS;
+
+use crate::pool::Pool;
+
+const POLL: Duration = Duration::from_millis(40);
+
+/// The data of each event on `/v1/events`.
+#[derive(Clone, Serialize, TS)]
+pub(crate) struct Changed {
+    /// Null means that anything may have changed.
+    tickets: Option<Vec<Guid>>,
+}
+
+pub(crate) struct Feed {
+    sender: broadcast::Sender<Changed>,
+    watched: AtomicBool,
+}
+
+impl Default for Feed {
+    fn default() -> Self {
+        Self { sender: broadcast::Sender::new(64), watched: AtomicBool::new(false) }
+    }
+}
+
+impl Feed {
+    /// The first item says that anything may have changed.
+    pub fn subscribe(
+        self: &Arc<Self>,
+        pool: &Arc<Pool>,
+    ) -> Result<impl Stream<Item = Changed> + use<>> {
+        // The watcher takes its first look before the listener is told to, so nothing falls between.
+        if !self.watched.load(Ordering::Relaxed) {
+            let watcher = Watcher::start(pool)?;
+            self.watched.store(true, Ordering::Relaxed);
+            tokio::spawn(watch(watcher, pool.clone(), self.clone()));
+        }
+        let later = stream::unfold(self.sender.subscribe(), |mut receiver| async {
+            match receiver.recv().await {
+                Ok(changed) => Some((changed, receiver)),
+                Err(RecvError::Lagged(_)) => Some((Changed { tickets: None }, receiver)),
+                Err(RecvError::Closed) => None,
+            }
+        });
+        Ok(stream::iter([Changed { tickets: None }]).chain(later))
+    }
+}
+
+struct Watcher {
+    board: Board,
+    version: i64,
+    mark: i64,
+}
+
+impl Watcher {
+    fn start(pool: &Pool) -> Result<Self> {
+        let mut board = Board::open(pool.workspace.clone())?;
+        Ok(Self { version: board.version()?, mark: board.read(|reader| reader.mark())?, board })
+    }
+
+    fn poll(&mut self) -> Result<Option<Changed>> {
+        let version = self.board.version()?;
+        if version == self.version {
+            return Ok(None);
+        }
+        let (tickets, mark) =
+            self.board.read(|reader| Ok((reader.changed_since(self.mark)?, reader.mark()?)))?;
+        (self.version, self.mark) = (version, mark);
+        Ok(Some(Changed { tickets }))
+    }
+}
+
+async fn watch(mut watcher: Watcher, pool: Arc<Pool>, feed: Arc<Feed>) {
+    loop {
+        let _ = tokio::time::timeout(POLL, pool.wrote.notified()).await;
+        if feed.sender.receiver_count() == 0 {
+            break;
+        }
+        let Ok((back, news)) = tokio::task::spawn_blocking(move || {
+            let news = watcher.poll();
+            (watcher, news)
+        })
+        .await
+        else {
+            break;
+        };
+        watcher = back;
+        if let Ok(Some(changed)) = news {
+            let _ = feed.sender.send(changed);
+        }
+    }
+    feed.watched.store(false, Ordering::Relaxed);
+}

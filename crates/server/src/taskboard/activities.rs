@@ -1,0 +1,113 @@
+//! A ticket's history as Taskboard's activities.
+
+use axum::extract::{Path, State};
+use dostuff_formats::taskboard::{Who, priority_word, status_word};
+use dostuff_model::{Actor, Delta, DeltaField, Project, Relation, Status, Ticket, Time};
+use dostuff_store::Reader;
+use serde_json::{Value, json};
+
+use super::relations::RELATIONS;
+use super::{Result, reply, shapes};
+use crate::app::App;
+
+/// Taskboard gives these whole, before and after. So history is read backwards from the present.
+#[derive(Clone)]
+struct Wholes {
+    lane: Status,
+    blocked: bool,
+    labels: Vec<String>,
+}
+
+impl Wholes {
+    fn before(&self, deltas: &[Delta]) -> Self {
+        let mut earlier = self.clone();
+        for Delta { field, from, to, .. } in deltas {
+            match field {
+                DeltaField::Status => {
+                    earlier.lane =
+                        from.as_ref().and_then(|lane| lane.parse().ok()).unwrap_or(self.lane)
+                }
+                DeltaField::Blocked => earlier.blocked = from.is_some(),
+                DeltaField::Tag => {
+                    earlier.labels.retain(|label| Some(label) != to.as_ref());
+                    earlier.labels.extend(from.clone());
+                }
+                _ => {}
+            }
+        }
+        earlier
+    }
+
+    fn fields(&self) -> [(&'static str, Value); 2] {
+        [("status", json!(status_word(self.lane, self.blocked))), ("labels", json!(self.labels))]
+    }
+}
+
+fn change(board: &Reader, projects: &[Project], delta: &Delta, at: Time) -> Option<Value> {
+    let (field, show): (_, &dyn Fn(&str) -> Value) = match delta.field {
+        DeltaField::Title => ("title", &|text| json!(text)),
+        DeltaField::Description => ("description", &|text| json!(text)),
+        DeltaField::StartDate => ("startDate", &|text| json!(text)),
+        DeltaField::DueDate => ("dueDate", &|text| json!(text)),
+        DeltaField::Priority => ("priority", &|word| json!(word.parse().ok().map(priority_word))),
+        DeltaField::Assignee => ("assignee", &|name| json!(Who::named(name))),
+        DeltaField::Branch => {
+            ("developmentContext", &|branch| json!({ "type": "branch", "branch": branch }))
+        }
+        DeltaField::Archived => ("archivedAt", &|_| json!(at)),
+        DeltaField::Project => ("projectId", &|name| {
+            json!(Project::find(projects, name).ok().map(|project| &project.key))
+        }),
+        DeltaField::Link => ("relation", &|id| {
+            let relation = delta.item.as_ref().and_then(|kind| kind.parse::<Relation>().ok());
+            let kind =
+                RELATIONS.iter().find(|(_, ours)| Some(*ours) == relation).map(|(kind, _)| kind);
+            json!({ "type": kind, "identifier": id, "externalKey": null, "title": board.resolve(id).ok().map(|card| card.title) })
+        }),
+        _ => return None,
+    };
+    Some(
+        json!({ "field": field, "before": delta.from.as_deref().map(show), "after": delta.to.as_deref().map(show) }),
+    )
+}
+
+/// What an import kept of the changes that were no moves.
+fn imported(ticket: &Ticket) -> impl Iterator<Item = (Time, Actor, Vec<Value>)> {
+    let kept = ticket.extra.get("activity").and_then(Value::as_array).into_iter().flatten();
+    kept.filter_map(|entry| {
+        let change =
+            json!({ "field": entry["field"], "before": entry["before"], "after": entry["after"] });
+        Some((
+            entry["at"].as_str()?.parse().ok()?,
+            Actor::person(entry["by"].as_str()),
+            vec![change],
+        ))
+    })
+}
+
+pub(super) async fn list(State(app): State<App>, Path(id): Path<String>) -> Result {
+    app.read(move |board| {
+        let (ticket, projects) = (shapes::find(board, &id)?.ticket, board.projects()?);
+        let mut after = Wholes { lane: ticket.status, blocked: ticket.blocked.is_some(), labels: ticket.tags.clone() };
+        let mut all: Vec<_> = imported(&ticket).collect();
+        for event in board.history(&ticket.guid)?.into_iter().rev().filter(|event| event.at > ticket.created_at) {
+            let before = after.before(&event.changes);
+            let wholes = before.fields().into_iter().zip(after.fields()).filter(|(old, new)| old != new);
+            let wholes = wholes.map(|((field, before), (_, after))| json!({ "field": field, "before": before, "after": after }));
+            let changes: Vec<_> = event.changes.iter().filter_map(|delta| change(board, &projects, delta, event.at)).chain(wholes).collect();
+            all.extend((!changes.is_empty()).then_some((event.at, event.by, changes)));
+            after = before;
+        }
+        all.sort_by_key(|(at, ..)| *at);
+        let shape = |(place, (at, by, changes)): (usize, &(Time, Actor, Vec<Value>))| {
+            let who = Who::of(by);
+            json!({
+                "id": shapes::part_id(&ticket, &place.to_string()), "taskId": ticket.guid,
+                "actorType": who.kind, "actorId": who.id, "actorName": who.name, "actorAvatarUrl": null,
+                "changes": changes, "createdAt": at,
+            })
+        };
+        Ok(reply(200, json!({ "activities": all.iter().enumerate().map(shape).collect::<Vec<_>>() })))
+    })
+    .await
+}

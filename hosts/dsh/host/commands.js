@@ -1,0 +1,268 @@
+/** What each of the tool's commands does. */
+
+import { Refused, taskPath } from "./api.js";
+import { headline, row } from "./rows.js";
+import { requestSignOff } from "./signOff.js";
+
+/**
+ * @typedef {object} Call
+ * @property {Record<string, any>} args
+ * @property {import("./api.js").Api} api
+ * @property {() => string} session Throws when there is none.
+ * @property {import("./signOff.js").Ask} ask
+ *
+ * @typedef {object} Command
+ * @property {string[]} needs
+ * @property {string[]} takes
+ * @property {boolean} [reads]
+ * @property {(call: Call) => Promise<{ summary: string, result: object }>} run
+ */
+
+const PAGE = 25;
+const FIELDS = ["projectId", "title", "description", "status", "priority", "labels"];
+const LOCK = ["ifVersion", "threadId"];
+/** Ours for Taskboard's, where a proposal needs them. */
+const PRIORITIES = { none: "None", urgent: "Critical", high: "High", medium: "Regular", low: "Low" };
+const LANES = {
+  backlog: "Thinking",
+  todo: "Planned",
+  in_progress: "Working",
+  in_review: "Verification",
+  done: "Complete",
+  canceled: "Closed",
+};
+
+/**
+ * @param {Record<string, any>} args
+ * @param {string[]} names
+ */
+const pick = (args, names) =>
+  Object.fromEntries(Object.entries(args).filter(([name]) => names.includes(name)));
+
+/** @param {{ task: import("./rows.js").Task }} result */
+const one = (result) => ({ summary: headline(result.task), result });
+
+/** @param {{ project: { id: string, name: string } }} result */
+const oneProject = (result) => ({
+  summary: `${result.project.id} ${JSON.stringify(result.project.name)}`,
+  result,
+});
+
+/**
+ * A write to an issue, at the version given or else the latest.
+ * @param {Call} call
+ * @param {string} method
+ * @param {string} rest
+ * @param {object} [body]
+ */
+async function write({ api, args, session }, method, rest, body) {
+  const threadId = session();
+  const version = args.ifVersion ?? (await api.task(args.issueId)).version;
+  return api.call(method, taskPath(args.issueId) + rest, { ...body, version, threadId });
+}
+
+/** @param {unknown} error */
+function unlessSignOff(error) {
+  if (!(error instanceof Refused && error.details.signOff)) throw error;
+}
+
+/**
+ * @param {string} method
+ * @param {string} arrow
+ * @returns {Command}
+ */
+const relation = (method, arrow) => ({
+  needs: ["issueId", "relatedIssueId", "relationType"],
+  takes: LOCK,
+  async run(call) {
+    const { relationType, relatedIssueId } = call.args;
+    const result = await write(
+      call,
+      method,
+      `/relations/${relationType}/${encodeURIComponent(relatedIssueId)}`,
+    );
+    return {
+      summary: `${headline(result.task)} --${relationType}${arrow} ${headline(result.relatedTask)}`,
+      result,
+    };
+  },
+});
+
+/** @param {Call} call */
+async function listIssues({ api, args }) {
+  const { query, limit = PAGE, offset = 0 } = args;
+  const filters = pick(args, ["projectId", "status", "archived"]);
+  const list = (/** @type {object} */ more) =>
+    api.call("GET", `/api/tasks?${new URLSearchParams({ ...filters, ...more })}`);
+  const { tasks, total = 0 } = await list({ limit, offset, ...(query && { q: query }) }).catch(
+    async (error) => {
+      // The adopted service is Taskboard's own, which has no pages.
+      if (query || error.code !== "UNKNOWN_QUERY_PARAMETER") throw error;
+      const { tasks } = await list({});
+      return { tasks: tasks.slice(offset, offset + limit), total: tasks.length };
+    },
+  );
+  const next = offset + tasks.length;
+  const more = next < total ? ` of ${total}; for more, give offset ${next}` : "";
+  return { summary: `${tasks.length} issue(s)${more}`, result: { tasks: tasks.map(row), total } };
+}
+
+/** @type {Record<string, Command>} */
+export const COMMANDS = {
+  project_list: {
+    needs: [],
+    takes: [],
+    reads: true,
+    async run({ api }) {
+      const result = await api.call("GET", "/api/projects");
+      return { summary: `${result.projects.length} project(s)`, result };
+    },
+  },
+  project_get: {
+    needs: ["projectId"],
+    takes: [],
+    reads: true,
+    async run({ api, args }) {
+      /** @type {{ projects: { id: string, name: string }[] }} */
+      const { projects } = await api.call("GET", "/api/projects");
+      const project = projects.find(({ id }) => id === args.projectId);
+      if (!project)
+        throw new Error(
+          `there is no project ${JSON.stringify(args.projectId)}; use one of ${projects.map(({ id }) => id).join(", ")}`,
+        );
+      return oneProject({ project });
+    },
+  },
+  project_create: {
+    needs: ["name"],
+    takes: ["projectId", "workspacePath"],
+    run: async ({ api, args: { projectId, name, workspacePath } }) =>
+      oneProject(await api.call("POST", "/api/projects", { id: projectId, name, workspacePath })),
+  },
+  project_map: {
+    needs: ["projectId", "workspacePath"],
+    takes: [],
+    async run({ api, args: { projectId, workspacePath } }) {
+      const result = await api.call("PUT", `/api/local/project-mappings/${encodeURIComponent(projectId)}`, {
+        workspacePath,
+      });
+      return { summary: `${result.projectId} -> ${result.workspacePath}`, result };
+    },
+  },
+
+  issue_list: {
+    needs: [],
+    takes: ["projectId", "status", "archived", "query", "limit", "offset"],
+    reads: true,
+    run: listIssues,
+  },
+  issue_get: {
+    needs: ["issueId"],
+    takes: [],
+    reads: true,
+    run: async ({ api, args }) => one({ task: await api.task(args.issueId) }),
+  },
+  issue_create: {
+    needs: ["projectId", "title"],
+    takes: ["description", "status", "priority", "labels", "threadId"],
+    run: async ({ api, args, session }) =>
+      one(await api.call("POST", "/api/tasks", { ...pick(args, FIELDS), threadId: session() })),
+  },
+  issue_update: {
+    needs: ["issueId"],
+    takes: [...FIELDS, ...LOCK],
+    async run(call) {
+      const { status, ...others } = pick(call.args, FIELDS);
+      const result = await write(call, "PATCH", "", { status, ...others }).catch(unlessSignOff);
+      if (result) return one(result);
+      if (Object.keys(others).length > 0) await write(call, "PATCH", "", others);
+      return requestSignOff(call, call.args.issueId, status);
+    },
+  },
+  issue_move: {
+    needs: ["issueId", "status"],
+    takes: LOCK,
+    async run(call) {
+      const { issueId, status } = call.args;
+      const result = await write(call, "POST", "/move", { status }).catch(unlessSignOff);
+      return result ? one(result) : requestSignOff(call, issueId, status);
+    },
+  },
+  issue_claim: {
+    needs: [],
+    takes: ["projectId", "labels", "threadId"],
+    async run(call) {
+      const { api, args, session } = call;
+      const [{ guid }] = (
+        await api.command(session(), { op: "claim", project: args.projectId, tags: args.labels })
+      ).tickets;
+      // The move binds the issue to this conversation.
+      return one(
+        await write({ ...call, args: { issueId: guid } }, "POST", "/move", { status: "in_progress" }),
+      );
+    },
+  },
+  issue_propose: {
+    needs: ["issueId", "reason"],
+    takes: ["title", "description", "status", "priority", "labels", "threadId"],
+    async run({ api, args: { issueId, reason, title, description, status, priority, labels }, session }) {
+      const patch = {
+        title,
+        description,
+        tags: labels,
+        priority: Reflect.get(PRIORITIES, priority),
+        status: Reflect.get(LANES, status),
+      };
+      const { proposal } = await api.command(session(), { op: "propose", ticket: issueId, patch, reason });
+      const task = await api.task(issueId);
+      return {
+        summary: `${headline(task)}: the proposal waits in the user's inbox`,
+        result: { task, proposal },
+      };
+    },
+  },
+
+  comment_list: {
+    needs: ["issueId"],
+    takes: [],
+    reads: true,
+    async run({ api, args }) {
+      const result = await api.call("GET", `${taskPath(args.issueId)}/comments`);
+      return { summary: `${result.comments.length} comment(s)`, result };
+    },
+  },
+  comment_add: {
+    needs: ["issueId", "body"],
+    takes: ["threadId"],
+    async run({ api, args: { issueId, body }, session }) {
+      const result = await api.call("POST", `${taskPath(issueId)}/comments`, { body, threadId: session() });
+      return { summary: `comment added (${result.comment.id.split("~").at(-1).slice(0, 8)})`, result };
+    },
+  },
+  relation_add: relation("POST", "-->"),
+  relation_remove: relation("DELETE", "--x"),
+
+  service_start: {
+    needs: [],
+    takes: [],
+    async run({ api: { service } }) {
+      await service.start();
+      await service.settled();
+      if (service.status === "failed")
+        throw new Error(`the taskboard service did not start: ${service.cause}`);
+      const [status, port] = [service.isUp ? "ready" : "starting", service.config.port];
+      return {
+        summary: `service ${status} on port ${port}`,
+        result: { status, port, origin: service.origin },
+      };
+    },
+  },
+  service_stop: {
+    needs: [],
+    takes: [],
+    async run({ api: { service } }) {
+      const [status, port] = [await service.stop(), service.config.port];
+      return { summary: `service ${status} (port ${port})`, result: { status, port } };
+    },
+  },
+};
