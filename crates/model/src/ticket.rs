@@ -191,8 +191,7 @@ impl Ticket {
     pub fn fold(log: &Log) -> Option<Self> {
         let heads = log.heads();
         let current = change::current(&heads);
-        let shown: HashMap<&Field, &Change> =
-            current.iter().map(|change| (&change.field, *change)).collect();
+        let shown = Shown(&heads);
         let mut ticket = Self {
             guid: log.guid.clone(),
             id: shown.get(&Field::Id)?.read()?,
@@ -446,12 +445,21 @@ impl Ticket {
     }
 }
 
+/// The change that shows for each field that has a value.
+struct Shown<'a>(&'a change::Heads<'a>);
+
+impl<'a> Shown<'a> {
+    fn get(&self, field: &Field) -> Option<&'a Change> {
+        self.0.get(field)?.last().copied().filter(|change| !change.value.is_null())
+    }
+}
+
 /// Work joins the bottom of an active lane; the drawers show their newest first.
 pub(crate) fn arrival_rank(status: Status, at: Time) -> f64 {
     if status.is_active() { at.millis() as f64 } else { -(at.millis() as f64) }
 }
 
-fn tasks(current: &[&Change], shown: &HashMap<&Field, &Change>, log: &Log) -> Vec<Task> {
+fn tasks(current: &[&Change], shown: &Shown, log: &Log) -> Vec<Task> {
     let mut stamps = HashMap::new();
     for change in log.changes() {
         if let Field::TaskText(id) | Field::TaskDone(id) = &change.field {
@@ -465,7 +473,7 @@ fn tasks(current: &[&Change], shown: &HashMap<&Field, &Change>, log: &Log) -> Ve
         let task = Task {
             id: id.clone(),
             text: change.read().unwrap_or_default(),
-            done: shown.contains_key(&Field::TaskDone(id.clone())),
+            done: shown.get(&Field::TaskDone(id.clone())).is_some(),
             updated_at: stamps.get(id).copied().unwrap_or(change.at),
         };
         tasks.push((position.unwrap_or(f64::MAX), task));

@@ -27,18 +27,22 @@ function Controls({ all }: { all: boolean }) {
       <Button aria-pressed={all} onClick={() => navigate({ finished: all ? null : "true" })}>
         {t.finished}
       </Button>
-      {SCALES.map((name) => (
-        <Button
-          key={name}
-          aria-pressed={name === scale.value}
-          onClick={() => navigate({ scale: name, from: null })}
-        >
-          {t.scales[name]}
-        </Button>
-      ))}
-      <Button icon={ChevronLeft} label={t.earlier} onClick={() => step(-1)} />
-      <Button onClick={() => navigate({ from: null }, { replace: true })}>{t.today}</Button>
-      <Button icon={ChevronRight} label={t.later} onClick={() => step(1)} />
+      <div class="row">
+        {SCALES.map((name) => (
+          <Button
+            key={name}
+            aria-pressed={name === scale.value}
+            onClick={() => navigate({ scale: name, from: null })}
+          >
+            {t.scales[name]}
+          </Button>
+        ))}
+      </div>
+      <div class="row">
+        <Button icon={ChevronLeft} label={t.earlier} onClick={() => step(-1)} />
+        <Button onClick={() => navigate({ from: null }, { replace: true })}>{t.today}</Button>
+        <Button icon={ChevronRight} label={t.later} onClick={() => step(1)} />
+      </div>
     </div>
   );
 }
