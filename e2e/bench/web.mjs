@@ -24,7 +24,7 @@ const ROUNDS = 9;
 const REST_MS = 300;
 /** The sample has the first in five tickets and the second in one of ten. */
 const WORDS = ["zeppelin", "timeout"];
-const LEAST_NODES = 1000;
+const LEAST_NODES = 500;
 const DRAG_FRAMES = 120;
 
 /** @param {(round: number) => Promise<number>} measure */

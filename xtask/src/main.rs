@@ -4,7 +4,10 @@ mod bench;
 mod cargo;
 mod codegen;
 mod dist;
+mod http;
 mod install;
+mod site;
+mod stress;
 mod test;
 
 use std::path::Path;
@@ -13,13 +16,19 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use xshell::Shell;
 
+use crate::cargo::release_binary;
+
 const USAGE: &str = "\
 Usage: cargo xtask CHORE
 
-  test [lint|rust|e2e]…  Install what is missing, then run every check, or those named
-  bench [--tickets N]    Time the release build, or DOSTUFF_BIN, against the targets
-  dist                   Pack the release build, or DOSTUFF_BIN, into target/dist
-  codegen                Rewrite web/src/api/types.ts from the Rust types";
+  test [STAGE]…         Install what is missing, then run every check: lint, rust, e2e, stress
+  bench [BOARD]…        Time the boards 1000, 10000, history and 100000 against the targets
+  bench --record        Put the latest figures and their chart into docs/
+  stress [--seconds N]  Load two clones for ten minutes while killing processes, and try the limits
+  dist                  Pack what users install into target/dist
+  codegen               Rewrite the generated files
+
+bench, stress and dist use the binary in DOSTUFF_BIN, or else make a release build.";
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
@@ -33,10 +42,14 @@ fn run() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", ref stages @ ..] => test::run(&sh, stages),
-        ["bench"] => bench::run(&sh, bench::TICKETS),
-        ["bench", "--tickets", count] => {
-            bench::run(&sh, count.parse().context("--tickets takes a number")?)
-        }
+        ["bench", "--record"] => bench::record(&sh),
+        ["bench", ref boards @ ..] => bench::run(&sh, boards),
+        ["stress"] => stress::run(&sh, release_binary(&sh)?, stress::SECONDS),
+        ["stress", "--seconds", count] => stress::run(
+            &sh,
+            release_binary(&sh)?,
+            count.parse().context("--seconds takes a number")?,
+        ),
         ["dist"] => dist::run(&sh),
         ["codegen"] => codegen::run(&sh),
         [] | ["help" | "--help" | "-h"] => {

@@ -11,7 +11,9 @@ use crate::install;
 
 type Stage = fn(&Shell) -> Result<()>;
 
-const STAGES: [(&str, Stage); 3] = [("lint", lint), ("rust", rust), ("e2e", e2e)];
+const STAGES: [(&str, Stage); 4] =
+    [("lint", lint), ("rust", rust), ("e2e", e2e), ("stress", stress)];
+const STRESS_SECONDS: u64 = 10;
 /// The same for the Rust tests and for the binary that `e2e/` drives, so that they share one build.
 const PRODUCT: [&str; 4] = ["--locked", "--workspace", "--exclude", "xtask"];
 
@@ -54,7 +56,7 @@ fn e2e(sh: &Shell) -> Result<()> {
     install::browser(sh)?;
     let node_24 = install::node_24(sh)?;
     let dsh = node_24.as_ref().map(|node| install::dsh(sh, node)).transpose()?;
-    let binary = build(sh, &[&PRODUCT[..], &["--all-targets"]].concat())?;
+    let binary = debug_binary(sh)?;
     let code_server = install::code_server(sh)?;
     crate::dist::Kit::new(sh, &binary, "target/dist-test")?.all()?;
     let suites = suites(sh)?;
@@ -67,6 +69,18 @@ fn e2e(sh: &Shell) -> Result<()> {
         .envs(code_server.map(|program| ("DOSTUFF_CODE_SERVER", program)))
         .quiet()
         .run()?)
+}
+
+fn stress(sh: &Shell) -> Result<()> {
+    if cfg!(target_os = "linux") {
+        crate::stress::run(sh, debug_binary(sh)?, STRESS_SECONDS)
+    } else {
+        Ok(())
+    }
+}
+
+fn debug_binary(sh: &Shell) -> Result<PathBuf> {
+    build(sh, &[&PRODUCT[..], &["--all-targets"]].concat())
 }
 
 /// Node 20 takes no glob.

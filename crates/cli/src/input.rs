@@ -75,13 +75,16 @@ pub fn edit(start: &str, save: impl FnOnce(String) -> Result) -> Result {
             "set $EDITOR, or pass the text itself",
         )
     };
-    let words = shlex::split(&editor).unwrap_or_default();
+    // On Windows a backslash is part of a path, and `code` is really `code.cmd`.
+    let words =
+        shlex::split(&if cfg!(windows) { editor.replace('\\', "/") } else { editor.clone() })
+            .unwrap_or_default();
     let (program, args) = words.split_first().ok_or_else(|| failed("is not a command".into()))?;
 
     let draft =
         tempfile::Builder::new().prefix("dostuff-").suffix(".md").tempfile()?.into_temp_path();
     fs::write(&draft, start)?;
-    let status = Command::new(program)
+    let status = Command::new(which::which(program).unwrap_or_else(|_| program.into()))
         .args(args)
         .arg(&draft)
         .status()

@@ -59,19 +59,13 @@ CREATE TABLE tickets (
     offered  INTEGER NOT NULL,     -- see ready.rs
     ready    INTEGER NOT NULL,
     held     INTEGER,              -- when its holder last wrote
-    blocked  INTEGER NOT NULL,
-    starts   TEXT,                 -- the start date, else the due date
-    due      TEXT,
-    resolved INTEGER
+    blocked  INTEGER NOT NULL
 );
 CREATE INDEX tickets_by_place ON tickets (shelf, stage, rank, key, project, type, priority);
 CREATE INDEX tickets_by_number ON tickets (number, prefix, shelf, stage, project, type, priority);
 CREATE INDEX tickets_by_creation ON tickets (shelf, created, key, stage, project, type, priority);
 CREATE INDEX tickets_by_update ON tickets (shelf, updated, key, stage, project, type, priority);
 CREATE INDEX tickets_awaiting ON tickets (awaiting) WHERE awaiting IS NOT NULL;
-CREATE INDEX tickets_dated ON tickets (starts, key) WHERE starts IS NOT NULL;
-CREATE INDEX tickets_flagged ON tickets (key) WHERE blocked;
-CREATE INDEX tickets_resolved ON tickets (resolved, project, shelf) WHERE resolved IS NOT NULL;
 CREATE INDEX tickets_ready ON tickets (stage, priority, rank, key, shelf, project, held, ready) WHERE ready;
 
 -- Those with an unfinished blocker, of their own or of an ancestor.
@@ -105,7 +99,7 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links (target);
 
--- Handles and aliases, in lower case; and after a space, the UUIDs of notes and attachments.
+-- Handles and aliases, in lower case.
 CREATE TABLE names (name TEXT NOT NULL, ticket INTEGER NOT NULL, PRIMARY KEY (name, ticket)) WITHOUT ROWID;
 
 -- See search.rs. Punctuation is part of a word.

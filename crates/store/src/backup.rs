@@ -48,7 +48,7 @@ impl Reader<'_> {
 impl Writer<'_> {
     /// Adds the changes that the board lacks. Rules were checked when they were made.
     pub fn restore(&mut self, runs: &mut dyn Iterator<Item = Result<Log>>) -> Result<ImportReport> {
-        self.make_room()?;
+        self.make_room(64)?;
         let known = self.mark()?;
         let mut is_changed = BTreeMap::new();
         let mut report = ImportReport::default();

@@ -46,7 +46,7 @@ impl Board {
     pub fn read<T>(&mut self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         self.explained(|board| {
             let transaction = board.connection.transaction()?;
-            database::check_format(&transaction, &board.workspace.storage)?;
+            database::format(&transaction, &board.workspace.storage)?;
             look(&Reader::new(&transaction, &board.workspace))
         })
     }
@@ -124,11 +124,12 @@ impl Board {
         }
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        database::check_format(&transaction, &self.workspace.storage)?;
+        database::format(&transaction, &self.workspace.storage)?;
         let mut writer = Writer::new(Reader::new(&transaction, &self.workspace), keep);
         let outcome = work(&mut writer)?;
         if keep {
             writer.finish()?;
+            drop(writer);
             transaction.commit()?;
         }
         Ok(outcome)

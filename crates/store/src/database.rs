@@ -8,10 +8,9 @@ use dostuff_model::Project;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use crate::migrate::{self, STEPS, VERSION};
 use crate::{Error, Result, Workspace};
 
-const SCHEMA: &str = include_str!("../migrations/1.sql");
-const VERSION: i32 = 1;
 /// "DoSt", in the file's header.
 const APPLICATION: i32 = 0x446F_5374;
 
@@ -31,9 +30,10 @@ pub(crate) fn empty() -> Result<Connection> {
 
 fn install(connection: &Connection) -> Result<()> {
     connection.execute_batch(&format!(
-        "BEGIN; {SCHEMA}
+        "BEGIN; {}
          INSERT INTO subjects VALUES (0, '{}', 'project');
          PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}; COMMIT;",
+        STEPS.concat(),
         Project::default_guid(),
     ))?;
     Ok(())
@@ -71,7 +71,10 @@ pub(crate) fn open(workspace: &Workspace) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(64);
     // Closing would delete the WAL's side files, and without them a read-only folder cannot be read.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    check_format(&connection, &workspace.storage)?;
+    if format(&connection, &workspace.storage)? < VERSION {
+        migrate::run(&mut connection, workspace)?;
+        connection.busy_handler(Some(wait_for_turn))?;
+    }
     Ok(connection)
 }
 
@@ -97,11 +100,12 @@ pub(crate) fn prepare_to_write(connection: &Connection, folder: &Path) -> Result
     Ok(())
 }
 
+/// Refuses one that this version cannot migrate.
 /// Also called inside each transaction, since a newer binary may migrate the file at any time.
-pub(crate) fn check_format(connection: &Connection, folder: &Path) -> Result<()> {
+pub(crate) fn format(connection: &Connection, folder: &Path) -> Result<i32> {
     let read = |sql| connection.prepare_cached(sql)?.query_row([], |row| row.get::<_, i32>(0));
     match (read("PRAGMA application_id")?, read("PRAGMA user_version")?) {
-        (APPLICATION, VERSION) => Ok(()),
+        (APPLICATION, found @ 1..=VERSION) => Ok(found),
         (APPLICATION, found) if found > VERSION => {
             Err(Error::Newer { folder: folder.into(), found, known: VERSION })
         }

@@ -16,6 +16,7 @@ mod graph;
 mod key;
 mod ledger;
 mod log;
+mod migrate;
 mod query;
 mod reader;
 mod ready;

@@ -16,17 +16,35 @@ const CANDIDATES: usize = 20;
 /// Past this many changes, a watcher is told that anything may have changed.
 const NEWS_CHANGES: i64 = 500;
 
+/// From this many tickets on, reading them all would wear out the usual cache.
+const MANY: usize = 2_000;
+
 /// A board at one moment.
 pub struct Reader<'a> {
     pub(crate) db: &'a Connection,
     pub workspace: &'a Workspace,
     /// Read from the settings when the first claim is met.
     pub(crate) lease: Cell<Option<Lease>>,
+    has_room: Cell<bool>,
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        if self.has_room.get() {
+            let _ = self.db.pragma_update(None, "cache_size", -2_000);
+        }
+    }
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(db: &'a Connection, workspace: &'a Workspace) -> Self {
-        Self { db, workspace, lease: Cell::new(None) }
+        Self { db, workspace, lease: Cell::new(None), has_room: Cell::new(false) }
+    }
+
+    /// A larger cache of pages until the transaction ends, for work on the whole board.
+    pub(crate) fn make_room(&self, mebibytes: i32) -> Result<()> {
+        self.has_room.set(true);
+        Ok(self.db.pragma_update(None, "cache_size", -1024 * mebibytes)?)
     }
 
     pub(crate) fn column<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
@@ -222,7 +240,11 @@ impl<'a> Reader<'a> {
         &self,
         query: &Query,
     ) -> Result<impl ExactSizeIterator<Item = Result<Detail>> + use<'_, 'a>> {
-        Ok(self.keys(query)?.into_iter().map(|key| self.detail_at(key)))
+        let keys = self.keys(query)?;
+        if keys.len() > MANY {
+            self.make_room(20)?;
+        }
+        Ok(keys.into_iter().map(|key| self.detail_at(key)))
     }
 
     /// Marks how far the log reaches, for `changed_since`.

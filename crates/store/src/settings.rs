@@ -45,7 +45,7 @@ macro_rules! settings {
                 match self { $(Self::$variant => $about),+ }
             }
 
-            fn variable(self) -> Option<&'static str> {
+            pub fn variable(self) -> Option<&'static str> {
                 match self { $(Self::$variant => $env),+ }
             }
 
@@ -66,7 +66,7 @@ settings! {
     McpInstructions: "mcp.instructions", Some("DOSTUFF_MCP_INSTRUCTIONS"), Shape::Text(""),
         "Replaces the instructions that agents get";
     McpPort: "mcp.port", Some("DOSTUFF_MCP_PORT"), Shape::Number { default: 0, max: 65_535 },
-        "The port to serve on; 0 for any free one";
+        "The port to serve on; below 1024, any free one";
     McpRecordLimit: "mcp.recordLimit", Some("DOSTUFF_MCP_RECORD_LIMIT"), Shape::Number { default: 3, max: 500 },
         "Latest notes that an agent reads; 0 for all";
     McpWorkspaceOverride: "mcp.workspaceOverride", None, Shape::Text(""), "The path that a server reports as its workspace";

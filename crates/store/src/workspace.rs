@@ -128,7 +128,7 @@ fn repository(start: &Path) -> Option<(PathBuf, PathBuf)> {
     let (git_dir, worktree) = found.into_repository_and_work_tree_directories();
     let top = std::path::absolute(worktree.as_ref().unwrap_or(&git_dir)).ok()?;
     let common = match gix_discover::path::from_plain_file(&git_dir.join("commondir")) {
-        Some(common) => git_dir.join(common.ok()?).canonicalize().ok()?,
+        Some(common) => dunce::canonicalize(git_dir.join(common.ok()?)).ok()?,
         None => std::path::absolute(git_dir).ok()?,
     };
     Some((common, top))

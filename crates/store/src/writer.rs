@@ -95,13 +95,8 @@ impl<'a> Writer<'a> {
         progress: &mut dyn FnMut(usize),
     ) -> Result<ImportReport> {
         let context = self.context(actor)?;
-        self.make_room()?;
+        self.make_room(64)?;
         dostuff_model::import(&mut Rows(self, Road::Command), &context, batch, mode, progress)
-    }
-
-    /// For a transaction that writes a whole board.
-    pub(crate) fn make_room(&self) -> Result<()> {
-        Ok(self.db.pragma_update(None, "cache_size", -65_536)?)
     }
 
     /// Makes every derived table again from the log.

@@ -39,7 +39,7 @@ pub fn notice(board: &mut Board) -> Option<String> {
 
 /// The folder that importing `path` would read, if any.
 pub fn folder_at(path: &Path) -> Option<PathBuf> {
-    let path = path.canonicalize().ok()?;
+    let path = dunce::canonicalize(path).ok()?;
     let beside = path
         .parent()
         .filter(|_| path.ends_with("dostuff.db") || path.ends_with(taskboard::DATABASE))
@@ -61,7 +61,7 @@ fn holds_board(folder: &Path) -> bool {
 }
 
 fn boards_among(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
-    folders.filter(|dir| holds_board(dir)).filter_map(|dir| dir.canonicalize().ok())
+    folders.filter(|dir| holds_board(dir)).filter_map(|dir| dunce::canonicalize(dir).ok())
 }
 
 /// The nearest first.

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::report::{Row, Unit, median};
-use super::site::{Site, memory};
-use super::{TICKETS, sample};
+use super::report::{Row, Unit};
+use super::sample::Sample;
+use crate::site::{Site, memory};
 
 type Write = fn(&Path, &mut dyn Iterator<Item = Value>) -> Result<()>;
 
@@ -24,38 +24,41 @@ const SOURCES: [(&str, Write); 5] = [
     ("JSON", export),
 ];
 
-pub fn measure(site: &Site) -> Result<Vec<Row>> {
-    let (mut rows, mut peak) = (Vec::new(), 0.0f64);
-    let rounds = if site.tickets > TICKETS { 1 } else { 3 };
-    for (name, write) in SOURCES {
+pub fn measure(site: &Site, sample: Sample) -> Result<Vec<Row>> {
+    let (mut rows, is_large) = (Vec::new(), sample.scale() > 1.0);
+    // Only our own format has a history.
+    for (name, write) in
+        SOURCES.into_iter().filter(|(name, _)| sample.moves == 0 || *name == "JSON")
+    {
         let path = site.repository.with_file_name(name);
-        write(&path, &mut sample::tickets(site.tickets))?;
-        let mut seconds = Vec::new();
-        for _ in 0..rounds {
+        write(&path, &mut sample.tickets())?;
+        let (mut seconds, mut peak) = (Vec::new(), None);
+        for _ in 0..if is_large || sample.moves > 0 { 1 } else { 3 } {
             site.remove_board()?;
             let start = Instant::now();
             let mut import =
                 site.dostuff().arg("import").arg(&path).stdout(Stdio::piped()).spawn()?;
             while import.try_wait()?.is_none() {
-                peak = peak.max(memory(import.id(), "VmHWM").unwrap_or_default());
+                peak = memory(import.id(), "VmHWM").or(peak);
                 std::thread::sleep(Duration::from_millis(5));
             }
             seconds.push(start.elapsed().as_secs_f64());
             let mut said = String::new();
             import.stdout.take().map(|mut out| out.read_to_string(&mut said)).transpose()?;
             ensure!(
-                said.starts_with(&format!("Imported {} new", site.tickets)),
+                said.starts_with(&format!("Imported {} new", sample.tickets)),
                 "import said: {said}"
             );
         }
-        let slack = if site.tickets > TICKETS { 1.2 } else { 1.0 };
-        let target = 3.0 * slack * site.tickets as f64 / TICKETS as f64;
+        let target =
+            (sample.moves == 0).then(|| 3.0 * sample.scale() * if is_large { 1.2 } else { 1.0 });
         rows.push(
-            Row::new(&format!("Import: {name}"), median(seconds), Unit::Seconds).at_most(target),
+            Row::of(&format!("Import: {name}"), seconds, Unit::Seconds).at_most(target).using(peak),
         );
     }
+    let peak = rows.iter().filter_map(|row| row.memory).reduce(f64::max);
     rows.extend(
-        (peak > 0.0).then(|| Row::new("Import: most memory", peak, Unit::Mebibytes).at_most(500.0)),
+        peak.map(|peak| Row::new("Import: most memory", peak, Unit::Mebibytes).at_most(500.0)),
     );
     Ok(rows)
 }
@@ -137,7 +140,7 @@ fn jira(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
     Ok(fs::write(path, csv)?)
 }
 
-fn backlog(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
+pub fn backlog(path: &Path, tickets: &mut dyn Iterator<Item = Value>) -> Result<()> {
     fs::create_dir_all(path.join("tasks"))?;
     for t in tickets {
         let [id, target] = ids(&t, "task").map(Option::unwrap_or_default);

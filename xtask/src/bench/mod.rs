@@ -1,39 +1,65 @@
-//! Times the release binary on a large board, from outside, and holds each figure to its target.
+//! Times the release binary on large boards, from outside, and holds each figure to its target.
 //!
 //! `docs/performance.md` gives the method. A new command is one line of `cli::COMMANDS`; any other
 //! figure is one `Row` from the module that measures it.
 
+mod chart;
 mod cli;
-mod http;
 mod import;
+mod peer;
+mod record;
 mod report;
 mod sample;
 mod server;
-mod site;
 mod sync;
 mod web;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use xshell::Shell;
 
-use self::site::Site;
+pub use self::record::record;
+use self::sample::Sample;
 use crate::cargo::release_binary;
+use crate::site::Site;
 
 /// The size of board that the targets are set for.
-pub const TICKETS: usize = 10_000;
+const TICKETS: usize = 10_000;
 
-pub fn run(sh: &Shell, tickets: usize) -> Result<()> {
-    ensure!(tickets >= 1_000, "the board needs at least 1000 tickets");
+/// Each with its name on the command line, and in a table.
+const BOARDS: [(&str, &str, Sample); 4] = [
+    ("1000", "1,000", Sample { tickets: 1_000, moves: 0 }),
+    ("10000", "10,000", Sample { tickets: TICKETS, moves: 0 }),
+    ("history", "10,000, with a million changes", Sample { tickets: TICKETS, moves: 90 }),
+    ("100000", "100,000", Sample { tickets: 100_000, moves: 0 }),
+];
+
+/// With no board `wanted`, measures them all.
+pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
+    let names = BOARDS.map(|(name, ..)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        bail!("there is no board {unknown:?}; use {}", names.join(", "));
+    }
     let binary = release_binary(sh)?;
-    let site = Site::create(binary, sh.current_dir().join("target/bench"), tickets)?;
-    eprintln!("Measuring {tickets} tickets in {}", site.repository.display());
-
-    let mut rows = import::measure(&site)?;
-    rows.extend(cli::measure(&site)?);
-    rows.extend(server::measure(&site)?);
-    rows.extend(web::measure(sh, &site)?);
-    rows.extend(web::measure_editor(sh, &site)?);
-    rows.extend(sync::measure(&site)?);
-    report::print(&rows);
+    for (name, title, sample) in
+        BOARDS.into_iter().filter(|(name, ..)| wanted.is_empty() || wanted.contains(name))
+    {
+        let site = Site::create(binary.clone(), sh.current_dir().join("target/bench"))?;
+        eprintln!("Measuring the board {name} in {}", site.repository.display());
+        let mut rows = import::measure(&site, sample)?;
+        rows.extend(cli::measure(&site, sample)?);
+        rows.extend(server::measure(&site, sample)?);
+        rows.extend(web::measure(sh, &site)?);
+        if name == "10000" {
+            rows.extend(web::measure_editor(sh, &site)?);
+        }
+        if sample.moves == 0 {
+            rows.extend(sync::measure(&site, sample)?);
+        }
+        if sample.moves == 0 && sample.tickets <= TICKETS {
+            peer::measure(sh, &site, sample, &mut rows)?;
+        }
+        println!("\nTickets: {title}\n\n{}", report::table(&rows));
+        record::keep(sh, name, &rows)?;
+    }
     Ok(())
 }

@@ -1,59 +1,106 @@
 //! The table of figures, in Markdown.
 
-#[derive(Clone, Copy)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub enum Unit {
     Seconds,
     Millis,
-    /// Multiples of the time that `git rev-parse HEAD` takes.
-    Floors,
     Mebibytes,
     Bytes,
+    Calls,
 }
 
 impl Unit {
     pub fn show(self, value: f64) -> String {
         match self {
             Self::Seconds => format!("{value:.1} s"),
+            Self::Millis if value >= 1e3 => Self::Seconds.show(value / 1e3),
             Self::Millis if value < 10.0 => format!("{value:.2} ms"),
             Self::Millis => format!("{value:.0} ms"),
-            Self::Floors => format!("{value:.1}× floor"),
             Self::Mebibytes => format!("{value:.1} MiB"),
             Self::Bytes => format!("{value:.0} B"),
+            Self::Calls => format!("{value:.0} calls"),
         }
     }
 }
 
+/// With fewer samples, the 99th percentile would only be the largest.
+const P99_SAMPLES: usize = 100;
+
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Row {
-    work: String,
-    value: f64,
+    pub work: String,
+    pub value: f64,
     unit: Unit,
+    p99: Option<f64>,
+    /// The most that the process held, in MiB.
+    pub memory: Option<f64>,
+    /// The time of `git rev-parse HEAD` meanwhile. The target is then a multiple of it.
+    pub floor: Option<f64>,
     target: Option<f64>,
-    aside: Option<String>,
+    /// Backlog.md's figure, and its memory.
+    pub peer: Option<(f64, Option<f64>)>,
 }
 
 impl Row {
     pub fn new(work: &str, value: f64, unit: Unit) -> Self {
-        Self { work: work.into(), value, unit, target: None, aside: None }
+        Self {
+            work: work.into(),
+            value,
+            unit,
+            p99: None,
+            memory: None,
+            floor: None,
+            target: None,
+            peer: None,
+        }
     }
 
-    pub fn at_most(self, target: f64) -> Self {
-        Self { target: Some(target), ..self }
+    pub fn of(work: &str, mut samples: Vec<f64>, unit: Unit) -> Self {
+        samples.sort_by(f64::total_cmp);
+        let p99 =
+            (samples.len() >= P99_SAMPLES).then(|| samples[(samples.len() * 99).div_ceil(100) - 1]);
+        Self { p99, ..Self::new(work, median(samples), unit) }
     }
 
-    /// Shown in brackets after the figure.
-    pub fn aside(self, aside: String) -> Self {
-        Self { aside: Some(aside), ..self }
+    pub fn at_most(self, target: impl Into<Option<f64>>) -> Self {
+        Self { target: target.into(), ..self }
     }
 
-    fn cells(&self) -> [String; 4] {
-        let aside = self.aside.as_ref().map(|aside| format!(" ({aside})")).unwrap_or_default();
-        let (target, met) = self.target.map_or_else(Default::default, |target| {
-            (
-                format!("≤ {}", self.unit.show(target)),
-                if self.value <= target { "yes" } else { "NO" },
-            )
+    pub fn using(self, memory: Option<f64>) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// In bold when it misses its target.
+    pub fn figure(&self) -> String {
+        let floors =
+            self.floor.map(|floor| format!(" ({:.1}×)", self.value / floor)).unwrap_or_default();
+        let is_missed =
+            self.target.is_some_and(|target| self.value > target * self.floor.unwrap_or(1.0));
+        let mark = if is_missed { "**" } else { "" };
+        format!("{mark}{}{floors}{mark}", self.unit.show(self.value))
+    }
+
+    pub fn peer_figure(&self) -> Option<String> {
+        let memory = |size| format!(", {size:.0} MiB");
+        self.peer.map(|(value, size)| self.unit.show(value) + &size.map(memory).unwrap_or_default())
+    }
+
+    fn cells(&self) -> Vec<String> {
+        let target = self.target.map(|most| {
+            if self.floor.is_some() { format!("{most}×") } else { self.unit.show(most) }
         });
-        [self.work.clone(), self.unit.show(self.value) + &aside, target, met.into()]
+        let memory = self.memory.map(|size| Unit::Mebibytes.show(size));
+        let cells = [
+            Some(self.work.clone()),
+            Some(self.figure()),
+            target,
+            self.p99.map(|time| self.unit.show(time)),
+            memory,
+            self.peer_figure(),
+        ];
+        cells.map(Option::unwrap_or_default).into()
     }
 }
 
@@ -62,16 +109,17 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-pub fn print(rows: &[Row]) {
-    let mut lines = vec![["Work", "Measured", "Target", "Met"].map(String::from)];
-    lines.extend(rows.iter().map(Row::cells));
-    let widths: [usize; 4] = std::array::from_fn(|column| {
-        lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0)
-    });
-    lines.insert(1, widths.map(|width| "-".repeat(width)));
-    for cells in lines {
-        let padded: Vec<_> =
-            cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        println!("| {} |", padded.join(" | "));
-    }
+pub fn table(rows: &[Row]) -> String {
+    markdown(
+        &["Work", "Median", "Target", "p99", "Peak memory", "Backlog.md"],
+        rows.iter().map(Row::cells),
+    )
+}
+
+pub fn markdown(headers: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let head = [headers.join(" | "), vec!["---"; headers.len()].join(" | ")];
+    head.into_iter()
+        .chain(rows.map(|cells| cells.join(" | ")))
+        .map(|line| format!("| {line} |\n"))
+        .collect()
 }

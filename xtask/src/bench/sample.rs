@@ -20,13 +20,44 @@ const LANES: [(&str, usize); 6] = [
     ("Closed", 1),
 ];
 
-/// As an export has them.
-pub fn tickets(count: usize) -> impl Iterator<Item = Value> {
-    let mut author = Author::new();
-    (1..=count).map(move |number| author.ticket(number, count))
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub tickets: usize,
+    /// How often each ticket has changed lanes.
+    pub moves: usize,
 }
 
-pub fn status(number: usize) -> &'static str {
+impl Sample {
+    /// As an export has them.
+    pub fn tickets(self) -> impl Iterator<Item = Value> {
+        let mut author = Author::new();
+        (1..=self.tickets).map(move |number| author.ticket(number, self))
+    }
+
+    /// A ticket's number for each round, scattered over the board.
+    fn ticket(self, round: usize) -> usize {
+        1 + round * 7_919 % self.tickets
+    }
+
+    /// Without end, those that an agent may change.
+    pub fn unfinished(self) -> impl Iterator<Item = usize> {
+        (0..)
+            .map(move |round| self.ticket(round))
+            .filter(|number| !["Complete", "Closed"].contains(&status(*number)))
+    }
+
+    /// `{ticket}` becomes another ticket's number in each round.
+    pub fn fill(self, args: &[&str], round: usize) -> Vec<String> {
+        args.iter().map(|arg| arg.replace("{ticket}", &self.ticket(round).to_string())).collect()
+    }
+
+    /// How many times the size that the targets are set for it is, and at least once.
+    pub fn scale(self) -> f64 {
+        (self.tickets as f64 / super::TICKETS as f64).max(1.0)
+    }
+}
+
+fn status(number: usize) -> &'static str {
     let lanes = LANES.iter().flat_map(|(lane, share)| std::iter::repeat_n(*lane, *share));
     lanes.cycle().nth(number % 20).unwrap_or_default()
 }
@@ -63,7 +94,7 @@ impl Author {
         choices[self.rng.usize(..choices.len())]
     }
 
-    fn ticket(&mut self, number: usize, tickets: usize) -> Value {
+    fn ticket(&mut self, number: usize, Sample { tickets, moves }: Sample) -> Value {
         let at = |minute: usize| {
             let (year, month, day) = (2000 + number / 8_064, number / 672 % 12, number / 24 % 28);
             format!("{year}-{:02}-{:02}T{:02}:{minute:02}:00Z", month + 1, day + 1, number % 24)
@@ -81,8 +112,10 @@ impl Author {
             let kind = self.pick(&["blocks", "child-of", "relates-to"]);
             json!({ "kind": kind, "targetId": format!("DS-{:03}", self.rng.usize(1..number)) })
         });
+        let step = |n: usize| json!({ "status": LANES[n % 4].0, "at": at(1).replace(":00Z", &format!(":00.{n:03}Z")), "by": "agent" });
         json!({
-            "id": format!("DS-{number:03}"),
+            "statusHistory": (0..moves).map(step).collect::<Vec<_>>(),
+        "id": format!("DS-{number:03}"),
             "title": self.text(45),
             "description": format!("{planted} {}", self.text(DESCRIPTION_BYTES - planted.len() - 1)),
             "type": self.pick(&["Bug", "Feature", "Chore"]),

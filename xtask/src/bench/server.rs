@@ -1,33 +1,33 @@
-//! `dostuff serve`: the time of an MCP call, the server's memory, and what it costs an agent to read.
-
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+//! `dostuff serve`: the time of a call, the server's memory, and what it costs an agent to use.
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::http::Client;
-use super::report::{Row, Unit, median};
-use super::site::Site;
+use super::report::{Row, Unit};
+use super::sample::Sample;
+use crate::http::Client;
+use crate::site::{Process, Site, millis};
 
 const ROUNDS: usize = 501;
+pub const EVERY_ISSUE: &str = "REST: every issue, unpaged";
+pub const IDLE: &str = "Server memory, idle";
+pub const PEAK: &str = "Server memory, peak";
 
-pub fn measure(site: &Site) -> Result<Vec<Row>> {
-    let mut server = Server::start(site)?;
-    let mut client = Client::connect(server.port()?)?;
+pub fn measure(site: &Site, sample: Sample) -> Result<Vec<Row>> {
+    let (server, port) = Process::serve(&mut site.dostuff())?;
+    let mut client = Client::connect(port)?;
     let (greeting, _) = client.request("initialize", json!({}))?;
     let instructions = greeting["instructions"].as_str().context("there are no instructions")?;
     let tools = client.request("tools/list", json!({}))?.0.to_string();
-    let idle = super::site::memory(server.0.id(), "VmRSS");
+    let idle = server.memory("VmRSS");
 
-    let mut tickets = site.unfinished();
+    let mut tickets = sample.unfinished();
     let mut time = |tool: &str, arguments: fn(String) -> Value| {
         let calls = tickets.by_ref().take(ROUNDS).map(|ticket| {
             let params = json!({ "name": tool, "arguments": arguments(ticket.to_string()) });
             Ok(client.request("tools/call", params)?.1)
         });
-        let time = median(calls.collect::<Result<_>>()?);
-        anyhow::Ok(Row::new(&format!("MCP `{tool}`"), time, Unit::Millis))
+        anyhow::Ok(Row::of(&format!("MCP `{tool}`"), calls.collect::<Result<_>>()?, Unit::Millis))
     };
     let mut rows = vec![
         time("get_ticket", |id| json!({ "query": id }))?.at_most(1.0),
@@ -35,40 +35,50 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
         time("update_ticket_progress", |id| json!({ "id": id, "recordEntry": "Tests pass" }))?
             .at_most(3.0),
     ];
+    let reads = tickets
+        .take(ROUNDS)
+        .map(|number| millis(|| client.ok(&format!("GET /api/tasks/DS-{number}"), "")));
+    rows.push(Row::of("REST: one issue", reads.collect::<Result<_>>()?, Unit::Millis).at_most(1.0));
+    let lists =
+        (0..5).map(|_| millis(|| client.ok("GET /api/tasks", ""))).collect::<Result<_>>()?;
+    let target = (sample.moves == 0).then(|| 400.0 * sample.scale());
+    rows.push(
+        Row::of(EVERY_ISSUE, lists, Unit::Millis).at_most(target).using(server.memory("VmHWM")),
+    );
 
-    // The largest answer that the server gives: every unfinished ticket, unpaged.
+    // The largest answer that it holds in memory: every unfinished ticket.
     client.request("resources/read", json!({ "uri": "dostuff://tickets" }))?;
-    let memory =
-        [("idle", idle, 15.0), ("peak", super::site::memory(server.0.id(), "VmHWM"), 60.0)];
-    rows.extend(memory.into_iter().filter_map(|(when, size, most)| {
-        Some(Row::new(&format!("Server memory, {when}"), size?, Unit::Mebibytes).at_most(most))
+    let memory = [(IDLE, idle, 15.0), (PEAK, server.memory("VmHWM"), 60.0)];
+    rows.extend(memory.into_iter().filter_map(|(work, size, most)| {
+        Some(Row::new(work, size?, Unit::Mebibytes).at_most(most))
     }));
     rows.extend([
         Row::new("MCP instructions", instructions.len() as f64, Unit::Bytes).at_most(1_500.0),
         Row::new("MCP `tools/list`", tools.len() as f64, Unit::Bytes).at_most(9_000.0),
+        Row::new(
+            "MCP: from claiming to asking for sign-off",
+            work_a_ticket(&mut client)? as f64,
+            Unit::Calls,
+        )
+        .at_most(4.0),
     ]);
     Ok(rows)
 }
 
-/// Ends when dropped.
-struct Server(Child);
-
-impl Server {
-    fn start(site: &Site) -> Result<Self> {
-        Ok(Self(site.dostuff().args(["serve", "--port", "0"]).stdout(Stdio::piped()).spawn()?))
-    }
-
-    /// Waits until the server is ready.
-    fn port(&mut self) -> Result<u16> {
-        let ready = self.0.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next());
-        let ready: Value = serde_json::from_str(&ready.context("the server did not start")??)?;
-        Ok(serde_json::from_value(ready["port"].clone())?)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+/// Gives the number of calls.
+fn work_a_ticket(client: &mut Client) -> Result<usize> {
+    let mut calls = 0;
+    let mut call = |tool: &str, arguments: Value| {
+        calls += 1;
+        let (result, _) =
+            client.request("tools/call", json!({ "name": tool, "arguments": arguments }))?;
+        anyhow::Ok(serde_json::from_str::<Value>(
+            result["content"][0]["text"].as_str().unwrap_or_default(),
+        )?)
+    };
+    let id = call("claim_ticket", json!({}))?["ticket"]["id"].take();
+    call("update_ticket_progress", json!({ "id": id, "recordEntry": "Done" }))?;
+    call("update_ticket_status", json!({ "id": id, "status": "Verification" }))?;
+    call("request_ticket_complete", json!({ "id": id }))?;
+    Ok(calls)
 }

@@ -6,18 +6,18 @@ use std::process::Stdio;
 
 use anyhow::{Result, ensure};
 
-use super::TICKETS;
-use super::report::{Row, Unit, median};
-use super::site::{Site, millis, output};
+use super::report::{Row, Unit};
+use super::sample::Sample;
+use crate::site::{Site, millis, output};
 
-const ROUNDS: usize = 21;
+const ROUNDS: usize = 101;
 
-pub fn measure(site: &Site) -> Result<Vec<Row>> {
+pub fn measure(site: &Site, sample: Sample) -> Result<Vec<Row>> {
     let [remote, fresh] = ["remote", "fresh"].map(|name| site.repository.with_file_name(name));
     output(site.git().args(["init", "--quiet", "--bare"]).arg(&remote))?;
     output(site.git().args(["remote", "add", "origin"]).arg(&remote))?;
     let sync = |clone: &Path| millis(|| output(site.dostuff().current_dir(clone).arg("sync")));
-    let mut tickets = site.unfinished().map(|number| number.to_string());
+    let mut tickets = sample.unfinished().map(|number| number.to_string());
     let mut note = || {
         let ticket = tickets.next().unwrap_or_default();
         millis(|| output(site.dostuff().args(["note", &ticket, "Tests pass"])))
@@ -33,7 +33,7 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
     sync(&site.repository)?;
 
     let mut first_pulls = Vec::new();
-    for _ in 0..3 {
+    for _ in 0..if sample.scale() > 1.0 { 1 } else { 3 } {
         let _ = fs::remove_dir_all(&fresh);
         output(site.git().args(["init", "--quiet"]).arg(&fresh))?;
         output(site.git().current_dir(&fresh).args(["remote", "add", "origin"]).arg(&remote))?;
@@ -48,16 +48,13 @@ pub fn measure(site: &Site) -> Result<Vec<Row>> {
         pulls.push(sync(&fresh)?);
         growth.push((size(&remote)? - before) as f64);
     }
-    let slowest = writes.iter().copied().fold(0.0, f64::max);
     Ok(vec![
-        Row::new("Sync: push one change", median(pushes), Unit::Millis).at_most(150.0),
-        Row::new("Sync: take in one change", median(pulls), Unit::Millis).at_most(150.0),
-        Row::new("Sync: what one change adds to the remote", median(growth), Unit::Bytes)
-            .at_most(4096.0),
-        Row::new("Sync: a fresh clone's first", median(first_pulls), Unit::Seconds)
-            .at_most(5.0 * site.tickets as f64 / TICKETS as f64),
-        Row::new("Sync: `note` during the first push", median(writes), Unit::Millis)
-            .aside(format!("slowest {}", Unit::Millis.show(slowest))),
+        Row::of("Sync: push one change", pushes, Unit::Millis).at_most(150.0),
+        Row::of("Sync: take in one change", pulls, Unit::Millis).at_most(150.0),
+        Row::of("Sync: what one change adds to the remote", growth, Unit::Bytes).at_most(4096.0),
+        Row::of("Sync: a fresh clone's first", first_pulls, Unit::Seconds)
+            .at_most(5.0 * sample.scale()),
+        Row::of("Sync: `note` during the first push", writes, Unit::Millis),
     ])
 }
 

@@ -1,13 +1,14 @@
 //! What users install, for this platform. Nothing is published.
 
+mod archive;
 mod dsh;
 mod licences;
+mod npm;
 mod vscode;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
 use crate::cargo::release_binary;
@@ -40,7 +41,13 @@ impl<'a> Kit<'a> {
     }
 
     pub fn all(&self) -> Result<Vec<PathBuf>> {
-        Ok(vec![self.vsix()?, self.dsh_plugin()?])
+        Ok(vec![
+            self.archive()?,
+            self.vsix()?,
+            self.dsh_plugin()?,
+            self.npm_launcher()?,
+            self.npm_binary()?,
+        ])
     }
 
     /// A folder to pack, with the licences, and the binary in `bin`.
@@ -53,17 +60,12 @@ impl<'a> Kit<'a> {
         Ok(folder)
     }
 
-    /// The package then refuses to install on another platform.
     fn npm_pack(&self, folder: &Path) -> Result<PathBuf> {
-        let (sh, npm, (os, arch)) = (self.sh, install::npm()?, platform());
-        let _inside = sh.push_dir(folder);
-        let mut manifest: Value = serde_json::from_str(&sh.read_file("package.json")?)?;
-        (manifest["os"], manifest["cpu"]) = (json!([os]), json!([arch]));
-        sh.write_file("package.json", serde_json::to_string_pretty(&manifest)?)?;
-        let name = cmd!(sh, "{npm} pack --silent --ignore-scripts").read()?;
-        let package = self.out.join(name.replace(".tgz", &format!("-{os}-{arch}.tgz")));
-        std::fs::rename(folder.join(name), &package)?;
-        Ok(package)
+        let (npm, out, _inside) = (install::npm()?, &self.out, self.sh.push_dir(folder));
+        Ok(out.join(
+            cmd!(self.sh, "{npm} pack --silent --ignore-scripts --pack-destination {out}")
+                .read()?,
+        ))
     }
 
     /// Each file keeps its path within `from`.
@@ -77,7 +79,7 @@ impl<'a> Kit<'a> {
 }
 
 /// As Node and VS Code name them.
-fn platform() -> (&'static str, &'static str) {
+pub fn platform() -> (&'static str, &'static str) {
     use std::env::consts::{ARCH, OS};
     let os = match OS {
         "macos" => "darwin",

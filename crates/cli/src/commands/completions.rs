@@ -1,9 +1,10 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap_complete::Shell;
 
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Print the script that makes a shell complete dostuff's commands and flags
 #[derive(clap::Args)]
@@ -12,14 +13,22 @@ use crate::error::Result;
   dostuff completions fish > ~/.config/fish/completions/dostuff.fish")]
 pub struct Args {
     /// The shell
-    #[arg(ignore_case = true)]
-    shell: Shell,
+    #[arg(ignore_case = true, required_unless_present = "man")]
+    shell: Option<Shell>,
+    /// Write the manual pages into this folder instead
+    #[arg(long, value_name = "FOLDER", conflicts_with = "shell")]
+    man: Option<PathBuf>,
 }
 
 pub fn run(_: &App, args: Args) -> Result {
+    let Some(shell) = args.shell else {
+        let folder = args.man.unwrap_or_default();
+        return clap_mangen::generate_to(crate::every_command(), &folder)
+            .map_err(|error| Error::file("write", &folder, &error));
+    };
     // Into memory first, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     let mut root = <crate::Cli as clap::CommandFactory>::command();
-    clap_complete::generate(args.shell, &mut root, "dostuff", &mut script);
+    clap_complete::generate(shell, &mut root, "dostuff", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

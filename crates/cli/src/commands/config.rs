@@ -83,7 +83,7 @@ fn plain(value: &Value) -> String {
 }
 
 fn describe(settings: &Settings, setting: Setting) -> Value {
-    json!({ "key": setting.key(), "value": settings.value(setting), "source": settings.source(setting).to_string() })
+    json!({ "key": setting.key(), "value": settings.value(setting), "source": settings.source(setting).to_string(), "variable": setting.variable(), "about": setting.about() })
 }
 
 fn list(app: &App, settings: &Settings) -> Result {

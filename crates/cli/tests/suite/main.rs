@@ -5,10 +5,12 @@
 mod claims;
 mod commands;
 mod completions;
+mod docs;
 mod doctor;
 mod durability;
 mod mcp;
 mod policy;
+mod promises;
 mod proposals;
 mod review;
 mod serve;

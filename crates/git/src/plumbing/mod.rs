@@ -137,6 +137,10 @@ impl Plumbing {
             use rustix::process::{Pid, Signal, kill_process_group};
             let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
         }
+        // Or its ssh would live on.
+        #[cfg(windows)]
+        let _ =
+            Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
         let _ = child.kill();
         child.wait()?;
         Err(fault)

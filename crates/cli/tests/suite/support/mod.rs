@@ -108,6 +108,20 @@ impl Repo {
         export
     }
 
+    /// Those that the help of this command lists, each with its line.
+    pub fn commands(&self, within: &[String]) -> Vec<(String, String)> {
+        let help = self.agent([within, &["-h".into()]].concat()).success().stdout;
+        let lines = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
+        let rows = lines
+            .filter_map(|line| line.trim().split_once(' '))
+            .filter(|(name, _)| *name != "help");
+        rows.map(|(name, about)| (name.into(), about.trim().into())).collect()
+    }
+
     pub fn serve(&self) -> Server {
         Server::start(self.run("serve"))
     }

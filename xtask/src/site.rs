@@ -4,28 +4,28 @@
 //! It stays there afterwards, for a profiler.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
 pub struct Site {
     pub repository: PathBuf,
-    pub tickets: usize,
-    binary: PathBuf,
+    pub binary: PathBuf,
     git: PathBuf,
     home: PathBuf,
 }
 
 impl Site {
-    pub fn create(binary: PathBuf, home: PathBuf, tickets: usize) -> Result<Self> {
+    pub fn create(binary: PathBuf, home: PathBuf) -> Result<Self> {
         remove(&home)?;
         let (repository, git) = (home.join("repository"), which::which("git")?);
         fs::create_dir_all(repository.join(".vscode"))?;
         fs::write(repository.join(".vscode/settings.json"), r#"{"dostuff.activeLaneCap": 0}"#)?;
         fs::write(home.join(".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n")?;
-        let site = Self { repository, tickets, binary, git, home };
+        let site = Self { repository, binary, git, home };
         output(site.git().args(["init", "--quiet"]))?;
         output(site.git().args(["commit", "--allow-empty", "--message", "Start"]))?;
         Ok(site)
@@ -33,6 +33,12 @@ impl Site {
 
     pub fn dostuff(&self) -> Command {
         self.command(&self.binary)
+    }
+
+    pub fn dostuff_in(&self, folder: &Path) -> Command {
+        let mut command = self.dostuff();
+        command.current_dir(folder);
+        command
     }
 
     pub fn git(&self) -> Command {
@@ -59,18 +65,6 @@ impl Site {
     pub fn remove_board(&self) -> Result<()> {
         remove(&self.repository.join(".git/dostuff"))
     }
-
-    /// A ticket's number for each round, scattered over the board.
-    pub fn ticket(&self, round: usize) -> usize {
-        1 + round * 7_919 % self.tickets
-    }
-
-    /// Without end, those that an agent may change.
-    pub fn unfinished(&self) -> impl Iterator<Item = usize> {
-        let is_open =
-            |number: &usize| !["Complete", "Closed"].contains(&super::sample::status(*number));
-        (0..).map(|round| self.ticket(round)).filter(is_open)
-    }
 }
 
 fn remove(folder: &Path) -> Result<()> {
@@ -84,7 +78,11 @@ fn remove(folder: &Path) -> Result<()> {
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{command:?} failed: {complaint}");
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {complaint}{}",
+        String::from_utf8_lossy(&output.stdout)
+    );
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -99,4 +97,30 @@ pub fn memory(pid: u32, field: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let line = status.lines().find(|line| line.starts_with(field))?;
     Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
+}
+
+/// Is killed when dropped.
+pub struct Process(pub Child);
+
+impl Process {
+    /// Waits until the server is ready, and gives its port too.
+    pub fn serve(command: &mut Command) -> Result<(Self, u16)> {
+        let mut server =
+            Self(command.args(["serve", "--takeover"]).stdout(Stdio::piped()).spawn()?);
+        let ready = server.0.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next());
+        let ready: serde_json::Value =
+            serde_json::from_str(&ready.context("the server did not start")??)?;
+        Ok((server, serde_json::from_value(ready["port"].clone())?))
+    }
+
+    pub fn memory(&self, field: &str) -> Option<f64> {
+        memory(self.0.id(), field)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }

@@ -1,0 +1,104 @@
+/** Each package, outside the checkout and with a clean home. DOSTUFF_INSTALLED names one more binary to try. */
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { packed } from "../support/packages.mjs";
+
+const WINDOWS = process.platform === "win32";
+const PLATFORM = `${process.platform}-${process.arch}`;
+const { version } = JSON.parse(readFileSync("hosts/npm/package.json", "utf8"));
+
+function cleanHome(t) {
+  const home = mkdtempSync(join(tmpdir(), "dostuff-package-"));
+  t.after(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  const { PATH, SystemRoot = "" } = process.env;
+  const place = {
+    cwd: join(home, "shop"),
+    env: { PATH, SystemRoot, HOME: home, APPDATA: home, npm_config_offline: "true" },
+    encoding: "utf8",
+  };
+  mkdirSync(place.cwd);
+  execFileSync("git", ["init", "--quiet"], place);
+  return { home, place };
+}
+
+/** `mcp` is how a client starts the MCP server. */
+async function coreLoop(place, [program, ...before], [command, ...args] = [program, ...before]) {
+  assert.equal(execFileSync(program, [...before, "--version"], place).trim(), `dostuff ${version}`);
+  const server = spawn(program, [...before, "serve", "--attached"], {
+    ...place,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const client = new Client({ name: "agent", version: "1.0.0" });
+  try {
+    const url = `http://127.0.0.1:${JSON.parse(await once(createInterface(server.stdout), "line")).port}`;
+    assert.match(await (await fetch(url)).text(), /<script type="module"/);
+    const headers = {
+      Authorization: `Bearer ${readFileSync(join(place.cwd, ".git/dostuff/key"), "utf8").trim()}`,
+    };
+    const person = async (body) =>
+      assert.ok(
+        (await fetch(`${url}/v1/commands`, { method: "POST", headers, body: JSON.stringify(body) })).ok,
+      );
+    const call = async (name, more) =>
+      JSON.parse((await client.callTool({ name, arguments: { id: "DS-001", ...more } })).content[0].text);
+
+    await person({ op: "create", patch: { title: "Fix login", status: "Planned" } });
+    await client.connect(new StdioClientTransport({ command, args: [...args, "mcp"], ...place }));
+    await call("claim_ticket");
+    await call("update_ticket_status", { status: "Verification" });
+    await call("request_ticket_complete");
+    await person({ op: "decide", tickets: ["1"], verdict: "approved" });
+    assert.equal((await call("wait_for_decision")).verdict, "approved");
+    assert.match(execFileSync(program, [...before, "list", "--all"], place), /DS-001 +Complete/);
+  } finally {
+    await client.close();
+    server.stdin.end();
+    await once(server, "exit");
+  }
+}
+
+test("the release archive", async (t) => {
+  const { home, place } = cleanHome(t);
+  const name = `dostuff-${version}-${PLATFORM}`;
+  execFileSync("tar", ["-xf", packed(`${name}.${WINDOWS ? "zip" : "tar.gz"}`), "-C", home]);
+  for (const part of ["LICENSE", "completions/_dostuff", "man/man1/dostuff.1", "man/man1/dostuff-claim.1"]) {
+    assert.ok(existsSync(join(home, name, part)), part);
+  }
+  assert.match(
+    readFileSync(join(home, name, "THIRD-PARTY-LICENSES.txt"), "utf8"),
+    /^(?=.*\nrusqlite v)(?=.*\npreact v)/s,
+  );
+  await coreLoop(place, [join(home, name, "dostuff")]);
+});
+
+test("the npm package", async (t) => {
+  const { home, place } = cleanHome(t);
+  const tarballs = [`dostuff-${version}.tgz`, `dostuff-${PLATFORM}-${version}.tgz`].map(packed);
+  execFileSync("npm", ["install", "--silent", "--prefix", home, ...tarballs], { ...place, shell: WINDOWS });
+  await coreLoop(place, [process.execPath, join(home, "node_modules/dostuff/launch.js")], ["npx", "dostuff"]);
+});
+
+test(
+  "an installed binary",
+  { skip: !process.env.DOSTUFF_INSTALLED && "set DOSTUFF_INSTALLED to its path" },
+  (t) => coreLoop(cleanHome(t).place, [process.env.DOSTUFF_INSTALLED]),
+);
+
+test("every package has the binary's version", () => {
+  for (const host of readdirSync("hosts")) {
+    const manifest = ["package.json", ".claude-plugin/plugin.json"]
+      .map((name) => join("hosts", host, name))
+      .find(existsSync);
+    const { version: own, optionalDependencies = {} } = JSON.parse(readFileSync(manifest, "utf8"));
+    assert.deepEqual([...new Set([own, ...Object.values(optionalDependencies)])], [version], manifest);
+  }
+});

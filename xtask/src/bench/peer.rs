@@ -1,0 +1,69 @@
+//! Backlog.md, on the same tickets.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use super::cli::{COMMANDS, peak_memory};
+use super::report::{Row, median};
+use super::sample::Sample;
+use super::{import, server};
+use crate::http::Client;
+use crate::site::{Process, Site, millis, output};
+use crate::{dist, install};
+
+const PACKAGE: &str = "backlog.md@1.52";
+const ROUNDS: usize = 3;
+const CONFIG: &str = r#"project_name: "Bench"
+statuses: ["Thinking", "Planned", "Working", "Verification", "Complete", "Closed"]
+default_status: "Thinking"
+remote_operations: false
+check_active_branches: false
+auto_commit: false
+"#;
+
+/// Adds its figures to the rows that it has a counterpart for.
+pub fn measure(sh: &Shell, site: &Site, sample: Sample, rows: &mut [Row]) -> Result<()> {
+    let (npm, folder, (os, arch)) =
+        (install::npm()?, sh.create_dir("target/peer")?, dist::platform());
+    cmd!(sh, "{npm} install --silent --prefix {folder} --ignore-scripts {PACKAGE}").run()?;
+    // The binary itself, without the start of Node that its launcher adds.
+    let program = folder.join(format!("node_modules/backlog.md-{os}-{arch}/backlog"));
+    let board = site.repository.join("backlog");
+    import::backlog(&board, &mut sample.tickets())?;
+    sh.write_file(board.join("config.yml"), CONFIG)?;
+    let mut give = |work: &str, figure| {
+        rows.iter_mut().filter(|row| row.work == work).for_each(|row| row.peer = Some(figure))
+    };
+
+    for command in COMMANDS.iter().filter(|command| !command.peer.is_empty()) {
+        let args = |round| sample.fill(command.peer, round);
+        let times =
+            (0..ROUNDS).map(|round| millis(|| output(site.command(&program).args(args(round)))));
+        give(
+            command.work,
+            (median(times.collect::<Result<_>>()?), peak_memory(site, &program, &args(0))?),
+        );
+    }
+
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+    let args = ["browser", "--no-open", "--port", &port.to_string()];
+    let (server, start) =
+        (Process(site.command(&program).args(args).stdout(Stdio::null()).spawn()?), Instant::now());
+    while Client::connect(port).is_err() {
+        ensure!(start.elapsed() < Duration::from_secs(120), "Backlog.md's server did not start");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let idle = server.memory("VmRSS");
+    let mut client = Client::connect(port)?;
+    client.ok("GET /api/tasks", "").context("Backlog.md gave no list")?;
+    let times = (0..ROUNDS).map(|_| millis(|| client.ok("GET /api/tasks", "")));
+    give(server::EVERY_ISSUE, (median(times.collect::<Result<_>>()?), None));
+    for (work, size) in [(server::IDLE, idle), (server::PEAK, server.memory("VmHWM"))] {
+        size.inspect(|size| give(work, (*size, None)));
+    }
+    Ok(sh.remove_path(board)?)
+}

@@ -1,0 +1,83 @@
+//! An HTTP client on one kept-alive connection, too small to show in the figures.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::site::millis;
+
+pub struct Client(pub BufReader<TcpStream>);
+
+pub fn rpc(method: &str, params: Value) -> String {
+    json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string()
+}
+
+/// A refusal is an error.
+pub fn rpc_result(reply: &[u8]) -> Result<Value> {
+    let mut reply: Value = serde_json::from_slice(reply)?;
+    let result = reply["result"].take();
+    ensure!(result.is_object() && result["isError"] != true, "refused: {reply} {result}");
+    Ok(result)
+}
+
+impl Client {
+    pub fn connect(port: u16) -> Result<Self> {
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(Duration::from_secs(120)))?;
+        Ok(Self(BufReader::new(stream)))
+    }
+
+    /// An MCP request's result, and the milliseconds until its last byte.
+    pub fn request(&mut self, method: &str, params: Value) -> Result<(Value, f64)> {
+        let (body, mut reply) = (rpc(method, params), Vec::new());
+        let time =
+            millis(|| self.send("POST /mcp", body.as_bytes()).map(|(_, bytes)| reply = bytes))?;
+        Ok((rpc_result(&reply)?, time))
+    }
+
+    /// `call` is a method and a path. A status of failure is an error.
+    pub fn ok(&mut self, call: &str, body: &str) -> Result<Vec<u8>> {
+        let (status, reply) = self.send(call, body.as_bytes())?;
+        ensure!(status < 300, "refused: {call} gave {status} {}", String::from_utf8_lossy(&reply));
+        Ok(reply)
+    }
+
+    /// Sends a request, and does not wait for the answer.
+    pub fn begin(&mut self, call: &str, length: usize, body: &[u8]) -> Result<()> {
+        let head = format!(
+            "{call} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n"
+        );
+        Ok(self.0.get_mut().write_all(&[head.as_bytes(), body].concat())?)
+    }
+
+    pub fn send(&mut self, call: &str, body: &[u8]) -> Result<(u16, Vec<u8>)> {
+        self.begin(call, body.len(), body)?;
+        let status = self.line()?.split(' ').nth(1).context("there is no status")?.parse()?;
+        let (mut length, mut reply) = (None, Vec::new());
+        while let line = self.line()?.to_lowercase()
+            && !line.is_empty()
+        {
+            length = length
+                .or(line.strip_prefix("content-length: ").and_then(|value| value.parse().ok()));
+        }
+        loop {
+            let size =
+                length.map_or_else(|| anyhow::Ok(u64::from_str_radix(&self.line()?, 16)?), Ok)?;
+            ensure!(
+                self.0.by_ref().take(size).read_to_end(&mut reply)? as u64 == size,
+                "the answer broke off"
+            );
+            if length.is_some() || (self.line()?.is_empty() && size == 0) {
+                return Ok((status, reply));
+            }
+        }
+    }
+
+    pub fn line(&mut self) -> Result<String> {
+        Ok(self.0.by_ref().lines().next().context("the server hung up")??)
+    }
+}
