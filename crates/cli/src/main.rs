@@ -22,10 +22,6 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crate::app::{App, Globals};
 use crate::commands::Command;
 
-/// The system's own takes a tenth of an import.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// The issue board for people who work with coding agents.
 ///
 /// With no command, it opens the board in your browser.

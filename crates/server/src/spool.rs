@@ -16,13 +16,18 @@ pub(crate) fn open() -> Spool {
     BufWriter::with_capacity(PIECE, SpooledTempFile::new(4 * PIECE))
 }
 
-pub(crate) fn body(spool: Spool) -> io::Result<Body> {
-    let mut file = spool.into_inner()?;
-    file.rewind()?;
+/// The parts, one after another.
+pub(crate) fn body(parts: impl IntoIterator<Item = Spool>) -> io::Result<Body> {
+    let mut whole: Box<dyn Read + Send> = Box::new(io::empty());
+    for part in parts {
+        let mut file = part.into_inner()?;
+        file.rewind()?;
+        whole = Box::new(whole.chain(file));
+    }
     // What was just written is in the system's cache, so reading it does not block.
     let pieces = std::iter::from_fn(move || {
         let mut piece = Vec::with_capacity(PIECE);
-        let read = file.by_ref().take(PIECE as u64).read_to_end(&mut piece);
+        let read = whole.by_ref().take(PIECE as u64).read_to_end(&mut piece);
         read.map(|size| (size > 0).then_some(piece)).transpose()
     });
     Ok(Body::from_stream(stream::iter(pieces)))

@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
     ) -> Result<impl ExactSizeIterator<Item = Result<Detail>> + use<'_, 'a>> {
         let keys = self.keys(query)?;
         if keys.len() > MANY {
-            self.make_room(20)?;
+            self.make_room(12)?;
         }
         Ok(keys.into_iter().map(|key| self.detail_at(key)))
     }

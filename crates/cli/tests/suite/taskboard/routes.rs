@@ -239,3 +239,13 @@ fn of_sixteen_writes_with_one_version_one_succeeds() {
     statuses.sort();
     assert_eq!(statuses, [&[200][..], &[409; 15]].concat());
 }
+
+#[test]
+fn a_long_list_is_the_same_whole_as_in_one_page() {
+    let api = Api::new();
+    let rows: String = (0..601).map(|number| format!("Row {number}\n")).collect();
+    api.repo.run("import -").stdin(format!("Title\n{rows}")).output().success();
+    let whole = api.get("/tasks")["tasks"].take();
+    assert_eq!(whole.as_array().unwrap().len(), 601);
+    assert!(whole == api.get("/tasks?limit=1000")["tasks"]);
+}
