@@ -5,10 +5,11 @@ const EDITOR = {
   // That of VS Code 1.86.
   target: "chrome118",
   cssCodeSplit: false,
+  assetsInlineLimit: (/** @type {string} */ path) => path.endsWith(".svg"),
   chunkSizeWarningLimit: 1000,
   rolldownOptions: {
     input: "src/editor.tsx",
-    // One file of each kind, since every fetch goes through the editor's service worker.
+    // One script and one style sheet, which the extension puts into the page.
     output: { codeSplitting: false, entryFileNames: "page.js", assetFileNames: "page.[ext]" },
   },
 };

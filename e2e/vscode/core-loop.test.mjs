@@ -202,8 +202,15 @@ describe("a DoStuff user's day in VS Code", { skip }, () => {
     const path = join(shop.workspace, "out.json");
     const choose = async () => {
       await page.locator(".quick-input-list").getByText("can.txt").waitFor();
-      await page.locator(".quick-input-box input").fill(path);
-      await page.keyboard.press("Enter");
+      const input = page.locator(".quick-input-box input");
+      await input.fill(path);
+      // The dialog ignores Enter while it is still looking the path up.
+      const isTaken = async () => {
+        if (!(await input.isVisible()) || (await input.inputValue()) !== path) return true;
+        await page.keyboard.press("Enter");
+        return page.waitForTimeout(1000).then(() => false);
+      };
+      await eventually(isTaken, true);
     };
     const count = (...flags) => JSON.parse(shop.cli("list", "--all", "--json", ...flags)).count;
     await window.run("DoStuff: Export Issues (JSON)…");
@@ -225,7 +232,7 @@ describe("a DoStuff user's day in VS Code", { skip }, () => {
     );
     await window.run("DoStuff: Import Issues (JSON)…");
     await choose();
-    await window.pick("Merge");
+    await page.getByText("Add what is new").click();
     await window.toast("1 added").waitFor();
     assert.equal(ticket("DS-020").title, "From afar");
   });

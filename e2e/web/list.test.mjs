@@ -185,7 +185,7 @@ for (const colorScheme of ["light", "dark"]) {
     await button(page, "Done").click();
     await assertAccessible(page, "the sidebar");
     assert.deepEqual(await cutOff(page), []);
-    assert.equal(await page.getByRole("navigation").getByRole("link").count(), 5);
+    assert.equal(await page.getByRole("navigation").getByRole("link").count(), 7);
     assert.equal(await page.locator("main img").count(), 0);
     assert.equal(await page.evaluate(() => window.ran), undefined);
   });

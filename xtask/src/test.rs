@@ -23,14 +23,26 @@ pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
         bail!("there is no stage {unknown:?}; use {}", names.join(", "));
     }
-    for (name, stage) in STAGES {
-        if wanted.is_empty() || wanted.contains(&name) {
-            let start = Instant::now();
-            stage(sh).with_context(|| format!("`cargo xtask test {name}` failed"))?;
-            eprintln!("{name} passed in {} s\n", start.elapsed().as_secs());
-        }
+    let is_wanted = |name| wanted.is_empty() || wanted.contains(&name);
+    // These downloads need little of the processor, so they go on beside the builds.
+    let folder = sh.current_dir();
+    let mut downloads = is_wanted("e2e").then(|| std::thread::spawn(move || download(folder)));
+    for (name, stage) in STAGES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        let start = Instant::now();
+        // The stage tries them again, and reports a failure.
+        downloads.take_if(|_| name == "e2e").map(std::thread::JoinHandle::join);
+        stage(sh).with_context(|| format!("`cargo xtask test {name}` failed"))?;
+        eprintln!("{name} passed in {} s\n", start.elapsed().as_secs());
     }
     Ok(())
+}
+
+fn download(folder: PathBuf) -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(folder);
+    install::browser(&sh)?;
+    install::node_24(&sh)?;
+    install::code_server(&sh).map(drop)
 }
 
 fn lint(sh: &Shell) -> Result<()> {
@@ -61,7 +73,7 @@ fn e2e(sh: &Shell) -> Result<()> {
     crate::dist::Kit::new(sh, &binary, "target/dist-test")?.all()?;
     let suites = suites(sh)?;
     eprintln!("$ node --test e2e/*/*.test.mjs");
-    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {suites...}")
+    Ok(cmd!(sh, "node --test --test-concurrency=2 --test-reporter=spec {suites...}")
         .env("DOSTUFF_BIN", binary)
         .envs(node_24.map(|node| ("DOSTUFF_NODE_24", node)))
         .envs(dsh.map(|program| ("DOSTUFF_DSH", program)))

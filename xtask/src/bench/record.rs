@@ -24,16 +24,26 @@ pub fn record(sh: &Shell) -> Result<()> {
                 .with_context(|| format!("run `cargo xtask bench {name}` first"))?,
         )?)
     };
-    let boards = BOARDS.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let others = [0, 2, 3];
+    let is_measured = |board: &usize| sh.path_exists(path(BOARDS[*board].0));
+    let board = |place: usize| {
+        if place < 2 || is_measured(&place) { read(&BOARDS[place]) } else { Ok(Vec::new()) }
+    };
+    let boards = (0..BOARDS.len()).map(board).collect::<Result<Vec<_>>>()?;
+    let others: Vec<_> = [0, 2, 3].into_iter().filter(is_measured).collect();
     let cells = |row: &Row| {
         let on = |board: usize| boards[board].iter().find(|other| other.work == row.work);
-        let figures = others.map(|board| on(board).map(Row::figure).unwrap_or_default());
+        let figures = Vec::from_iter(
+            others.iter().map(|board| on(*board).map(Row::figure).unwrap_or_default()),
+        );
         let peer = on(0)?.peer_figure().unwrap_or_default();
         Some([&[row.work.clone()][..], &figures, &[peer]].concat())
     };
-    let headers =
-        [&["Work"][..], &others.map(|board| BOARDS[board].1), &["Backlog.md at 1,000"]].concat();
+    let headers = [
+        &["Work"][..],
+        &Vec::from_iter(others.iter().map(|board| BOARDS[*board].1)),
+        &["Backlog.md at 1,000"],
+    ]
+    .concat();
     let tables = format!(
         "### At 10,000 tickets\n\n{}\n### Medians on the other boards\n\n{}",
         report::table(&boards[1]),

@@ -6,7 +6,9 @@ export const browserAddress: Address = {
   // Taskboard's links say `issue`.
   read: () => ({ search: location.search.replace(/([?&])issue=/, "$1ticket="), pins: history.state ?? {} }),
   write({ search, pins }, replace) {
-    history[replace ? "replaceState" : "pushState"](pins, "", location.pathname + search);
+    // The fragment may hold a sign-in code that has yet to be taken.
+    if (replace) history.replaceState(pins, "", location.pathname + search + location.hash);
+    else history.pushState(pins, "", location.pathname + search);
   },
   watch: (callback) => addEventListener("popstate", callback),
 };
