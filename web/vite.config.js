@@ -5,11 +5,10 @@ const EDITOR = {
   // That of VS Code 1.86.
   target: "chrome118",
   cssCodeSplit: false,
-  assetsInlineLimit: (/** @type {string} */ path) => path.endsWith(".svg"),
   chunkSizeWarningLimit: 1000,
   rolldownOptions: {
     input: "src/editor.tsx",
-    // One script and one style sheet, which the extension puts into the page.
+    // One file of each kind, since every fetch goes through the editor's service worker.
     output: { codeSplitting: false, entryFileNames: "page.js", assetFileNames: "page.[ext]" },
   },
 };

@@ -1,7 +1,5 @@
 /** One webview with the shared UI in it. */
 
-import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Answer, Setup, ToExtension, ToPage } from "../../../web/src/platform/editor/protocol";
 import type { Board } from "./board";
@@ -11,19 +9,18 @@ type Request = Extract<ToExtension, { kind: "request" }>;
 /** What a page asks of the editor. */
 export type Wish = Exclude<ToExtension, { kind: "ready" | "request" }>;
 
-/** The bundle is in the page itself, since each fetch would go round through the editor's service worker. */
-function html(context: vscode.ExtensionContext, setup: Setup): string {
-  const file = (name: string) => readFileSync(context.asAbsolutePath(`web/${name}`), "utf8");
-  const [nonce, script] = [randomUUID(), file("page.js").replace(/<(?=\/script|!--)/gi, "\\x3C")];
+function html(webview: vscode.Webview, bundle: vscode.Uri, setup: Setup): string {
+  const file = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(bundle, name));
+  const own = webview.cspSource;
   const data = Object.entries(setup).map(([name, value]) => `data-${name}="${value}"`);
   return `<!doctype html>
 <html ${data.join(" ")}>
   <head>
     <meta charset="utf-8" />
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src blob: data:" />
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${own}; style-src ${own}; font-src ${own}; img-src ${own} blob: data:" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
-    <style nonce="${nonce}">${file("page.css")}</style>
-    <script type="module" nonce="${nonce}">${script}</script>
+    <link rel="stylesheet" href="${file("page.css")}" />
+    <script type="module" src="${file("page.js")}"></script>
   </head>
   <body></body>
 </html>`;
@@ -40,7 +37,8 @@ export class Page {
     setup: Pick<Setup, "view" | "place">,
     grant: (wish: Wish) => void,
   ) {
-    webview.options = { enableScripts: true, localResourceRoots: [] };
+    const bundle = vscode.Uri.joinPath(context.extensionUri, "web");
+    webview.options = { enableScripts: true, localResourceRoots: [bundle] };
     webview.onDidReceiveMessage(async (message: ToExtension) => {
       if (message.kind === "request")
         this.post({ kind: "answer", id: message.id, answer: await this.relay(message) });
@@ -48,7 +46,7 @@ export class Page {
       else grant(message);
     });
     const base = `${vscode.env.uriScheme}://${context.extension.id}/`;
-    webview.html = html(context, { ...setup, base, lang: vscode.env.language });
+    webview.html = html(webview, bundle, { ...setup, base, lang: vscode.env.language });
   }
 
   /** At once, or never if the page is not listening yet. */
