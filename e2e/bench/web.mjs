@@ -157,7 +157,7 @@ async function dragInGraph(page, board) {
   const to = await where();
   await page.mouse.up();
   assert.ok(Math.hypot(to.x - from.x, to.y - from.y) > 100, "the node did not follow the pointer");
-  return { graphFrameMs: median(frames), graphNodes };
+  return { graphFrameMs: median(frames) };
 }
 
 const [folder] = process.argv.slice(2);

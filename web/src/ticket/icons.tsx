@@ -3,6 +3,7 @@
 import "./ticket.css";
 import { Bug, FlaskConical, Recycle, Sparkles, Wrench } from "lucide-preact";
 import type { Priority, Status, TicketType } from "../api/types";
+import { statusToken } from "./vocabulary";
 
 const DISC = <circle cx="7" cy="7" r="6.25" fill="currentcolor" stroke="none" />;
 const RING = <circle cx="7" cy="7" r="5.5" />;
@@ -50,7 +51,7 @@ export function StatusIcon({ value }: { value: Status }) {
       class="mark"
       viewBox="0 0 14 14"
       aria-hidden="true"
-      style={{ color: `var(--status-${value.toLowerCase()})` }}
+      style={{ color: `var(--${statusToken(value)})` }}
     >
       {statusShape(value)}
     </svg>

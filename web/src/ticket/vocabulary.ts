@@ -129,3 +129,6 @@ const roleNames = messages<Record<Actor["kind"], string>>(
 export const shownName = (name: string) => name.replace(/ <[^<>]+>$/, "");
 
 export const actorName = ({ name, kind }: Actor) => name ?? roleNames[kind];
+
+/** The theme token that colours a status. */
+export const statusToken = (status: Status) => `status-${status.toLowerCase()}`;

@@ -1,9 +1,9 @@
 /** Draws one frame, in screen pixels. Detail drops away as the camera pulls back. */
 
 import type { ZoomTransform } from "d3-zoom";
-import { isFinished } from "../../ticket/vocabulary";
+import { isFinished, statusToken } from "../../ticket/vocabulary";
 import { type Edge, type Layout, type Node, RADIUS } from "./layout";
-import { isDirected, LINK_TOKENS, type Palette, statusToken } from "./palette";
+import { isDirected, LINK_TOKENS, type Palette } from "./palette";
 import type { Point } from "./seed";
 
 export interface Frame {

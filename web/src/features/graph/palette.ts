@@ -1,9 +1,7 @@
-import type { LinkKind, Status } from "../../api/types";
+import type { LinkKind } from "../../api/types";
 
 /** The theme token of each kind of link. */
 export const LINK_TOKENS = { blocks: "danger", "child-of": "accent", "relates-to": "text-faint" } as const;
-
-export const statusToken = (status: Status) => `status-${status.toLowerCase()}`;
 
 export const isDirected = (kind: LinkKind) => kind !== "relates-to";
 

@@ -8,7 +8,7 @@ import { useCounts } from "../../state/queries";
 import { linkTo } from "../../state/route";
 import { project } from "../../state/session";
 import { StatusIcon } from "../../ticket/icons";
-import { STATUSES, statusNames } from "../../ticket/vocabulary";
+import { STATUSES, statusNames, statusToken } from "../../ticket/vocabulary";
 import { Empty } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 import { Attention } from "./Attention";
@@ -31,7 +31,7 @@ function Progress({ statuses }: Counts) {
             statuses[status] > 0 && (
               <span
                 key={status}
-                style={{ flex: statuses[status], background: `var(--status-${status.toLowerCase()})` }}
+                style={{ flex: statuses[status], background: `var(--${statusToken(status)})` }}
               />
             ),
         )}

@@ -9,7 +9,7 @@ import { FilterBar } from "../../ticket/FilterBar";
 import { filter } from "../../ticket/filter";
 import { StatusIcon } from "../../ticket/icons";
 import { useCardWindow } from "../../ticket/useCardWindow";
-import { UNFINISHED } from "../../ticket/vocabulary";
+import { statusToken, UNFINISHED } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { Empty, LoadFailure } from "../../ui/Notice";
@@ -65,7 +65,7 @@ function Bar({ card }: { card: Card }) {
       </Button>
     );
   }
-  const colour = isOverdue(card) ? "danger" : `status-${card.status.toLowerCase()}`;
+  const colour = isOverdue(card) ? "danger" : statusToken(card.status);
   const style = { left: percent(from), right: percent(1 - to), "--bar": `var(--${colour})` };
   return (
     <a class="gantt-bar" style={style} title={words} tabIndex={-1} {...linkTo({ ticket: card.id })}>
