@@ -6,11 +6,12 @@ use std::time::Duration;
 use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use dostuff_model::{Refusal, limits};
 use futures_util::StreamExt;
+use serde_json::json;
 
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 /// A client that is still sending cannot hear a refusal, so this much more is read and dropped.
@@ -35,8 +36,11 @@ pub(crate) async fn local_only(request: Request, next: Next) -> Response {
             || Uri::try_from(origin.as_bytes())
                 .is_ok_and(|origin| origin.host().is_some_and(is_loopback))
     };
-    let forbidden =
-        |code, message: &str| crate::taskboard::Failure::new(403, code, message).into_response();
+    // Every face's clients read this shape, and Taskboard's know these codes.
+    let forbidden = |code, message| {
+        let body = json!({ "error": { "code": code, "message": message } }).to_string();
+        (StatusCode::FORBIDDEN, [(header::CONTENT_TYPE, "application/json")], body).into_response()
+    };
     let mut response = if !host.is_some_and(|host| is_loopback(host.host())) {
         forbidden("INVALID_HOST", "The Host must be localhost or 127.0.0.1.")
     } else if !request.headers().get(header::ORIGIN).is_none_or(local_origin) {

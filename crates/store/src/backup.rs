@@ -1,6 +1,6 @@
 //! The whole log, out of a board and into one, in its order of arrival.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject, Ticket};
 
@@ -34,14 +34,13 @@ impl Reader<'_> {
         open.map_or(Ok(()), close)
     }
 
-    /// The hash of every file that was ever attached.
-    pub fn all_files(&self) -> Result<Vec<String>> {
-        let sql = "SELECT value FROM changes WHERE field GLOB 'attachment/*'";
+    /// The hash of each file that was attached after one mark, and up to another.
+    pub fn files(&self, marks: [i64; 2]) -> Result<Vec<String>> {
+        let sql =
+            "SELECT value FROM changes WHERE seq > ? AND seq <= ? AND field GLOB 'attachment/*'";
         let hash = |json: &String| serde_json::from_str::<Attachment>(json).ok()?.hash;
-        let mut hashes: Vec<_> = self.column(sql, [])?.iter().filter_map(hash).collect();
-        hashes.sort();
-        hashes.dedup();
-        Ok(hashes)
+        let hashes: BTreeSet<_> = self.column(sql, marks)?.iter().filter_map(hash).collect();
+        Ok(hashes.into_iter().collect())
     }
 }
 
@@ -56,9 +55,9 @@ impl Writer<'_> {
         for run in runs {
             let run = run?;
             let key = log::ensure_subject(self.db, &run.subject, &run.guid)?;
-            let (mut fresh, mut ids) = (Vec::new(), HashSet::new());
+            let mut fresh = Vec::new();
             for change in run.changes() {
-                if ids.insert(change.id) && !has.exists((key, change.id.0.to_be_bytes()))? {
+                if !has.exists((key, change.id.0.to_be_bytes()))? {
                     report.parts.count(&change.field, &change.value);
                     fresh.push(change.clone());
                 }

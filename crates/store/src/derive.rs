@@ -104,9 +104,9 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
         ticket.is_on_offer(),
         ticket.claim.as_ref().map(|claim| claim.active_at.millis()),
         ticket.blocked.is_some(),
- ticket.start_date.as_ref().or(ticket.due_date.as_ref()),
- ticket.due_date,
- ticket.resolved_at.map(|at| at.millis()),
+        ticket.start_date.as_ref().or(ticket.due_date.as_ref()),
+        ticket.due_date,
+        ticket.resolved_at.map(|at| at.millis()),
     ])?;
     let card = serde_json::to_string(&Card::from(ticket))?;
     db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;

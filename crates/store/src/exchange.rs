@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use dostuff_model::bridge::{self, Sources};
-use dostuff_model::{Actor, Attachment, Card, Change, Field, Guid, Log, Subject, TicketId, Time};
+use dostuff_model::{Actor, Card, Change, Field, Guid, Log, Subject, TicketId, Time};
 use rusqlite::params;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -65,10 +65,7 @@ impl Reader<'_> {
 
     /// The hashes of the files that the remote may lack.
     pub fn unsent_files(&self, mark: i64) -> Result<Vec<String>> {
-        let sql = "SELECT DISTINCT value FROM changes WHERE seq > ? AND seq <= ? AND field GLOB 'attachment/*'";
-        let values: Vec<String> = self.column(sql, [self.memo(SENT)?, mark])?;
-        let hash = |json: &String| serde_json::from_str::<Attachment>(json).ok()?.hash;
-        Ok(values.iter().filter_map(hash).collect())
+        self.files([self.memo(SENT)?, mark])
     }
 
     /// The tickets changed since a mark, and those that link to one that came or went.

@@ -77,8 +77,9 @@ pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io:
 
 fn back_up(board: &Reader, out: &mut dyn Write) -> Result<()> {
     let mut archive = archive::Writer::new(out)?;
-    board.replay([0, board.mark()?], |run| Ok(archive.add_log(&run)?))?;
-    for hash in board.all_files()? {
+    let all = [0, board.mark()?];
+    board.replay(all, |run| Ok(archive.add_log(&run)?))?;
+    for hash in board.files(all)? {
         if let Some(bytes) = board.workspace.blob(&hash)? {
             archive.add_file(&bytes)?;
         }

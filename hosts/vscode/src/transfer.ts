@@ -35,7 +35,7 @@ export async function importFile(board: Board, log: vscode.OutputChannel): Promi
   const attempt = async (query: string) =>
     vscode.window.withProgress(progress, () => send(board, query, bytes));
   const report = await attempt(`mode=${mode}`).catch(async (error) => {
-    if (!problemOf(error).hint?.includes("dates=")) throw error;
+    if (problemOf(error).code !== "ambiguous-dates") throw error;
     const dates = await pick("How does the file mean 3/4/2026?", {
       "day-first": { label: "3 April" },
       "month-first": { label: "March 4" },

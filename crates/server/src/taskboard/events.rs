@@ -132,13 +132,11 @@ impl News<'_> {
     }
 
     fn part(&mut self, ticket: &Ticket, change: &Change) -> Result<()> {
-        let log = self.board.log(&ticket.guid)?;
         let is_gone = change.value.is_null();
-        let last = if is_gone {
+        let log = is_gone.then(|| self.board.log(&ticket.guid)).transpose()?;
+        let last = log.as_ref().map_or(Some(change), |log| {
             log.changes().iter().rfind(|old| change.replaces.contains(&old.id))
-        } else {
-            Some(change)
-        };
+        });
         let Some(last) = last else { return Ok(()) };
         let (noun, shape) = match &change.field {
             Field::Note(id) => {

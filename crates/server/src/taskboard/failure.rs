@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::pool::Crowded;
 
-pub(crate) enum Failure {
+pub(super) enum Failure {
     Api { status: u16, code: &'static str, message: String, details: Option<Value> },
     Store(Error),
 }

@@ -21,7 +21,7 @@ use dostuff_model::Refusal;
 use dostuff_store::{Board, Reader, Writer};
 use serde_json::{Value, json};
 
-pub(crate) use self::failure::Failure;
+use self::failure::Failure;
 use crate::app::App;
 
 type Result<T = Response> = std::result::Result<T, Failure>;

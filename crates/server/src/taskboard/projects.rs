@@ -34,18 +34,16 @@ pub(super) fn with_key(board: &Reader, key: &str) -> Result<Option<Project>> {
 }
 
 pub(super) fn ensure(board: &mut Writer, actor: &Actor, key: &str) -> Result<Project> {
-    if key == LOCAL && with_key(board, key)?.is_none() {
-        board.apply(
-            actor,
-            &Command::OpenProject {
-                guid: project_guid(key),
-                key: key.into(),
-                name: LOCAL_NAME.into(),
-            },
-        )?;
+    if let Some(project) = with_key(board, key)? {
+        return Ok(project);
     }
-    let known = board.projects()?.into_iter().map(|project| project.key).collect();
-    Ok(with_key(board, key)?.ok_or(Refusal::NoProject { reference: key.into(), known })?)
+    if key != LOCAL {
+        let known = board.projects()?.into_iter().map(|project| project.key).collect();
+        return Err(Refusal::NoProject { reference: key.into(), known }.into());
+    }
+    let (guid, name) = (project_guid(key), LOCAL_NAME.into());
+    board.apply(actor, &Command::OpenProject { guid, key: key.into(), name })?;
+    required("project", with_key(board, key)?)
 }
 
 pub(super) fn shape(board: &Reader, project: &Project) -> Result<Value> {

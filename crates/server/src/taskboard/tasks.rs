@@ -3,7 +3,7 @@ use std::io::Write;
 use axum::extract::{Path, RawQuery, State};
 use dostuff_formats::taskboard::{STATUSES, Who};
 use dostuff_model::{
-    Actor, Command, Detail, Field, Patch, Place, Policy, Priority, Status, Ticket,
+    Actor, Command, Detail, Field, Guid, Patch, Place, Policy, Priority, Status, Ticket,
 };
 use dostuff_store::{Board, Query, Reader, Shelf, Sort, Writer};
 use serde_json::json;
@@ -150,15 +150,16 @@ fn saved(
 ) -> Result {
     let thread = body.thread()?;
     edit(board, &caller.within(&thread), ticket, patch, &thread)?;
-    checked(board, 200, board.ticket(&ticket.guid)?, body)
+    checked(board, 200, &ticket.guid, body)
 }
 
-fn checked(board: &Reader, status: u16, ticket: Ticket, body: &Fields) -> Result {
+fn checked(board: &Reader, status: u16, guid: &Guid, body: &Fields) -> Result {
+    let detail @ Detail { ticket, .. } = &board.detail(guid)?;
     let is_asked = ["recurrence", "dueDate"].iter().any(|name| body.get(name).is_some());
     if is_asked && ticket.extra.contains_key(patch::RECURRENCE) && ticket.due_date.is_none() {
         return Err(Failure::field("dueDate", "set on an issue that recurs"));
     }
-    Ok(reply(status, json!({ "task": shapes::task(board, &ticket.guid)? })))
+    Ok(reply(status, json!({ "task": Task::of(board, &board.projects()?, detail)? })))
 }
 
 fn changes_lane(patch: &Patch, ticket: &Ticket) -> bool {
@@ -182,7 +183,7 @@ pub(super) async fn create(State(app): State<App>, caller: Caller, body: Fields)
         let project = Some(projects::ensure(board, &actor, &key)?.guid.to_string());
         let applied =
             board.apply(&actor, &Command::Create { patch: Patch { project, ..patch.clone() } })?;
-        checked(board, 201, board.ticket(&required("task", applied.tickets.first())?.guid)?, &body)
+        checked(board, 201, &required("task", applied.tickets.first())?.guid, &body)
     })
     .await
 }

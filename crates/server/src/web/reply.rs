@@ -68,7 +68,7 @@ impl From<Crowded> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let status = match self.error.code {
-            "invalid" | "ambiguous" => StatusCode::BAD_REQUEST,
+            "invalid" | "ambiguous" | "ambiguous-dates" => StatusCode::BAD_REQUEST,
             "bad-code" => StatusCode::UNAUTHORIZED,
             "needs-person" | "cross-origin" => StatusCode::FORBIDDEN,
             "not-found" => StatusCode::NOT_FOUND,

@@ -3,7 +3,7 @@
 use axum::body::Body;
 use axum::extract::State;
 use dostuff_model::{Guid, Project, check_person};
-use dostuff_store::{Key, Setting};
+use dostuff_store::{Board, Key, Setting};
 use dostuff_transfer::takeover;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -41,14 +41,13 @@ pub(super) struct Token {
 }
 
 pub(super) async fn describe(State(app): State<App>, Caller(actor): Caller) -> Reply<Session> {
-    let (settings, projects, home) = app
-        .pool
-        .read(|board| board.read(|r| Ok((r.settings()?, r.projects()?, r.home()?))))
-        .await?;
     // A page asks without its token first, and does not show that answer.
     let is_shown = actor.is_person();
-    let notice =
-        app.pool.read(move |board| Ok(is_shown.then(|| takeover::notice(board)).flatten())).await?;
+    let read = move |board: &mut Board| {
+        let facts = board.read(|r| Ok((r.settings()?, r.projects()?, r.home()?)))?;
+        Ok((facts, is_shown.then(|| takeover::notice(board)).flatten()))
+    };
+    let ((settings, projects, home), notice) = app.pool.read(read).await?;
     Ok(Json(Session {
         notice,
         workspace: app.pool.workspace.name(),

@@ -38,14 +38,16 @@ pub(super) async fn import(
     let bytes = guard::read_body(body, "the file", limit).await?;
     let import = move |board: &mut Board| {
         let source = dostuff_formats::read_bytes(bytes.into(), options)?;
-        if source.ambiguous_dates() > 0 {
-            let cause =
-                "the file has dates like 3/4/2026, where the day or the month could come first";
-            return Err(Refusal::invalid(cause, "add dates=day-first or dates=month-first").into());
-        }
-        Import { mode, ..Import::by(&actor) }.run(board, source)
+        let is_clear = source.ambiguous_dates() == 0;
+        is_clear.then(|| Import { mode, ..Import::by(&actor) }.run(board, source)).transpose()
     };
-    Ok(Json(app.pool.write(import).await??))
+    app.pool.write(import).await??.map(Json).ok_or_else(|| {
+        Failure::new(
+            "ambiguous-dates",
+            "the file has dates like 3/4/2026, where the day or the month could come first",
+            "add dates=day-first or dates=month-first",
+        )
+    })
 }
 
 pub(super) async fn export(

@@ -73,7 +73,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
   }
 
   const take = async () => send({ file: waiting.value ?? (await host.pickFiles())[0] });
-  const asksOrder = refusal instanceof ApiError && refusal.hint?.includes("dates=") && !waiting.value;
+  const asksOrder = refusal instanceof ApiError && refusal.code === "ambiguous-dates" && !waiting.value;
   const command = report.value?.command;
   const action = waiting.value ? t.take(waiting.value.name) : t.choose;
   return (
