@@ -20,7 +20,7 @@ use crate::{DateOrder, Options, Place, Reading, words};
 
 pub(crate) struct Record {
     pub place: Place,
-    pub ticket: Ticket,
+    pub ticket: Box<Ticket>,
     /// What links in this source may call it.
     pub names: Vec<String>,
     /// It gives only some of a ticket that is on a board already.
@@ -63,7 +63,7 @@ impl Record {
         let names = place.id.iter().map(|id| id.to_lowercase()).collect();
         Self {
             place,
-            ticket,
+            ticket: Box::new(ticket),
             names,
             partial: false,
             rank: None,

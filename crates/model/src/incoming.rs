@@ -31,8 +31,8 @@ impl Batch {
 #[derive(Clone, Debug, Default)]
 pub struct Incoming {
     /// Its `rank` is not read. With the default `id`, it gets the next number. A note with an
-    /// empty id gets one from its content.
-    pub ticket: Ticket,
+    /// empty id gets one from its content. Boxed, since readers move whole lists of these.
+    pub ticket: Box<Ticket>,
     /// The place in the lane, when the source has one.
     pub rank: Option<f64>,
     /// The source lacks some fields, so their absence clears nothing.

@@ -127,8 +127,10 @@ impl Replica {
             updated_at: Time::from_millis(at),
             ..Ticket::default()
         };
-        let batch =
-            Batch { tickets: vec![Incoming { ticket, ..Incoming::default() }], ..Batch::default() };
+        let batch = Batch {
+            tickets: vec![Incoming { ticket: ticket.into(), ..Incoming::default() }],
+            ..Batch::default()
+        };
         self.board
             .write_once(|board| {
                 board.import(&Actor::person(None), batch, ImportMode::Merge, &mut |_| {})

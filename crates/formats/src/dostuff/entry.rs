@@ -121,7 +121,7 @@ impl Entry {
             reader.fields.0.into_iter().filter(|(key, _)| !DERIVED.contains(&key.as_str())),
         );
         Ok(Self {
-            incoming: Incoming { ticket, rank, partial: false },
+            incoming: Incoming { ticket: Box::new(ticket), rank, partial: false },
             links,
             repairs: reader.repairs,
         })

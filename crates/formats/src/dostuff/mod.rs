@@ -1,4 +1,6 @@
-//! DoStuff's files: its database, its sync ref and its JSON export. Our export is that shape with more keys, so each tool reads the other's.
+//! DoStuff's files: its database, its sync ref and its JSON export.
+//!
+//! Our export is that shape with more keys, so each tool reads the other's.
 
 mod entry;
 mod read;

@@ -97,7 +97,7 @@ impl Wire {
                     Some((mark["id"].as_str()?.into(), mark["deletedAt"].as_str()?.parse().ok()?))
                 }))
             });
-        let read = Entry::of(object, &[]).map_err(|(_, reason)| reason)?.incoming.ticket;
+        let read = *Entry::of(object, &[]).map_err(|(_, reason)| reason)?.incoming.ticket;
         Ok(Self {
             ticket: Ticket { title, links, ..shared(read) },
             deleted_tasks,

@@ -139,7 +139,7 @@ impl<L: Ledger> Run<'_, L> {
         last_numbers: &HashMap<String, u32>,
         report: &mut ImportReport,
     ) -> Result<(), L::Error> {
-        let Ticket { guid, id, created_at, updated_at, .. } = &incoming.ticket;
+        let Ticket { guid, id, created_at, updated_at, .. } = &*incoming.ticket;
         if self.projects.iter().any(|project| project.guid == *guid) {
             return Err(Refusal::invalid(
                 format!("{id} has the guid of a project"),
