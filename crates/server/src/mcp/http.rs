@@ -22,6 +22,7 @@ use super::{
 };
 use crate::guard::{header_text, read_body};
 use crate::pool::{Crowded, Pool};
+use crate::spool;
 
 const KEY_CHARS: usize = 200;
 
@@ -40,6 +41,13 @@ pub(crate) fn routes(pool: Arc<Pool>) -> Router {
 
 fn json(status: StatusCode, reply: &Value) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], reply.to_string()).into_response()
+}
+
+/// For a resource, which may hold the whole board or an attachment.
+fn spooled(reply: &Value) -> std::io::Result<Response> {
+    let mut out = spool::open();
+    serde_json::to_writer(&mut out, reply)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], spool::body([out])?).into_response())
 }
 
 fn refuse(status: StatusCode, message: String) -> Response {
@@ -103,6 +111,8 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         Ok(Ok(Some(reply))) if reply["error"]["code"] == INVALID_REQUEST => {
             json(StatusCode::BAD_REQUEST, &reply)
         }
+        Ok(Ok(Some(reply))) if reply["result"]["contents"].is_array() => spooled(&reply)
+            .unwrap_or_else(|error| refuse(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
         Ok(Ok(Some(reply))) => json(StatusCode::OK, &reply),
         Ok(Ok(None)) => StatusCode::ACCEPTED.into_response(),
         Ok(Err(error)) => {

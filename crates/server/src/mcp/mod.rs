@@ -46,6 +46,12 @@ fn failure(id: &Value, RpcError(code, message): RpcError) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
 }
 
+/// Adds a value that may be large, which `json!` would copy.
+fn with(mut object: Value, key: &str, value: impl Into<Value>) -> Value {
+    object[key] = value.into();
+    object
+}
+
 fn parse(bytes: &[u8]) -> Result<Value, Value> {
     let unreadable = |error| {
         failure(&Value::Null, RpcError(PARSE_ERROR, format!("the message is not JSON: {error}")))
@@ -94,7 +100,7 @@ fn respond_to_one(desk: &mut Desk, caller: &Caller, message: &Value) -> Option<V
     };
     let id = message.get("id")?;
     Some(match answer(desk, caller, method, &message["params"]) {
-        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Ok(result) => with(json!({ "jsonrpc": "2.0", "id": id }), "result", result),
         Err(error) => failure(id, error),
     })
 }
@@ -133,7 +139,7 @@ fn answer(
         }
         "resources/list" => resources::listing(),
         "resources/templates/list" => resources::templates(),
-        "resources/read" => json!({ "contents": [resources::read(desk, param("uri")?)?] }),
+        "resources/read" => with(json!({}), "contents", [resources::read(desk, param("uri")?)?]),
         "prompts/list" => {
             json!({ "prompts": [{ "name": "workflow", "title": "Workflow", "description": instructions::ABOUT }] })
         }

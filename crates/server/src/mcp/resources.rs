@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::instructions::{self, POINTER};
 use super::shapes::{self, Window};
-use super::{Desk, INTERNAL_ERROR, INVALID_PARAMS, RpcError, read};
+use super::{Desk, INTERNAL_ERROR, INVALID_PARAMS, RpcError, read, with};
 
 const TICKETS: &str = "dostuff://tickets";
 const TICKET: &str = "dostuff://tickets/{id}";
@@ -29,21 +29,29 @@ pub(super) fn templates() -> Value {
 }
 
 pub(super) fn read(desk: &mut Desk, uri: &str) -> Result<Value, RpcError> {
-    let text = |kind, text: String| json!({ "uri": uri, "mimeType": kind, "text": text });
+    let text = |kind, text: String| with(json!({ "uri": uri, "mimeType": kind }), "text", text);
     if uri == WORKFLOW {
         return Ok(text("text/markdown", instructions::current(desk)));
     }
     let board = desk.as_mut().map_err(|problem| RpcError(INTERNAL_ERROR, problem.to_string()))?;
-    let contents = match uri.strip_prefix("dostuff://").unwrap_or_default().split('/').collect::<Vec<_>>()[..] {
+    let path: Vec<_> = uri.strip_prefix("dostuff://").unwrap_or_default().split('/').collect();
+    let contents = match path[..] {
         ["tickets"] => board.read(|reader| Ok(text(JSON, tickets(reader)?))),
         ["tickets", id] => board.read(|reader| {
             let detail = reader.detail(&read::untrashed(reader.resolve(id)?)?.guid)?;
-            Ok(text(JSON, json!({ "workflow": POINTER, "ticket": shapes::full(reader, &detail, &Window::default())? }).to_string()))
+            let ticket = shapes::full(reader, &detail, &Window::default())?;
+            Ok(text(JSON, json!({ "workflow": POINTER, "ticket": ticket }).to_string()))
         }),
-        ["attachments", ticket, id] => board
-            .read(|reader| reader.attachment(ticket, id))
-            .map(|(file, bytes)| json!({ "uri": uri, "mimeType": file.mime_type, "blob": BASE64_STANDARD.encode(bytes) })),
-        _ => return Err(RpcError(INVALID_PARAMS, format!("there is no resource {uri:?}; resources/list names them"))),
+        ["attachments", ticket, id] => {
+            board.read(|reader| reader.attachment(ticket, id)).map(|(file, bytes)| {
+                let head = json!({ "uri": uri, "mimeType": file.mime_type });
+                with(head, "blob", BASE64_STANDARD.encode(bytes))
+            })
+        }
+        _ => {
+            let message = format!("there is no resource {uri:?}; resources/list names them");
+            return Err(RpcError(INVALID_PARAMS, message));
+        }
     };
     contents.map_err(|error| RpcError(INTERNAL_ERROR, error.problem(Face::Mcp).to_string()))
 }

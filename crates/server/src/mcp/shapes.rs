@@ -50,7 +50,10 @@ pub(super) fn links(detail: &Detail) -> Value {
 fn with_standing(mut shape: Value, ticket: &Ticket) -> Value {
     shape["pendingClose"] = json!(ticket.awaiting().map(PendingClose::from));
     if let Some(decision) = &ticket.decision {
-        shape["decision"] = json!({ "verdict": decision.verdict, "target": decision.target, "reason": decision.reason, "at": decision.at });
+        shape["decision"] = json!({
+            "verdict": decision.verdict, "target": decision.target,
+            "reason": decision.reason, "at": decision.at,
+        });
     }
     if let Some(claim) = &ticket.claim {
         shape["claim"] = json!({ "agent": claim.agent, "at": claim.at, "stale": claim.stale });

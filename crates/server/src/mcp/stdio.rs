@@ -3,7 +3,7 @@
 //! Invariant: nothing but protocol goes to stdout.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -77,7 +77,10 @@ pub fn serve(workspace: Workspace, named: bool, may_sync: bool, caller: &Caller)
 }
 
 fn send(message: &Value) -> io::Result<()> {
-    io::stdout().lock().write_all(format!("{message}\n").as_bytes())
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, message)?;
+    out.write_all(b"\n")?;
+    out.flush()
 }
 
 fn read_lines() -> Receiver<Line> {

@@ -73,7 +73,10 @@ pub(super) fn create_in(
     let applied = board.apply(actor, &Command::Create { patch })?;
     let payload = applied.tickets.first().map(|card| {
         let message = format!("Filed {} in {}.", card.id, card.status);
-        json!({ "id": card.id, "number": card.id.number, "handle": card.guid.handle(), "status": card.status, "message": message })
+        json!({
+            "id": card.id, "number": card.id.number, "handle": card.guid.handle(),
+            "status": card.status, "message": message,
+        })
     });
     Ok(with_dropped_links(json!(payload), &applied))
 }
