@@ -106,12 +106,15 @@ fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
             && met.insert(first.clone())
         {
             // As a person, for whom Taskboard's projects stay open.
-lines.extend(told(&Import::by(&Actor::person(None)).within(board, source)?, &first));
+            lines.extend(told(&Import::by(&Actor::person(None)).within(board, source)?, &first));
         }
         for folder in folders.into_iter().filter(|folder| met.insert(folder.clone())) {
             let tool = if dostuff::holds_board(&folder) { "DoStuff" } else { "Taskboard" };
             let folder = folder.display();
-            lines.push(format!("{tool} has a board in {folder}. To add its tickets, run `dostuff import` on that folder."));
+            lines.push(format!(
+                "{tool} has a board in {folder}. \
+                 To add its tickets, run `dostuff import` on that folder."
+            ));
         }
         board.set_memo(MET, &met)?;
         board.set_memo(NOTICE, &Some(lines.join("\n")).filter(|text| !text.is_empty()))

@@ -83,14 +83,21 @@ fn plain(value: &Value) -> String {
 }
 
 fn describe(settings: &Settings, setting: Setting) -> Value {
-    json!({ "key": setting.key(), "value": settings.value(setting), "source": settings.source(setting).to_string(), "variable": setting.variable(), "about": setting.about() })
+    json!({
+        "key": setting.key(),
+        "value": settings.value(setting),
+        "source": settings.source(setting).to_string(),
+        "variable": setting.variable(),
+        "about": setting.about(),
+    })
 }
 
 fn list(app: &App, settings: &Settings) -> Result {
     settings.warnings.iter().for_each(|warning| output::warn(warning));
     let mut out = Out::new();
     if app.globals.json {
-        return out.json(&json!({ "settings": Setting::ALL.iter().map(|each| describe(settings, *each)).collect::<Vec<_>>() }));
+        let all: Value = Setting::ALL.iter().map(|each| describe(settings, *each)).collect();
+        return out.json(&json!({ "settings": all }));
     }
     let row = |setting: &Setting| {
         let (value, source) = (plain(settings.value(*setting)), settings.source(*setting));

@@ -26,12 +26,16 @@ pub fn run(app: &App, args: Args) -> Result {
     server.run(|| {
         let (url, mut out) = (serving::sign_in_link(&workspace, port)?, Out::new());
         if app.globals.json {
-            out.json(&serde_json::json!({ "url": url, "port": port, "workspace": root.to_string_lossy() }))?;
+            let root = root.to_string_lossy();
+            out.json(&serde_json::json!({ "url": url, "port": port, "workspace": root }))?;
         } else {
             out.line(url)?;
             out.finish()?;
         }
-        output::aside(&format!("A sample board. Try `dostuff -C {} list`. Ctrl+C throws it away.", root.display()));
+        output::aside(&format!(
+            "A sample board. Try `dostuff -C {} list`. Ctrl+C throws it away.",
+            root.display()
+        ));
         if args.no_browser { Ok(()) } else { serving::open_browser(&workspace, port) }
     })
 }

@@ -34,7 +34,8 @@ pub fn run(app: &App, args: Args) -> Result {
         };
         let mut out = Out::new();
         if app.globals.json {
-            out.json(&serde_json::json!({ "url": url, "port": port, "workspace": path.to_string_lossy() }))?;
+            let path = path.to_string_lossy();
+            out.json(&serde_json::json!({ "url": url, "port": port, "workspace": path }))?;
         } else {
             out.line(format_args!("Board  {url}\nMCP    {}mcp", serving::address(port)))?;
             out.finish()?;

@@ -18,7 +18,8 @@ pub fn run(app: &App, _: Args) -> Result {
             server["live"] = entry.is_live().into();
             server
         };
-        return out.json(&json!({ "count": entries.len(), "servers": entries.iter().map(describe).collect::<Vec<_>>() }));
+        let servers: Vec<_> = entries.iter().map(describe).collect();
+        return out.json(&json!({ "count": servers.len(), "servers": servers }));
     }
     if entries.is_empty() {
         out.line("No servers are running. Start one with `dostuff open` or `dostuff serve`.")?;

@@ -73,7 +73,9 @@ pub fn run(app: &App, args: Args) -> Result {
     let (events, rehearsed) = board.rehearse(work).map_err(|error| app.explain(error))?;
     let previewed = args.dry_run || (sweeping && actor.is_person());
     if args.dry_run && app.globals.json {
-        return Out::new().json(&serde_json::json!({ "count": rehearsed.tickets.len(), "events": events, "warnings": rehearsed.warnings }));
+        let (count, warnings) = (rehearsed.tickets.len(), &rehearsed.warnings);
+        return Out::new()
+            .json(&serde_json::json!({ "count": count, "events": events, "warnings": warnings }));
     } else if previewed && !app.globals.json {
         print("This would change:", &events, &rehearsed)?;
     }

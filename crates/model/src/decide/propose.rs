@@ -134,7 +134,8 @@ impl<L: Ledger> Run<'_, L> {
         self.add_note(draft, Some(&format!("{done} {wish}")), reason)
     }
 
-    /// An import can bring any proposal, so only the kinds that `propose` makes and a person is shown are enacted.
+    /// An import can bring any proposal, so only the kinds that `propose` makes and a person is
+    /// shown are enacted.
     fn enact(&mut self, draft: &mut Draft, field: Field, effect: &Effect) -> Result<(), L::Error> {
         use Field as F;
         match (&field, &effect.on) {

@@ -62,17 +62,20 @@ fn change(board: &Reader, projects: &[Project], delta: &Delta, at: Time) -> Opti
             let relation = delta.item.as_ref().and_then(|kind| kind.parse::<Relation>().ok());
             let kind =
                 RELATIONS.iter().find(|(_, ours)| Some(*ours) == relation).map(|(kind, _)| kind);
-            json!({ "type": kind, "identifier": id, "externalKey": null, "title": board.resolve(id).ok().map(|card| card.title) })
+            let title = board.resolve(id).ok().map(|card| card.title);
+            json!({ "type": kind, "identifier": id, "externalKey": null, "title": title })
         }),
         _ => return None,
     };
-    Some(
-        json!({ "field": field, "before": delta.from.as_deref().map(show), "after": delta.to.as_deref().map(show) }),
-    )
+    let [before, after] = [&delta.from, &delta.to].map(|text| text.as_deref().map(show));
+    Some(json!({ "field": field, "before": before, "after": after }))
 }
 
+/// When, who, and the fields that changed.
+type Activity = (Time, Actor, Vec<Value>);
+
 /// What an import kept of the changes that were no moves.
-fn imported(ticket: &Ticket) -> impl Iterator<Item = (Time, Actor, Vec<Value>)> {
+fn imported(ticket: &Ticket) -> impl Iterator<Item = Activity> {
     let kept = ticket.extra.get("activity").and_then(Value::as_array).into_iter().flatten();
     kept.filter_map(|entry| {
         let change =
@@ -85,29 +88,45 @@ fn imported(ticket: &Ticket) -> impl Iterator<Item = (Time, Actor, Vec<Value>)> 
     })
 }
 
+/// Oldest first.
+fn activities(board: &Reader, ticket: &Ticket) -> dostuff_store::Result<Vec<Activity>> {
+    let projects = board.projects()?;
+    let mut after = Wholes {
+        lane: ticket.status,
+        blocked: ticket.blocked.is_some(),
+        labels: ticket.tags.clone(),
+    };
+    let mut all: Vec<_> = imported(ticket).collect();
+    let history = board.history(&ticket.guid)?;
+    for event in history.into_iter().rev().filter(|event| event.at > ticket.created_at) {
+        let before = after.before(&event.changes);
+        let single = |delta| change(board, &projects, delta, event.at);
+        let mut changes: Vec<_> = event.changes.iter().filter_map(single).collect();
+        for ((field, old), (_, new)) in before.fields().into_iter().zip(after.fields()) {
+            if old != new {
+                changes.push(json!({ "field": field, "before": old, "after": new }));
+            }
+        }
+        all.extend((!changes.is_empty()).then_some((event.at, event.by, changes)));
+        after = before;
+    }
+    all.sort_by_key(|(at, ..)| *at);
+    Ok(all)
+}
+
 pub(super) async fn list(State(app): State<App>, Path(id): Path<String>) -> Result {
     app.read(move |board| {
-        let (ticket, projects) = (shapes::find(board, &id)?.ticket, board.projects()?);
-        let mut after = Wholes { lane: ticket.status, blocked: ticket.blocked.is_some(), labels: ticket.tags.clone() };
-        let mut all: Vec<_> = imported(&ticket).collect();
-        for event in board.history(&ticket.guid)?.into_iter().rev().filter(|event| event.at > ticket.created_at) {
-            let before = after.before(&event.changes);
-            let wholes = before.fields().into_iter().zip(after.fields()).filter(|(old, new)| old != new);
-            let wholes = wholes.map(|((field, before), (_, after))| json!({ "field": field, "before": before, "after": after }));
-            let changes: Vec<_> = event.changes.iter().filter_map(|delta| change(board, &projects, delta, event.at)).chain(wholes).collect();
-            all.extend((!changes.is_empty()).then_some((event.at, event.by, changes)));
-            after = before;
-        }
-        all.sort_by_key(|(at, ..)| *at);
-        let shape = |(place, (at, by, changes)): (usize, &(Time, Actor, Vec<Value>))| {
-            let who = Who::of(by);
+        let ticket = shapes::find(board, &id)?.ticket;
+        let shape = |(place, (at, by, changes)): (usize, Activity)| {
+            let who = Who::of(&by);
             json!({
                 "id": shapes::part_id(&ticket, &place.to_string()), "taskId": ticket.guid,
-                "actorType": who.kind, "actorId": who.id, "actorName": who.name, "actorAvatarUrl": null,
-                "changes": changes, "createdAt": at,
+                "actorType": who.kind, "actorId": who.id, "actorName": who.name,
+                "actorAvatarUrl": null, "changes": changes, "createdAt": at,
             })
         };
-        Ok(reply(200, json!({ "activities": all.iter().enumerate().map(shape).collect::<Vec<_>>() })))
+        let all: Vec<_> = activities(board, &ticket)?.into_iter().enumerate().map(shape).collect();
+        Ok(reply(200, json!({ "activities": all })))
     })
     .await
 }

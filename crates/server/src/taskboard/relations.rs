@@ -30,29 +30,40 @@ pub(super) async fn set<const ADD: bool>(
         let alike = || links.iter().filter(|link| link.relation == relation).map(|link| &link.card);
         let exists = alike().any(|card| card.guid == other.guid);
         let fault = match ADD {
-            _ if other.guid == ticket.guid => Some((400, "SELF_RELATION", "would tie an issue to itself")),
-            true if other.project != ticket.project => Some((400, "CROSS_PROJECT_RELATION", "would cross projects")),
+            _ if other.guid == ticket.guid => {
+                Some((400, "SELF_RELATION", "would tie an issue to itself"))
+            }
+            true if other.project != ticket.project => {
+                Some((400, "CROSS_PROJECT_RELATION", "would cross projects"))
+            }
             true if exists => Some((409, "RELATION_EXISTS", "is there already")),
             false if !exists => Some((404, "RELATION_NOT_FOUND", "is not there")),
             _ => None,
         };
         if let Some((status, code, why)) = fault {
-            return Err(Failure::new(status, code, format!("the relation \"{} {kind} {}\" {why}", ticket.id, other.id)));
+            let message = format!("the relation \"{} {kind} {}\" {why}", ticket.id, other.id);
+            return Err(Failure::new(status, code, message));
         }
 
         let link = |card: &Card| LinkTo { relation, target: card.guid.to_string() };
         let (named, mut patch) = (Some(vec![link(&Card::from(&other))]), Patch::default());
         if ADD {
             patch.add_links = named;
-            patch.remove_links = (relation == Relation::ChildOf).then(|| alike().map(link).collect());
+            patch.remove_links =
+                (relation == Relation::ChildOf).then(|| alike().map(link).collect());
         } else {
             patch.remove_links = named;
         }
-        tasks::edit(board, &caller.within(&thread), &ticket, patch, &thread).map_err(|error| match error {
-            Error::Refused(cycle @ Refusal::Invalid { .. }) => Failure::new(409, "RELATION_CYCLE", cycle.in_full()),
-            other => other.into(),
+        tasks::edit(board, &caller.within(&thread), &ticket, patch, &thread).map_err(|error| {
+            match error {
+                Error::Refused(cycle @ Refusal::Invalid { .. }) => {
+                    Failure::new(409, "RELATION_CYCLE", cycle.in_full())
+                }
+                other => other.into(),
+            }
         })?;
-        Ok(reply(200, json!({ "task": shapes::task(board, &ticket.guid)?, "relatedTask": shapes::task(board, &other.guid)? })))
+        let [task, related] = [ticket, other].map(|ticket| shapes::task(board, &ticket.guid));
+        Ok(reply(200, json!({ "task": task?, "relatedTask": related? })))
     })
     .await
 }

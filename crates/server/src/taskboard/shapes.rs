@@ -183,7 +183,10 @@ fn conversations(t: &Ticket) -> Vec<Value> {
     let all = own.into_iter().chain(comments).filter(|(thread, ..)| seen.insert(*thread));
     all.map(|(thread, source, id, at)| {
         let is_bare = source == "comment" || binding(t).is_none();
-        json!({ "threadId": thread, "legacyLocal": is_bare, "source": source, "sourceId": id, "title": t.title, "updatedAt": at })
+        json!({
+            "threadId": thread, "legacyLocal": is_bare, "source": source, "sourceId": id,
+            "title": t.title, "updatedAt": at,
+        })
     })
     .collect()
 }

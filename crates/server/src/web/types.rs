@@ -34,10 +34,9 @@ impl TypeVisitor for Declarations {
 pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
-    <(Applied, Changed, Command, Counts, Detail, Event, Failure, Page, Session, Sort)>::visit_generics(&mut all);
-    <(AgentUse, Diff, Graph, Imported, Preview, Review, SyncStatus, TagUse, Token, Week)>::visit_generics(
-        &mut all,
-    );
+    <(AgentUse, Applied, Changed, Command, Counts, Detail, Diff)>::visit_generics(&mut all);
+    <(Event, Failure, Graph, Imported, Page, Preview, Review)>::visit_generics(&mut all);
+    <(Session, Sort, SyncStatus, TagUse, Token, Week)>::visit_generics(&mut all);
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
     format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))
