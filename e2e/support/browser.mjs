@@ -5,7 +5,8 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { PATIENCE_MS } from "./eventually.mjs";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+/** The headless shell comes first: without the browser's own UI, a page opens in a tenth of the work. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
 function findChromium() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>

@@ -8,7 +8,8 @@ use which::which;
 use xshell::{Shell, cmd};
 
 /// The names that `e2e/support/browser.mjs` looks for.
-const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
+const BROWSERS: [&str; 4] =
+    ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
 /// Finds `npm.cmd` on Windows too.
 pub fn npm() -> Result<PathBuf> {
@@ -36,7 +37,7 @@ pub fn browser(sh: &Shell) -> Result<()> {
         || cmd!(sh, "fc-list :lang=zh").read().is_ok_and(|fonts| !fonts.is_empty());
     let mut missing = Vec::new();
     if !has_browser {
-        missing.push("chromium");
+        missing.push(BROWSERS[0]);
     }
     if !has_fonts {
         missing.extend(["fontconfig", "fonts-noto-cjk"]);
