@@ -27,10 +27,15 @@ pub(crate) fn read(text: &str, options: Options) -> Option<Result<Reading, Refus
             };
         let orders = date_orders(&table, options.dates);
         let mut seen: HashMap<Guid, usize> = HashMap::new();
-        let mut records = Vec::new();
+        let (mut reading, mut records) = (Reading::of(source), Vec::new());
+        let last_line = table.rows.last().map(|(line, _)| *line);
         for (line, cells) in std::mem::take(&mut table.rows) {
-            let mut record =
-                Row { table: &table, orders: &orders, cells: &cells, source }.record(line, options);
+            let row = Row { table: &table, orders: &orders, cells: &cells, source };
+            if Some(line) == last_line && row.is_footer() {
+                reading.pass_over(Place::line(line, None), "it is the table's footer");
+                continue;
+            }
+            let mut record = row.record(line, options);
             // In a sheet, two rows are two tickets, however alike.
             let earlier =
                 seen.entry(record.ticket.guid.clone()).and_modify(|count| *count += 1).or_default();
@@ -39,7 +44,6 @@ pub(crate) fn read(text: &str, options: Options) -> Option<Result<Reading, Refus
             }
             records.push(record);
         }
-        let mut reading = Reading::of(source);
         foreign::gather(records, &mut reading);
         reading.finish("give each row a title")
     }))
@@ -81,6 +85,16 @@ impl<'a> Row<'a> {
 
     fn get(&self, wanted: Column) -> &'a str {
         self.filled().find(|(_, column, _)| *column == wanted).map_or("", |(_, _, cell)| cell)
+    }
+
+    /// A row of totals, or the end of a Markdown fence, with nothing else of a ticket.
+    fn is_footer(&self) -> bool {
+        let title = words::plain(self.get(Column::Title));
+        let is_bare = |(_, column, cell): (_, _, &str)| {
+            column == Column::Title || !cell.contains(char::is_alphabetic)
+        };
+        ["total", "totals", "grandtotal", "sum", "```"].contains(&&*title)
+            && self.filled().all(is_bare)
     }
 
     fn header(&self, place: usize) -> String {
@@ -140,7 +154,7 @@ impl<'a> Row<'a> {
                     let again = record.ticket.extra.contains_key(&key);
                     record.keep(
                         &if again { format!("{key} ({})", place + 1) } else { key },
-                        prose(cell),
+                        prose(cell.trim_start()),
                     );
                 }
                 _ => {}

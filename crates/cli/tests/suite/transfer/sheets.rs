@@ -69,6 +69,9 @@ fn a_sheet_as_people_save_it_gives_the_clean_result() {
         clean.replace(',', "\t").replace("\t food", ", food"),
         format!("Party plan,,\n\n{}", clean.replace('\n', "\n,,,\n\n")),
         clean.replace("Title,Status", " TITLE ,status").replace("To do", "TO_DO"),
+        format!("{clean}Total,,,,,,,,400\n"),
+        format!("```csv\n{clean}```\n"),
+        clean.replace(",400", ", 400"),
         dated("13/4/2026", "3/4/2026"),
         dated("4/13/26", "4/3/26"),
         dated("13 Apr 2026", "\"April 3, 2026\""),
@@ -96,6 +99,15 @@ fn a_date_with_two_readings_waits_for_the_user() {
     repo.person("import in.csv --dates month-first").success();
     assert_eq!(repo.ticket("1")["dueDate"], "2026-03-04");
     assert_eq!(repo.ids("list").len(), 1);
+}
+
+#[test]
+fn a_footer_is_named_and_a_ticket_called_total_is_kept() {
+    let repo = Repo::new();
+    repo.write("a.csv", "Title,Status,Hours\nPaint,Open,3\nTotal,,3\n");
+    assert_includes(&repo.import("a.csv"), json!({ "added": 1, "skipped": [{ "line": 3 }] }));
+    repo.write("b.csv", "Title,Status,Hours\nSum,,\nTotal,Open,3\n");
+    assert_includes(&repo.import("b.csv"), json!({ "added": 2, "skipped": [] }));
 }
 
 #[test]
