@@ -34,7 +34,7 @@ pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Refusal> {
         } else if place.id.is_none() {
             reading.skip(place, "it has no id");
         } else {
-            records.push(record(place, fields, &status, options));
+            records.push(record(place, fields, &status, options).compact());
         }
     }
     foreign::gather(records, &mut reading);

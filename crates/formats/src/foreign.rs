@@ -192,6 +192,16 @@ impl Record {
         t.tasks.push(Task { id, text: text.into(), done, updated_at: t.updated_at });
     }
 
+    /// Gives back its lists' spare room, before the next one is read.
+    pub fn compact(mut self) -> Self {
+        self.links.shrink_to_fit();
+        self.ticket.notes.shrink_to_fit();
+        self.ticket.tags.shrink_to_fit();
+        self.ticket.tasks.shrink_to_fit();
+        self.task_texts = HashSet::new();
+        self
+    }
+
     pub fn link(&mut self, relation: Relation, target: &str) {
         self.link_by(relation, target, vec![target.trim().to_lowercase()]);
     }

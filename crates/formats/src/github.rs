@@ -23,7 +23,7 @@ pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Refusal> {
             Some(_) if fields.take("pull_request").is_some() => {
                 reading.pass_over(place, "it is a pull request")
             }
-            Some(number) => records.push(record(place, number, fields, options)),
+            Some(number) => records.push(record(place, number, fields, options).compact()),
         }
     }
     foreign::gather(records, &mut reading);

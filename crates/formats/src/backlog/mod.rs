@@ -105,7 +105,7 @@ pub(crate) fn read(folder: &Path, options: Options) -> Result<Reading, Refusal> 
             size += text.as_ref().map_or(0, String::len) as u64;
             limits::check("the text of the tasks", size, limits::IMPORT_BYTES, "bytes")?;
             match text.and_then(|text| record(place.clone(), &text, shelf, &prefix, options)) {
-                Ok(Some(record)) => records.push(record),
+                Ok(Some(record)) => records.push(record.compact()),
                 Ok(None) => reading.pass_over(place, "it has no front matter"),
                 Err(reason) => reading.skip(place, reason),
             }

@@ -42,7 +42,7 @@ pub(crate) fn read(text: &str, options: Options) -> Option<Result<Reading, Refus
             if *earlier > 0 && source == SHEET {
                 record.identify("row", &format!("{} {earlier}", record.ticket.guid));
             }
-            records.push(record);
+            records.push(record.compact());
         }
         foreign::gather(records, &mut reading);
         reading.finish("give each row a title")
