@@ -13,6 +13,7 @@ mod derive;
 mod error;
 mod exchange;
 mod graph;
+mod indexer;
 mod key;
 mod ledger;
 mod log;

@@ -40,6 +40,13 @@ fn piece(word: &str, start: usize) -> &str {
     &word[start..word.floor_char_boundary(start + CUT_BYTES)]
 }
 
+/// Sorts as the piece does, and sooner.
+fn as_number(piece: &str) -> u128 {
+    let mut bytes = [0; 16];
+    bytes[..piece.len()].copy_from_slice(piece.as_bytes());
+    u128::from_be_bytes(bytes)
+}
+
 /// What the index is told of a ticket.
 pub(crate) struct Words {
     facets: String,
@@ -69,10 +76,10 @@ impl Words {
         let words: HashSet<&str> = split(&text).collect();
         let endings =
             words.iter().flat_map(|word| word.char_indices().map(|(start, _)| piece(word, start)));
-        let mut endings: Vec<&str> = endings.collect();
-        endings.sort_unstable();
+        let mut endings: Vec<_> = endings.map(|ending| (as_number(ending), ending)).collect();
+        endings.sort_unstable_by_key(|(number, _)| *number);
         let (mut tokens, mut last) = (fold(&self.facets), "");
-        for ending in endings.into_iter().rev() {
+        for (_, ending) in endings.into_iter().rev() {
             if !std::mem::replace(&mut last, ending).starts_with(ending) {
                 tokens.extend([" ", ending]);
             }

@@ -1,6 +1,5 @@
 //! The one road for writes: the model decides, and this appends and derives.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use dostuff_model::{
@@ -10,13 +9,12 @@ use dostuff_model::{
 use rusqlite::params;
 use serde_json::Value;
 
+use crate::indexer::Indexer;
 use crate::ledger::Rows;
 use crate::log::Road;
 use crate::ready::Doubts;
-use crate::{Reader, Result, Setting, derive, log, now, search};
+use crate::{Reader, Result, Setting, derive, log, now};
 
-/// Words wait in memory until the commit, or until they pass this size.
-const UNINDEXED_BYTES: usize = 16 << 20;
 /// How long a reply is replayed for the same idempotency key.
 const REPLAY_MILLIS: i64 = 10 * 60 * 1000;
 
@@ -25,8 +23,7 @@ pub struct Writer<'a> {
     reader: Reader<'a>,
     /// False in a rehearsal.
     pub(crate) keep: bool,
-    unindexed: BTreeMap<i64, search::Words>,
-    unindexed_bytes: usize,
+    indexer: Indexer,
     doubts: Doubts,
     /// Those of every command so far.
     pub warnings: Vec<String>,
@@ -48,8 +45,7 @@ impl<'a> Writer<'a> {
             reader,
             seed: None,
             keep,
-            unindexed: BTreeMap::new(),
-            unindexed_bytes: 0,
+            indexer: Indexer::default(),
             doubts: Doubts::default(),
             warnings: Vec::new(),
         }
@@ -57,12 +53,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.doubts.settle(self.reader.db)?;
-        self.index()
-    }
-
-    fn index(&mut self) -> Result<()> {
-        self.unindexed_bytes = 0;
-        search::index(self.reader.db, std::mem::take(&mut self.unindexed))
+        self.indexer.finish(self.reader.db)
     }
 
     pub(crate) fn context(&self, actor: &Actor) -> Result<Context> {
@@ -112,13 +103,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn derive(&mut self, key: i64, log: &Log, fresh: &[Change]) -> Result<()> {
-        if let Some(words) =
-            derive::update(self.reader.db, key, log, fresh, &mut self.doubts)?.filter(|_| self.keep)
-        {
-            self.unindexed_bytes += words.bytes();
-            self.unindexed.insert(key, words);
-        }
-        if self.unindexed_bytes > UNINDEXED_BYTES { self.index() } else { Ok(()) }
+        let db = self.reader.db;
+        let words = derive::update(db, key, log, fresh, &mut self.doubts)?.filter(|_| self.keep);
+        words.map_or(Ok(()), |words| self.indexer.add(db, key, words))
     }
 
     /// Sets one of the board's own settings, or with `None` returns it to its default.

@@ -231,3 +231,31 @@ fn a_size_spelled_another_way_keeps_its_attachment() {
         assert_eq!(repo.ticket("4")["attachments"][0]["sizeBytes"], 48213);
     }
 }
+
+/// So many that another thread builds the index, under a server that has read the empty one.
+#[test]
+fn search_finds_a_large_import_and_the_edits_after_it() {
+    let repo = Repo::new();
+    repo.person("config set activeLaneCap 0").success();
+    let (server, key) = (repo.serve(), repo.key());
+    let found = |words: &str| server.get(&format!("/v1/tickets?q={words}")).json()["count"].take();
+    assert_eq!(found("inch"), 0);
+
+    let ticket = |n: usize| {
+        let title = format!("{} no{n}.", ["Finch", "Wren"][n % 2]);
+        json!({ "id": format!("DS-{n}"), "title": title, "createdAt": "2026-01-01" })
+    };
+    let file = json!({ "issues": (1..=1_200).map(ticket).collect::<Value>() });
+    let bearer = format!("Bearer {key}");
+    assert_eq!(server.post("/v1/imports", &[("authorization", &bearer)], &file).status, 200);
+    assert_eq!(["inch", "no1.", "no1200."].map(found), [600, 1, 1]);
+
+    let edit = json!({ "op": "edit", "tickets": ["2"], "patch": { "title": "Heron" } });
+    assert_eq!(server.command(Some(&key), &edit).status, 200);
+    assert_eq!(["inch", "heron"].map(found), [599, 1]);
+    repo.agent("doctor").success();
+    repo.person("doctor --rebuild").success();
+    assert_eq!(["inch", "heron"].map(found), [599, 1]);
+    let db = rusqlite::Connection::open(repo.database()).unwrap();
+    db.execute_batch("INSERT INTO search (search) VALUES ('integrity-check')").unwrap();
+}
