@@ -16,7 +16,11 @@ import { loadedSession } from "./state/session";
 import { searchWanted } from "./ticket/filter";
 
 document.getElementById("_defaultStyles")?.remove();
-mount({ transport: editorTransport, host: editorHost, address: editorAddress }, document.body);
+mount(
+  { transport: editorTransport, host: editorHost, address: editorAddress },
+  document.body,
+  setup.session ? JSON.parse(decodeURIComponent(setup.session)) : undefined,
+);
 
 const followTheme = () =>
   chooseTheme(document.body.dataset.vscodeThemeKind?.endsWith("light") ? "light" : "dark");

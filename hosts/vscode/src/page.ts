@@ -46,7 +46,19 @@ export class Page {
       else grant(message);
     });
     const base = `${vscode.env.uriScheme}://${context.extension.id}/`;
-    webview.html = html(webview, bundle, { ...setup, base, lang: vscode.env.language });
+    this.session()
+      .then((session) => {
+        webview.html = html(webview, bundle, { ...setup, base, lang: vscode.env.language, session });
+      })
+      // The page may have closed meanwhile.
+      .catch(() => {});
+  }
+
+  /** Empty unless the server is up, so that the page never waits for it to start. */
+  private async session(): Promise<string> {
+    if (!this.board.server.serving) return "";
+    const text = this.board.accepted("/v1/session").then((response) => response.text());
+    return text.then(encodeURIComponent, () => "");
   }
 
   /** At once, or never if the page is not listening yet. */

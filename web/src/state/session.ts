@@ -36,17 +36,22 @@ export const laneCap = computed(() =>
   project.value.policy === "open" ? null : session.value.laneCap || null,
 );
 
-export function connect(): void {
+function adopt(data: Session): void {
+  // Another board has taken over this port, and nothing on the page belongs to it.
+  if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
+  else loadedSession.value = data;
+  if (data.notice) notice.value = data.notice;
+}
+
+/** `known` stands in until the server has answered. */
+export function connect(known?: Session): void {
+  if (known) adopt(known);
   new QueryObserver(cache, { queryKey: ["session"], queryFn: api.session }).subscribe(
     ({ data, error, isFetching }) => {
       if (isFetching) return;
       sessionError.value = error;
       online.value = !hasCode(error, "offline");
-      if (!data) return;
-      // Another board has taken over this port, and nothing on the page belongs to it.
-      if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
-      else loadedSession.value = data;
-      if (data.notice) notice.value = data.notice;
+      if (data) adopt(data);
     },
   );
 

@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import { notifyManager, QueryClientProvider } from "@tanstack/preact-query";
 import { options, render } from "preact";
+import type { Session } from "../../api/types";
 import { install, type Platform } from "../../platform";
 import { dispatchShortcut } from "../../shortcuts/bindings";
 import { cache } from "../../state/cache";
@@ -12,13 +13,13 @@ import { offerImport } from "../import";
 import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
-export function mount(platform: Platform, container: HTMLElement): void {
+export function mount(platform: Platform, container: HTMLElement, session?: Session): void {
   // The server answers within a frame, so waiting for one before each read and each redraw would double the delay.
   options.requestAnimationFrame = (flushEffects) => queueMicrotask(flushEffects);
   notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
   followAddress();
-  connect();
+  connect(session);
   watchSync();
   effect(() => {
     document.documentElement.dataset.theme = theme.value;

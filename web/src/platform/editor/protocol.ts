@@ -39,4 +39,6 @@ export interface Setup {
   /** An address that opens the editor. */
   base: string;
   lang: string;
+  /** The answer to `GET /v1/session`, percent-encoded, or empty. It saves the page a round trip. */
+  session: string;
 }
