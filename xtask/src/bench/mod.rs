@@ -56,6 +56,8 @@ pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
             rows.extend(sync::measure(&site, sample)?);
         }
         if sample.moves == 0 && sample.tickets <= TICKETS {
+            // Our own figures outlive a failure of the peer.
+            record::keep(sh, name, &rows)?;
             peer::measure(sh, &site, sample, &mut rows)?;
         }
         println!("\nTickets: {title}\n\n{}", report::table(&rows));

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::cli::{COMMANDS, peak_memory};
@@ -17,6 +17,7 @@ use crate::{dist, install};
 
 const PACKAGE: &str = "backlog.md@1.52";
 const ROUNDS: usize = 3;
+const PATIENCE: Duration = Duration::from_secs(600);
 const CONFIG: &str = r#"project_name: "Bench"
 statuses: ["Thinking", "Planned", "Working", "Verification", "Complete", "Closed"]
 default_status: "Thinking"
@@ -54,12 +55,16 @@ pub fn measure(sh: &Shell, site: &Site, sample: Sample, rows: &mut [Row]) -> Res
     let (server, start) =
         (Process(site.command(&program).args(args).stdout(Stdio::null()).spawn()?), Instant::now());
     while Client::connect(port).is_err() {
-        ensure!(start.elapsed() < Duration::from_secs(120), "Backlog.md's server did not start");
+        ensure!(start.elapsed() < PATIENCE, "Backlog.md's server did not start");
         std::thread::sleep(Duration::from_millis(20));
     }
     let idle = server.memory("VmRSS");
+    // Its first list reads every file, and can outlast a connection's timeout.
     let mut client = Client::connect(port)?;
-    client.ok("GET /api/tasks", "").context("Backlog.md gave no list")?;
+    while let Err(error) = client.ok("GET /api/tasks", "") {
+        ensure!(start.elapsed() < PATIENCE, "Backlog.md gave no list: {error}");
+        client = Client::connect(port)?;
+    }
     let times = (0..ROUNDS).map(|_| millis(|| client.ok("GET /api/tasks", "")));
     give(server::EVERY_ISSUE, (median(times.collect::<Result<_>>()?), None));
     for (work, size) in [(server::IDLE, idle), (server::PEAK, server.memory("VmHWM"))] {
