@@ -32,15 +32,15 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Letter by letter, so that a part of a word folds as it does within the word.
-fn fold(text: &str) -> String {
-    text.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c }).collect()
+fn fold(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
 }
 
 fn piece(word: &str, start: usize) -> &str {
     &word[start..word.floor_char_boundary(start + CUT_BYTES)]
 }
 
-/// Sorts as the piece does, and sooner.
+/// Sorts as the piece does, and sooner. No word has a zero byte, so the piece can be read back.
 fn as_number(piece: &str) -> u128 {
     let mut bytes = [0; 16];
     bytes[..piece.len()].copy_from_slice(piece.as_bytes());
@@ -56,11 +56,10 @@ pub(crate) struct Words {
 impl Words {
     pub fn of(ticket: &Ticket) -> Self {
         let id = &ticket.id;
-        let mut text = format!("{id} {}-{1} #{1}", id.prefix, id.number);
-        let own = [&ticket.title, &ticket.description].into_iter().chain(&ticket.tags);
-        for part in own.chain(&ticket.aliases).chain(ticket.notes.iter().map(|note| &note.text)) {
-            text.extend([" ", part]);
-        }
+        let ids = format!("{id} {}-{1} #{1}", id.prefix, id.number);
+        let own = [&ids, &ticket.title, &ticket.description].into_iter().chain(&ticket.tags);
+        let parts = own.chain(&ticket.aliases).chain(ticket.notes.iter().map(|note| &note.text));
+        let text = parts.map(String::as_str).collect::<Vec<_>>().join(" ");
         let facets =
             format!("{FACET}{} {FACET}{} {FACET}{}", ticket.kind, ticket.priority, ticket.status);
         Self { facets, text }
@@ -72,16 +71,19 @@ impl Words {
 
     /// With spaces between. One that starts another is left out, since a query finds it there.
     fn tokens(&self) -> String {
-        let text = fold(&self.text);
-        let words: HashSet<&str> = split(&text).collect();
-        let endings =
-            words.iter().flat_map(|word| word.char_indices().map(|(start, _)| piece(word, start)));
-        let mut endings: Vec<_> = endings.map(|ending| (as_number(ending), ending)).collect();
-        endings.sort_unstable_by_key(|(number, _)| *number);
-        let (mut tokens, mut last) = (fold(&self.facets), "");
-        for (_, ending) in endings.into_iter().rev() {
-            if !std::mem::replace(&mut last, ending).starts_with(ending) {
-                tokens.extend([" ", ending]);
+        let (mut endings, mut folded) = (Vec::new(), String::new());
+        for word in split(&self.text).collect::<HashSet<_>>() {
+            folded.clear();
+            folded.extend(fold(word));
+            endings.extend(folded.char_indices().map(|(at, _)| as_number(piece(&folded, at))));
+        }
+        endings.sort_unstable();
+        let (mut tokens, mut last) = (fold(&self.facets).collect::<String>(), [0; 16]);
+        for number in endings.into_iter().rev() {
+            let bytes = number.to_be_bytes();
+            let ending = &bytes[..bytes.len() - number.trailing_zeros() as usize / 8];
+            if !std::mem::replace(&mut last, bytes).starts_with(ending) {
+                tokens.extend([" ", &String::from_utf8_lossy(ending)]);
             }
         }
         tokens
@@ -106,7 +108,7 @@ pub(crate) fn expression(text: &str, facets: bool) -> Option<String> {
         };
         format!("({}{facet})", pieces.join(" AND "))
     };
-    let terms: Vec<String> = split(&fold(text)).map(term).collect();
+    let terms: Vec<String> = split(&fold(text).collect::<String>()).map(term).collect();
     (!terms.is_empty()).then(|| terms.join(" AND "))
 }
 
