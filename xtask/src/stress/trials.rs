@@ -16,8 +16,8 @@ use crate::site::{Process, Site, output};
 const LISTENERS: usize = 200;
 const MIB: usize = 1 << 20;
 const CAP_MIB: usize = 256;
-/// An import holds its file.
-const IMPORT_CAP_MIB: usize = 768;
+/// An import holds its file, and a write holds its ticket about four times over.
+const LARGE_CAP_MIB: usize = 768;
 
 fn capped(site: &Site, mebibytes: usize) -> Command {
     let mut command = site.command(Path::new("sh"));
@@ -123,20 +123,23 @@ fn limits(site: &Site, port: u16, in_full: bool) -> Result<()> {
         let mut file = File::create(&path)?;
         file.write_all(export.as_bytes())?;
         std::io::copy(&mut std::io::repeat(b' ').take((size - export.len()) as u64), &mut file)?;
-        output(capped(site, IMPORT_CAP_MIB).args(["import", "input", "--storage-dir", "empty"]))
+        output(capped(site, LARGE_CAP_MIB).args(["import", "input", "--storage-dir", "empty"]))
             .map(drop)
     })?;
     fs::remove_file(&path)?;
 
     // More than a batch may hold, in one sync.
-    (0..70).try_for_each(|_| given(&["note", "1", "-"], 1_000_000))?;
+    fs::write(&path, "x".repeat(1_000_000))?;
+    for _ in 0..70 {
+        output(capped(site, LARGE_CAP_MIB).args(["note", "1", "-"]).stdin(File::open(&path)?))?;
+    }
     let [remote, copy] = ["large", "copy"].map(|name| site.repository.with_file_name(name));
     output(site.git().args(["init", "--quiet", "--bare"]).arg(&remote))?;
     output(site.git().args(["remote", "add", "origin"]).arg(&remote))?;
     output(site.git().args(["clone", "--quiet"]).args([&remote, &copy]))?;
     let mut sizes = Vec::new();
     for folder in [&site.repository, &copy] {
-        output(capped(site, IMPORT_CAP_MIB).current_dir(folder).arg("sync"))?;
+        output(capped(site, LARGE_CAP_MIB).current_dir(folder).arg("sync"))?;
         sizes.push(output(site.dostuff_in(folder).args(["show", "1"]))?.len());
     }
     ensure!(
