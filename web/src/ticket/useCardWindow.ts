@@ -7,6 +7,8 @@ import { useVirtualizer } from "../ui/useVirtualizer";
 
 /** Three pages are held: the one at the top of the screen, and one to each side. */
 const PAGE = 40;
+/** How far past each edge of the screen rows are drawn, in pixels. A first draw costs as much as it has rows. */
+const MARGIN = 180;
 
 /**
  * A list of any length, of which only what is near the screen is fetched and drawn.
@@ -24,7 +26,7 @@ export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | 
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     getItemKey: useCallback((index: number) => cardAt(index)?.guid ?? index, [cardAt]),
-    overscan: 6,
+    overscan: Math.ceil(MARGIN / rowHeight),
   });
   const items = virtualizer.getVirtualItems();
   const wanted = Math.max(0, Math.floor((virtualizer.range?.startIndex ?? 0) / PAGE) - 1) * PAGE;
