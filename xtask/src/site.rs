@@ -77,13 +77,11 @@ fn remove(folder: &Path) -> Result<()> {
 /// What the command printed. A failure is an error, so that no refusal is timed as work.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{command:?} failed: {complaint}{}",
-        String::from_utf8_lossy(&output.stdout)
-    );
-    Ok(String::from_utf8(output.stdout)?)
+    // Backlog.md's long list is not always valid UTF-8.
+    let [printed, complaint] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    ensure!(output.status.success(), "{command:?} failed: {complaint}{printed}");
+    Ok(printed.into_owned())
 }
 
 pub fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {

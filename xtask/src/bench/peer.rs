@@ -54,7 +54,8 @@ pub fn measure(sh: &Shell, site: &Site, sample: Sample, rows: &mut [Row]) -> Res
     let args = ["browser", "--no-open", "--port", &port.to_string()];
     let (server, start) =
         (Process(site.command(&program).args(args).stdout(Stdio::null()).spawn()?), Instant::now());
-    while Client::connect(port).is_err() {
+    // It tries the port by listening for a moment, so only an answer shows that it has started.
+    while Client::connect(port).and_then(|mut client| client.ok("GET /api/version", "")).is_err() {
         ensure!(start.elapsed() < PATIENCE, "Backlog.md's server did not start");
         std::thread::sleep(Duration::from_millis(20));
     }
