@@ -75,13 +75,19 @@ fn remove(folder: &Path) -> Result<()> {
 }
 
 /// What the command printed. A failure is an error, so that no refusal is timed as work.
-pub fn output(command: &mut Command) -> Result<String> {
+pub fn output_bytes(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    // Backlog.md's long list is not always valid UTF-8.
-    let [printed, complaint] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    ensure!(output.status.success(), "{command:?} failed: {complaint}{printed}");
-    Ok(printed.into_owned())
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {complaint}{}",
+        String::from_utf8_lossy(&output.stdout)
+    );
+    Ok(output.stdout)
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(output_bytes(command)?)?)
 }
 
 pub fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {

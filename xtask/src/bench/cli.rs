@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::report::{Row, Unit, median};
 use super::sample::{COMMON_WORD, RARE_WORD, Sample};
-use crate::site::{Site, millis, output};
+use crate::site::{Site, millis, output, output_bytes};
 
 const ROUNDS: usize = 201;
 
@@ -87,7 +87,7 @@ pub fn peak_memory(site: &Site, program: &Path, args: &[String]) -> Result<Optio
         return Ok(None);
     };
     let report = site.repository.with_file_name("memory");
-    output(
+    output_bytes(
         site.command(&time).args(["--format=%M", "--output"]).arg(&report).arg(program).args(args),
     )?;
     Ok(Some(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0))

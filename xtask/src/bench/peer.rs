@@ -12,7 +12,7 @@ use super::report::{Row, median};
 use super::sample::Sample;
 use super::{import, server};
 use crate::http::Client;
-use crate::site::{Process, Site, millis, output};
+use crate::site::{Process, Site, millis, output_bytes};
 use crate::{dist, install};
 
 const PACKAGE: &str = "backlog.md@1.52";
@@ -42,8 +42,9 @@ pub fn measure(sh: &Shell, site: &Site, sample: Sample, rows: &mut [Row]) -> Res
 
     for command in COMMANDS.iter().filter(|command| !command.peer.is_empty()) {
         let args = |round| sample.fill(command.peer, round);
-        let times =
-            (0..ROUNDS).map(|round| millis(|| output(site.command(&program).args(args(round)))));
+        // Its long list is not always valid UTF-8.
+        let times = (0..ROUNDS)
+            .map(|round| millis(|| output_bytes(site.command(&program).args(args(round)))));
         give(
             command.work,
             (median(times.collect::<Result<_>>()?), peak_memory(site, &program, &args(0))?),
