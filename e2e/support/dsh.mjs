@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
@@ -129,7 +129,10 @@ export class Dsh {
 
   /** Replaces the web profile's own patches, which apply at once. */
   patch(rows) {
-    writeFileSync(join(this.env.DSH_HOME, "profiles/web/cordis.patch.yml"), JSON.stringify(rows));
+    // Written in place, the file is empty for a moment. DSH may read it then, and miss the rest.
+    const draft = join(this.home, "patch.yml");
+    writeFileSync(draft, JSON.stringify(rows));
+    renameSync(draft, join(this.env.DSH_HOME, "profiles/web/cordis.patch.yml"));
   }
 
   /** Calls the service as the person. With a body it is a POST. */
