@@ -10,6 +10,16 @@ export function load<T>(key: string): T | null {
   }
 }
 
+/** The values of all the keys that start with `start`. */
+export function loadAll<T>(start: string): T[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.flatMap((key) => load<T>(key.slice(PREFIX.length)) ?? []);
+  } catch {
+    return [];
+  }
+}
+
 /** Storing null removes the key. */
 export function store(key: string, value: unknown): void {
   try {

@@ -2,6 +2,7 @@ import { keepPreviousData, queryOptions, useQuery } from "@tanstack/preact-query
 import { api, attachmentPath, type Filter } from "../api/client";
 import type { Page } from "../api/types";
 import { transport } from "../platform";
+import { cache } from "./cache";
 
 /** The part of a long list that lies around what is on screen. */
 export type Slice = Page & { offset: number };
@@ -39,3 +40,8 @@ export const useAttachmentUrl = (guid: string, id: string) =>
     queryFn: () => transport.fileUrl(attachmentPath(guid, id)),
     staleTime: "static",
   }).data;
+
+// A `blob:` URL keeps its bytes in memory until it is revoked.
+cache.getQueryCache().subscribe(({ type, query: { queryKey, state } }) => {
+  if (type === "removed" && queryKey[0] === "attachment" && state.data) URL.revokeObjectURL(state.data);
+});

@@ -2,6 +2,7 @@ import { showError, showToast } from "../../state/toasts";
 import type { Host } from "..";
 import { t } from "../messages";
 import { pickFiles } from "../pickFiles";
+import { download } from "./files";
 
 export const browserHost: Host = {
   openUrl(url) {
@@ -15,7 +16,7 @@ export const browserHost: Host = {
   },
 
   openAttachment(path, name) {
-    Object.assign(document.createElement("a"), { href: path, download: name }).click();
+    download(path, name).catch(showError);
   },
 
   pickFiles,

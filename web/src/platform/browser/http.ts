@@ -2,12 +2,13 @@ import { ApiError } from "..";
 import { accepted, encode } from "../answer";
 import { t } from "../messages";
 
-export async function http<T>(
+/** Rejects with an `ApiError` unless the server accepts the request. */
+export async function send(
   method: string,
   path: string,
   body?: unknown,
   token?: string | null,
-): Promise<T> {
+): Promise<Response> {
   const headers = new Headers();
 
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -19,5 +20,10 @@ export async function http<T>(
       throw new ApiError({ code: "offline", message: t.unreachable, hint: t.unreachableHint });
     },
   );
-  return (await accepted(response)).json();
+  return accepted(response);
+}
+
+/** Sends a request whose answer is JSON. */
+export async function http<T>(...request: Parameters<typeof send>): Promise<T> {
+  return (await send(...request)).json();
 }

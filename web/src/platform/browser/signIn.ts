@@ -2,12 +2,14 @@
 
 import type { Session, Token } from "../../api/types";
 import { showError } from "../../state/toasts";
-import { load, store } from "../storage";
+import { hasCode } from "..";
+import { load, loadAll, store } from "../storage";
 import { http } from "./http";
 
 export const SESSION_PATH = "/v1/session";
 
-const tokenKey = (root: string) => `token:${root}`;
+const TOKEN_PREFIX = "token:";
+const tokenKey = (root: string) => TOKEN_PREFIX + root;
 
 /** Settles with the session as it was at sign-in. */
 let signedIn: Promise<Session> | undefined;
@@ -25,24 +27,53 @@ function takeCode(): string | null {
 
 const tokenOf = ({ root }: Session) => load<string>(tokenKey(root)) ?? granted;
 
-/** Only the session says which board this is, so it is asked for with the token of the last one. */
-async function signIn(): Promise<Session> {
+/** Trades the code for a token, if there is a code. Resolves to the server's refusal, if it refuses. */
+async function redeemCode(): Promise<unknown> {
   code = takeCode() ?? code;
-  const guess = load<string>(tokenKey(load<string>("lastRoot") ?? ""));
-  const session = await http<Session>("GET", SESSION_PATH, undefined, guess);
-  store("lastRoot", session.root);
-  if (code) {
-    try {
-      granted = (await http<Token>("POST", "/v1/sign-in", { code })).token;
-      store(tokenKey(session.root), granted);
-    } catch (error) {
-      // A spent link is harmless to someone who is signed in already.
-      if (!tokenOf(session)) showError(error);
-    }
-    code = null;
+  if (!code) return null;
+  let refusal: unknown = null;
+  try {
+    granted = (await http<Token>("POST", "/v1/sign-in", { code })).token;
+  } catch (error) {
+    if (hasCode(error, "offline")) throw error;
+    refusal = error;
   }
+  code = null;
+  return refusal;
+}
+
+/**
+ * Reads the session before the page knows which board this is, and so which token to send.
+ * The likeliest token goes first. A browser that runs as another user than the server is refused
+ * until it sends the right one, so it then tries the others.
+ */
+async function findSession(): Promise<{ session: Session; sent: string | null }> {
+  const likeliest = granted ?? load<string>(tokenKey(load<string>("lastRoot") ?? ""));
+  let refusal: unknown;
+  for (const sent of new Set([likeliest, ...loadAll<string>(TOKEN_PREFIX)])) {
+    try {
+      return { session: await http<Session>("GET", SESSION_PATH, undefined, sent), sent };
+    } catch (error) {
+      if (!hasCode(error, "other-user")) throw error;
+      refusal = error;
+    }
+  }
+  throw refusal;
+}
+
+/** The code is redeemed first, because the server may refuse everything else without a token. */
+async function signIn(): Promise<Session> {
+  const codeRefusal = await redeemCode();
+  const { session, sent } = await findSession().catch((error) => {
+    if (codeRefusal) showError(codeRefusal);
+    throw error;
+  });
+  store("lastRoot", session.root);
+  if (sent && session.person) store(tokenKey(session.root), sent);
   const token = tokenOf(session);
-  return token === guess ? session : http<Session>("GET", SESSION_PATH, undefined, token);
+  // A spent link is harmless to someone who is signed in already.
+  if (codeRefusal && !token) showError(codeRefusal);
+  return token === sent ? session : http<Session>("GET", SESSION_PATH, undefined, token);
 }
 
 function ensureSignedIn(): Promise<Session> {

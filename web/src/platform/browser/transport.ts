@@ -1,4 +1,5 @@
 import type { Transport } from "..";
+import { fileUrl } from "./files";
 import { http } from "./http";
 import { currentToken, onSignIn, readSession, SESSION_PATH } from "./signIn";
 import { listenToStream } from "./stream";
@@ -6,7 +7,7 @@ import { listenToStream } from "./stream";
 export const httpTransport: Transport = {
   request: async <T>(method: string, path: string, body?: unknown) =>
     path === SESSION_PATH ? (readSession() as Promise<T>) : http<T>(method, path, body, await currentToken()),
-  fileUrl: async (path) => path,
+  fileUrl,
   listen(listener) {
     listenToStream(listener);
     onSignIn(() => listener({ kind: "changed", changed: { tickets: null } }));
