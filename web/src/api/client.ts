@@ -5,6 +5,7 @@ import type {
   Command,
   CommitInfo,
   Counts,
+  Destination,
   Detail,
   Diff,
   Event,
@@ -81,6 +82,8 @@ export const api = {
     transport.request<Imported>("POST", `/v1/imports${dates ? `?dates=${dates}` : ""}`, file),
   syncStatus: () => get<SyncStatus>("/v1/sync"),
   sync: () => transport.request<SyncStatus>("POST", "/v1/sync"),
+  join: (destination: Destination) => transport.request<SyncStatus>("POST", "/v1/sync/join", destination),
+  cancelSync: () => transport.request<SyncStatus>("DELETE", "/v1/sync"),
   attach: (ref: string, file: File) =>
     transport.request<Applied>(
       "POST",

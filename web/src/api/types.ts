@@ -140,6 +140,8 @@ item: string | null, from: string | null, to: string | null, };
  */
 export type DeltaField = "created" | "imported" | "id" | "project" | "title" | "description" | "verifyCriteria" | "type" | "priority" | "status" | "blocked" | "request" | "decision" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "trashed" | "tag" | "task" | "tick" | "link" | "note" | "commit" | "attachment" | "alias" | "name" | "prefix" | "policy" | "path" | "claim" | "proposal" | "ruling";
 
+export type Destination = { url: string, pushUrls: Array<string>, logRef: string, bridgeRef: string, };
+
 export type Detail = { ticket: Ticket,
 /**
  * Outbound links first, in the order they were made.
@@ -223,6 +225,8 @@ source: string, skipped: Array<Remark>, repaired: Array<Remark>, dryRun: boolean
  * Null when nothing changed.
  */
 command: GroupId | null, added: number, updated: number, unchanged: number, trashed: number, renumbered: Array<Renumbered>, warnings: Array<string>, notes: number, tasks: number, links: number, attachments: number, };
+
+export type JoinRequest = { destination: Destination, tickets: number, remoteHasBoard: boolean, previousUrl: string | null, };
 
 /**
  * A link as it is stored, on the ticket that it starts from.
@@ -383,7 +387,7 @@ export type SyncStatus = {
 /**
  * The setting: servers sync by themselves.
  */
-enabled: boolean, inRepository: boolean, remote: string,
+enabled: boolean, inRepository: boolean, remote: string, url: string | null, join: JoinRequest | null,
 /**
  * The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
  */

@@ -3,7 +3,8 @@
 import { computed, signal } from "@preact/signals";
 import { QueryObserver } from "@tanstack/preact-query";
 import { api } from "../api/client";
-import type { SyncStatus } from "../api/types";
+import { failureOf, SLOW_MS } from "../api/sync";
+import type { Destination, SyncStatus } from "../api/types";
 import { cache, refresh } from "./cache";
 import { allAnswered } from "./commands";
 
@@ -17,6 +18,10 @@ export const syncStatus = computed(() =>
 export const unpushed = computed(() => new Set(syncStatus.value?.unpushed));
 /** A cycle that this page asked for is under way. */
 export const syncing = signal(false);
+/** That cycle has taken long enough for the page to say what it is waiting for. */
+export const waitingForRemote = signal(false);
+/** Covers a cancellation that comes before the request has been sent. */
+let isCancelled = false;
 
 export function watchSync(): void {
   new QueryObserver(cache, { queryKey: ["sync"], queryFn: api.syncStatus }).subscribe(({ data }) => {
@@ -24,18 +29,36 @@ export function watchSync(): void {
   });
 }
 
-/** A cycle that fails still resolves, with the cause in `error`. */
-export async function runCycle(): Promise<SyncStatus> {
+/**
+ * Runs a cycle. With a `destination`, it first records the person's yes to syncing there.
+ * A cycle that fails still resolves, with the cause in `error`. Null means that it was cancelled.
+ */
+export async function runCycle(destination?: Destination): Promise<SyncStatus | null> {
   syncing.value = true;
+  isCancelled = false;
+  const timer = setTimeout(() => {
+    waitingForRemote.value = true;
+  }, SLOW_MS);
   try {
     await allAnswered();
-    const status = await api.sync();
-    unrecorded.value = status.error ? status : null;
-    stored.value = status;
-    cache.setQueryData(["sync"], status);
-    return status;
+    if (isCancelled) return null;
+    const answer = await (destination ? api.join(destination) : api.sync());
+    if (answer.error?.code === "cancelled") return null;
+    unrecorded.value = failureOf(answer) ? answer : null;
+    // The answer may hold a question that the board has not stored, so the page shows what is stored.
+    stored.value = await api.syncStatus();
+    cache.setQueryData(["sync"], stored.value);
+    return answer;
   } finally {
+    clearTimeout(timer);
+    waitingForRemote.value = false;
     syncing.value = false;
     refresh();
   }
+}
+
+/** Stops the cycle that `runCycle` is waiting for. */
+export async function cancelCycle(): Promise<void> {
+  isCancelled = true;
+  await api.cancelSync();
 }

@@ -1,7 +1,7 @@
 import "./shell.css";
 import { KeyRound, WifiOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { host } from "../../platform";
+import { hasCode, host } from "../../platform";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
 import { useFollowing } from "../../state/following";
@@ -15,7 +15,7 @@ import { NewTicket, startTicket } from "../create";
 import { ImportForm, TakeoverNotice } from "../import";
 import { Palette, showPalette } from "../palette";
 import { ProjectForm } from "../project";
-import { SyncNotices } from "../sync";
+import { JoinQuestion, SyncNotices } from "../sync";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
 import { currentView } from "./registry";
@@ -23,9 +23,12 @@ import { TicketPanel } from "./TicketPanel";
 import { ProjectMenu, TopBar } from "./TopBar";
 
 export function App() {
+  const error = sessionError.value;
+  // A browser of another user can read nothing once its token has stopped working.
+  const isAdmitted = loadedSession.value && !hasCode(error, "other-user");
   return (
     <>
-      {loadedSession.value ? <Shell /> : sessionError.value && <LoadFailure error={sessionError.value} />}
+      {isAdmitted ? <Shell /> : error && <LoadFailure error={error} />}
       <Toasts />
     </>
   );
@@ -60,6 +63,7 @@ function Shell() {
       <Palette />
       <ProjectForm />
       <ImportForm />
+      <JoinQuestion />
       <Help />
       {reference && <Reading />}
     </div>

@@ -1,28 +1,46 @@
 import { RefreshCw, TriangleAlert } from "lucide-preact";
+import { failureOf } from "../../api/sync";
 import type { SyncStatus } from "../../api/types";
 import { ApiError } from "../../platform";
+import { syncing, waitingForRemote } from "../../state/sync";
 import { capitalised } from "../../state/toasts";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
+import { t as ui } from "../../ui/messages";
 import { Notice, Refusal, WithCode } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
-import { syncNow } from "./actions";
+import { cancelSync, syncNow } from "./actions";
+import { GitName } from "./GitName";
+import { JoinNotice } from "./JoinNotice";
 import { t } from "./messages";
 import { NewNumbers } from "./NewNumbers";
 
-export function Details({ status, state, onLeave }: { status: SyncStatus; state: string; onLeave(): void }) {
-  const { remote, syncedAt, enabled, bridged, error, warnings, setAside, renumbered } = status;
+interface Props {
+  status: SyncStatus;
+  state: string;
+  /** A link has been followed. */
+  onLeave(): void;
+  /** The question about joining is about to open. */
+  onAsk(): void;
+}
+
+export function Details({ status, state, onLeave, onAsk }: Props) {
+  const { remote, url, join, syncedAt, enabled, bridged, warnings, setAside, renumbered } = status;
+  const failure = failureOf(status);
   return (
     <>
       <div class="row">
         <strong class="grow" role="status">
           {state}
         </strong>
-        <Button variant="outline" icon={RefreshCw} onClick={() => syncNow({ quiet: true })}>
+        {syncing.value && <Button onClick={cancelSync}>{ui.cancel}</Button>}
+        <Button variant="outline" icon={RefreshCw} onClick={() => syncNow({ quiet: true, onAsk })}>
           {t.syncNow}
         </Button>
       </div>
-      <Refusal error={error && new ApiError(error)} />
+      {waitingForRemote.value && <p class="faint">{t.waitingForRemote(remote)}</p>}
+      {join && <JoinNotice request={join} onAsk={onAsk} />}
+      <Refusal error={failure && new ApiError(failure)} />
       {warnings.map((warning) => (
         <Notice key={warning} icon={TriangleAlert} tone="warning">
           <p>
@@ -33,6 +51,14 @@ export function Details({ status, state, onLeave }: { status: SyncStatus; state:
       <dl>
         <dt>{t.remote}</dt>
         <dd>{remote}</dd>
+        {url && (
+          <>
+            <dt>{t.joinedTo}</dt>
+            <dd>
+              <GitName name={url} />
+            </dd>
+          </>
+        )}
         <dt>{t.lastSync}</dt>
         <dd>{syncedAt ? <Ago time={syncedAt} /> : t.never}</dd>
         <dt>{t.bridge}</dt>

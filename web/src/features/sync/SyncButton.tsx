@@ -15,12 +15,13 @@ import { t } from "./messages";
 /** The server lists no more unpushed tickets than this. */
 const LISTED = 1000;
 
-function stateOf({ error, unpushed, setAside, warnings, syncedAt }: SyncStatus): {
+function stateOf({ error, join, unpushed, setAside, warnings, syncedAt }: SyncStatus): {
   icon: LucideIcon;
   text: string;
-  tone?: "busy" | "danger" | "warning";
+  tone?: "busy" | "asking" | "danger" | "warning";
 } {
   if (syncing.value) return { icon: RefreshCw, text: t.syncing, tone: "busy" };
+  if (join) return { icon: CloudUpload, text: t.waitingForYes, tone: "asking" };
   if (error) return { icon: CloudAlert, text: t.failed, tone: "danger" };
   const tone = setAside.length + warnings.length > 0 ? "warning" : undefined;
   if (unpushed.length > 0) {
@@ -34,7 +35,9 @@ function stateOf({ error, unpushed, setAside, warnings, syncedAt }: SyncStatus):
 /** The state of sync, on a board that uses it. */
 export function SyncButton() {
   const status = syncStatus.value;
-  const inUse = status?.inRepository && (status.enabled || status.triedAt !== null || syncing.value);
+  const inUse =
+    status?.inRepository &&
+    (status.enabled || status.url !== null || status.triedAt !== null || syncing.value);
   return inUse ? <InUse status={status} /> : null;
 }
 
@@ -86,7 +89,7 @@ function InUse({ status }: { status: SyncStatus }) {
             onKeyDown={onKeys({ Escape: leave })}
             onFocusOut={onFocusOut}
           >
-            <Details status={status} state={text} onLeave={close} />
+            <Details status={status} state={text} onLeave={close} onAsk={leave} />
           </div>
         </Popover>
       )}

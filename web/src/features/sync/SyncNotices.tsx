@@ -1,15 +1,21 @@
 import "./sync.css";
-import { CloudDownload, Hash, X } from "lucide-preact";
+import { CloudAlert, CloudDownload, Hash, RefreshCw, X } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import type { NewNumber } from "../../api/types";
+import type { NewNumber, Problem, SyncStatus, Time } from "../../api/types";
 import { formatNumber } from "../../i18n/format";
+import { ApiError } from "../../platform";
 import { useCounts } from "../../state/queries";
 import { session } from "../../state/session";
 import { storedSignal } from "../../state/stored";
-import { syncStatus } from "../../state/sync";
+import { syncStatus, waitingForRemote } from "../../state/sync";
+import { explain } from "../../state/toasts";
+import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
-import { syncNow } from "./actions";
+import { t as ui } from "../../ui/messages";
+import { Notice, WithCode } from "../../ui/Notice";
+import { cancelSync, syncNow } from "./actions";
+import { dismissFailure, shownFailure } from "./failure";
+import { JoinNotice } from "./JoinNotice";
 import { t } from "./messages";
 import { NewNumbers } from "./NewNumbers";
 
@@ -24,9 +30,51 @@ export function SyncNotices() {
   if (!status?.inRepository) return null;
   return (
     <>
-      {!status.enabled && !status.syncedAt && <Offer />}
+      <MainNotice status={status} />
       <Renumbered numbers={status.renumbered} />
     </>
+  );
+}
+
+/** Only the most pressing of these shows, so that they never pile up. */
+function MainNotice({ status }: { status: SyncStatus }) {
+  const { remote, enabled, join, syncedAt, triedAt } = status;
+  if (waitingForRemote.value) return <SlowRemote remote={remote} />;
+  if (shownFailure.value) return <Failure problem={shownFailure.value} triedAt={triedAt} />;
+  if (enabled && join) return <JoinNotice request={join} class="standing sync-notice" />;
+  return !enabled && !syncedAt ? <Offer /> : null;
+}
+
+function SlowRemote({ remote }: { remote: string }) {
+  return (
+    <Notice icon={RefreshCw} tone="info" class="standing sync-notice busy">
+      <div class="row wrap grow">
+        <p role="status">{t.waitingForRemote(remote)}</p>
+        <Button small variant="outline" onClick={cancelSync}>
+          {ui.cancel}
+        </Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Failure({ problem, triedAt }: { problem: Problem; triedAt: Time | null }) {
+  const { text, hint } = explain(new ApiError(problem));
+  return (
+    <Notice icon={CloudAlert} tone="danger" class="standing sync-notice sync-failure">
+      <div class="row wrap grow">
+        <p>
+          <strong>{t.failed}</strong> {triedAt && <Ago time={triedAt} />}
+        </p>
+        <p>
+          <WithCode text={[text, hint].filter(Boolean).join(" · ")} />
+        </p>
+        <Button small variant="outline" onClick={() => syncNow()}>
+          {ui.retry}
+        </Button>
+      </div>
+      <Button small icon={X} label={t.dismiss} onClick={dismissFailure} />
+    </Notice>
   );
 }
 

@@ -1,3 +1,4 @@
 export { syncItems } from "./actions";
+export { JoinQuestion } from "./JoinDialog";
 export { SyncButton } from "./SyncButton";
 export { SyncNotices } from "./SyncNotices";

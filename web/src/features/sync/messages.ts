@@ -1,4 +1,5 @@
 import { messages } from "../../i18n";
+import { formatNumber } from "../../i18n/format";
 
 export const t = messages(
   {
@@ -29,6 +30,33 @@ export const t = messages(
     more: (count: string) => `${count} more, listed under the sync button`,
     dismiss: "Dismiss",
     offer: "This board is empty. If another clone of the repository has tickets, a sync brings them here.",
+    nothingToSync: (remote: string) => `Nothing to sync yet: this board is empty, and ${remote} has none`,
+    waitingForRemote: (remote: string) => `Waiting for the remote ${remote} to answer…`,
+    cancelled: "Sync cancelled",
+    joinedTo: "Syncs with",
+    waitingForYes: "Waiting for your yes",
+    joinWaiting: "Sync is waiting for your yes before it sends this board to",
+    review: "Review…",
+    signInToJoin:
+      "Only a signed-in person can agree. To sign in, run `dostuff open` in the project’s folder.",
+    startTitle: "Send this board to the remote?",
+    mergeTitle: "Merge this board with the remote’s?",
+    pushUrls: "Pushes go to",
+    previousUrl: "Until now",
+    logRef: "Log’s ref",
+    wouldSend: "Sends",
+    tickets: (count: number) =>
+      count === 1
+        ? "1 ticket, with its whole history"
+        : `${formatNumber(count)} tickets, with their whole history`,
+    starts: "The remote has no board yet, so this starts one there.",
+    merges: "The remote already has a board. The two become one, and cannot be separated again.",
+    readers:
+      "Anyone who can read that repository can then read every ticket, even what was edited out or trashed.",
+    decline: "Don’t send",
+    start: "Send board",
+    merge: "Merge boards",
+    remoteChanged: "The remote changed while the question was open, so nothing was sent",
   },
   {
     sync: "同步",
@@ -58,5 +86,27 @@ export const t = messages(
     more: (count) => `另有 ${count} 项，可点同步按钮查看`,
     dismiss: "知道了",
     offer: "看板还是空的。如果此仓库的其他克隆里有工单，同步后就会出现在这里。",
+    nothingToSync: (remote) => `暂无可同步的内容：此看板是空的，${remote} 上也没有看板`,
+    waitingForRemote: (remote) => `正在等待远程仓库 ${remote} 响应…`,
+    cancelled: "已取消同步",
+    joinedTo: "同步地址",
+    waitingForYes: "等待你确认",
+    joinWaiting: "同步正在等待你确认，之后才会把此看板发送到",
+    review: "查看…",
+    signInToJoin: "只有已登录的用户才能确认。请在项目目录中运行 `dostuff open` 登录。",
+    startTitle: "要把此看板发送到远程仓库吗？",
+    mergeTitle: "要与远程仓库的看板合并吗？",
+    pushUrls: "推送到",
+    previousUrl: "此前同步到",
+    logRef: "日志的引用",
+    wouldSend: "将发送",
+    tickets: (count) => `${formatNumber(count)} 个工单及其全部历史`,
+    starts: "远程仓库还没有看板，此操作会在那里新建一个。",
+    merges: "远程仓库已有看板。两个看板将合为一个，之后无法再分开。",
+    readers: "能读取该仓库的人都将能读到每个工单，包括已改掉或已移入回收站的内容。",
+    decline: "不发送",
+    start: "发送看板",
+    merge: "合并看板",
+    remoteChanged: "远程仓库在你确认之前发生了变化，因此没有发送任何内容",
   },
 );
