@@ -13,6 +13,13 @@ export interface Sent {
   body?: string | Uint8Array;
 }
 
+/** A repository's git config can name programs to run. */
+export function requireTrustToSync(): void {
+  if (!vscode.workspace.isTrusted) {
+    throw trouble("untrusted", "an untrusted workspace is not synced", "trust it first");
+  }
+}
+
 export class Board {
   private readonly changes = new vscode.EventEmitter<Changed>();
   /** Some process has written to the board, or the server has just started. */
@@ -24,12 +31,13 @@ export class Board {
 
   async send(path: string, { method = "GET", type, body }: Sent = {}): Promise<Response> {
     if (!path.startsWith("/v1/")) throw trouble("invalid", `${path} is not a route of the board`);
-    // A repository's git config can name programs to run.
-    if (method === "POST" && path.startsWith("/v1/sync") && !vscode.workspace.isTrusted) {
-      throw trouble("untrusted", "an untrusted workspace is not synced", "trust it first");
+    if (method === "POST" && path.startsWith("/v1/sync")) requireTrustToSync();
+    const { port, key } = await this.server.access();
+    // Without the key, the person's write would be recorded as an agent's.
+    if (!key && method !== "GET") {
+      throw trouble("no-key", "the board's key cannot be read", "run `dostuff doctor` in a terminal");
     }
-    const { port, key } = await this.server.ready();
-    const headers = { Authorization: `Bearer ${await key()}`, ...(type && { "Content-Type": type }) };
+    const headers = { Authorization: `Bearer ${key}`, ...(type && { "Content-Type": type }) };
     return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body }).catch(() => {
       throw trouble("offline", "the board's server is not answering", "try again in a moment");
     });
@@ -65,8 +73,9 @@ export class Board {
   }
 
   /** Ends when the server does. */
-  private async listen({ port }: Serving): Promise<void> {
-    const { body } = await fetch(`http://127.0.0.1:${port}/v1/events`);
+  private async listen({ port, key }: Serving): Promise<void> {
+    const headers = { Authorization: `Bearer ${await key()}` };
+    const { body } = await fetch(`http://127.0.0.1:${port}/v1/events`, { headers });
     if (!body) return;
     for await (const line of createInterface(Readable.fromWeb(body).on("error", () => {}))) {
       if (line.startsWith("data:")) this.changes.fire(JSON.parse(line.slice("data:".length)));

@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import type { SyncStatus } from "../../../web/src/api/types";
 import { installSkill } from "./agents";
 import type { Board } from "./board";
 import type { Opener } from "./opener";
 import type { Pages } from "./pages";
-import { folder, settings } from "./settings";
+import { folder, openSettings, setForWorkspace, settings } from "./settings";
+import { reviewJoin, syncNow, toggleSync } from "./sync";
 import { describeSelection, projectOf, readTicket } from "./tickets";
 import { clearAll, importFile } from "./transfer";
-import { inform, showError, Trouble, trouble } from "./trouble";
+import { inform, showError, trouble } from "./trouble";
 
 interface Parts {
   context: vscode.ExtensionContext;
@@ -15,14 +15,6 @@ interface Parts {
   board: Board;
   pages: Pages;
   opener: Opener;
-}
-
-const openSettings = (query: string) =>
-  vscode.commands.executeCommand("workbench.action.openSettings", query);
-
-async function setForWorkspace(key: string, value: unknown): Promise<void> {
-  if (!folder()) throw trouble("invalid", "this is a setting of a workspace", "open a folder first");
-  await settings().update(key, value, vscode.ConfigurationTarget.Workspace);
 }
 
 export function registerCommands({ context, log, board, pages, opener }: Parts): void {
@@ -74,19 +66,9 @@ export function registerCommands({ context, log, board, pages, opener }: Parts):
       void inform(`This workspace's agents can always use http://127.0.0.1:${port}/mcp.`);
     },
 
-    async "sync.toggle"() {
-      const { enabled } = await board.json<SyncStatus>("/v1/sync");
-      await setForWorkspace("sync.enabled", !enabled);
-      void inform(`Ticket sync is ${enabled ? "off" : "on"} for this workspace.`);
-    },
-    async "sync.now"() {
-      const progress = { location: vscode.ProgressLocation.Window, title: "Syncing tickets" };
-      const { error, remote } = await vscode.window.withProgress(progress, () =>
-        board.json<SyncStatus>("/v1/sync", { method: "POST" }),
-      );
-      if (error) throw new Trouble(error);
-      void inform(`The board is in sync with ${remote}.`);
-    },
+    "sync.toggle": () => toggleSync(board),
+    "sync.now": () => syncNow(board),
+    "sync.review": () => reviewJoin(board),
   };
 
   for (const [name, run] of Object.entries(commands)) {

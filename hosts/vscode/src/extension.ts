@@ -14,6 +14,8 @@ import { Server } from "./server";
 import { invocation } from "./settings";
 import { showMcp, showSync } from "./statusBar";
 import { provideHovers } from "./tickets";
+import { problemOf } from "./trouble";
+import { mirrorUserSettings } from "./userSettings";
 
 const LOOK_MS = 5000;
 const TOLD = "told of the original";
@@ -24,6 +26,8 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   if (standAside(context)) return;
   const log = vscode.window.createOutputChannel("DoStuff MCP");
+  // This comes first, so that the copy is current before any other listener starts the binary.
+  context.subscriptions.push(mirrorUserSettings());
   server = new Server(context, log);
   const board = new Board(server);
   const opener = new Opener(board);
@@ -59,8 +63,11 @@ async function serveOnceThereIsABoard(context: vscode.ExtensionContext, server: 
     invocation(context),
     ["serve", "--print-config"],
     () => {},
-  ).catch(() => undefined);
-  const look = () => config && existsSync(join(config.storageDir, "board.db")) && void server.ready();
+  ).catch((error) => {
+    // The workspace names a board that the person has not agreed to. Starting the server tells them so.
+    if (problemOf(error).code === "needs-person") server.startOnce();
+  });
+  const look = () => config && existsSync(join(config.storageDir, "board.db")) && server.startOnce();
   const timer = setInterval(look, LOOK_MS);
   context.subscriptions.push({ dispose: () => clearInterval(timer) });
   look();

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { capabilities, contributes } from "../package.json";
+import { trouble } from "./trouble";
 
 export const settings = () => vscode.workspace.getConfiguration("dostuff");
 
@@ -10,16 +11,38 @@ export const settings = () => vscode.workspace.getConfiguration("dostuff");
 export const folder = () =>
   vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri.fsPath;
 
+export const openSettings = (query: string) =>
+  vscode.commands.executeCommand("workbench.action.openSettings", query);
+
+export async function setForWorkspace(key: string, value: unknown): Promise<void> {
+  if (!folder()) throw trouble("invalid", "this is a setting of a workspace", "open a folder first");
+  await settings().update(key, value, vscode.ConfigurationTarget.Workspace);
+}
+
+/** Settings in the form of a `settings.json`. */
+export type Values = Record<string, unknown>;
+
+/** The settings that the binary reads. Which binary to run is the extension's business alone. */
+const KEYS = Object.keys(contributes.configuration.properties).filter((key) => key !== "dostuff.binaryPath");
+
 /** Only those that someone has set, so that the board's own config still counts for the rest. */
-function chosenSettings(): Record<string, unknown> {
+function valuesAt(level: "globalValue" | "workspaceValue", keys: string[]): Values {
+  const configuration = vscode.workspace.getConfiguration();
+  const entries = keys.map((key) => [key, configuration.inspect(key)?.[level]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+export const userValues = () => valuesAt("globalValue", KEYS);
+
+/** These come from the `.code-workspace` file if the window has one, and else from the folder's settings. */
+export function workspaceValues(): Values {
   const restricted = vscode.workspace.isTrusted
     ? []
     : capabilities.untrustedWorkspaces.restrictedConfigurations;
-  const chosen = Object.keys(contributes.configuration.properties).map((key) => {
-    const { workspaceValue, globalValue } = vscode.workspace.getConfiguration().inspect(key) ?? {};
-    return [key, restricted.includes(key) ? globalValue : (workspaceValue ?? globalValue)];
-  });
-  return Object.fromEntries(chosen);
+  return valuesAt(
+    "workspaceValue",
+    KEYS.filter((key) => !restricted.includes(key)),
+  );
 }
 
 export interface Invocation {
@@ -37,15 +60,21 @@ export const bundledFolder = (context: vscode.ExtensionContext) => context.asAbs
 
 /** `port` is for MCP, unless the settings name one. */
 export function invocation(context: vscode.ExtensionContext, port?: number): Invocation {
-  const chosen = chosenSettings();
-  chosen["dostuff.mcp.port"] ||= port;
+  const user = userValues();
+  if (port && !user["dostuff.mcp.port"] && !workspaceValues()["dostuff.mcp.port"]) {
+    user["dostuff.mcp.port"] = port;
+  }
   const bundled = join(bundledFolder(context), process.platform === "win32" ? "dostuff.exe" : "dostuff");
   const [root, own] = [folder(), ownFolder(context).fsPath];
   return {
-    program: String(chosen["dostuff.binaryPath"] || bundled),
+    program: settings().inspect<string>("binaryPath")?.globalValue || bundled,
     args: root ? ["--workspace", root] : ["--workspace", own, "--storage-dir", own],
     env: {
-      DOSTUFF_EDITOR_SETTINGS: JSON.stringify(chosen),
+      DOSTUFF_EDITOR_SETTINGS: JSON.stringify(user),
+      // The binary trusts these no further than a repository's file. It reads a folder's settings itself.
+      ...(vscode.workspace.workspaceFile && {
+        DOSTUFF_EDITOR_WORKSPACE_SETTINGS: JSON.stringify(workspaceValues()),
+      }),
       ...(!vscode.workspace.isTrusted && { DOSTUFF_UNTRUSTED: "1" }),
     },
   };

@@ -1,9 +1,11 @@
 /** The items for MCP and for sync. */
 
 import * as vscode from "vscode";
+import { escapeInvisible } from "../../../web/src/api/sync";
 import type { SyncStatus } from "../../../web/src/api/types";
 import type { Board } from "./board";
 import type { Server } from "./server";
+import { asSentences } from "./trouble";
 
 function item(id: string, name: string, command: string, priority: number): vscode.StatusBarItem {
   return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, priority), {
@@ -27,16 +29,41 @@ export function showMcp(server: Server): vscode.Disposable {
   return mcp;
 }
 
+/** How the item for sync looks. `background` names one of the two colours that the status bar allows. */
+function describeSync(status: SyncStatus): { text: string; tooltip: string; background?: string } {
+  const { join, error, unpushed, syncedAt, remote } = status;
+  if (join) {
+    const url = escapeInvisible(join.destination.url);
+    return {
+      text: "$(cloud-upload) DoStuff: waiting for your yes",
+      tooltip: `Nothing is sent to ${url} until you agree. Click to review.`,
+    };
+  }
+  const count = unpushed.length > 0 ? ` ${unpushed.length}↑` : "";
+  if (error) {
+    return {
+      text: `$(warning) DoStuff: sync failed${count}`,
+      tooltip: `Sync failed. ${asSentences(error)} Click to try again.`,
+      background: "statusBarItem.warningBackground",
+    };
+  }
+  const state = syncedAt
+    ? `Synced with ${remote} at ${new Date(syncedAt).toLocaleTimeString()}`
+    : "Not synced yet";
+  return { text: `$(sync) DoStuff${count}`, tooltip: `${state}. Click to sync now.` };
+}
+
 export function showSync(board: Board): vscode.Disposable {
   const sync = item("dostuff.sync", "DoStuff Sync", "dostuff.sync.now", 50);
   board.follow(async () => {
-    const { enabled, error, unpushed, syncedAt, remote } = await board.json<SyncStatus>("/v1/sync");
-    const state = syncedAt
-      ? `Synced with ${remote} at ${new Date(syncedAt).toLocaleTimeString()}`
-      : "Not synced yet";
-    sync.text = `$(${error ? "warning" : "sync"}) DoStuff${unpushed.length > 0 ? ` ${unpushed.length}↑` : ""}`;
-    sync.tooltip = `${error ? `Sync failed: ${error.message}` : state}. Click to sync now.`;
-    if (enabled) sync.show();
+    const status = await board.json<SyncStatus>("/v1/sync");
+    const { text, tooltip, background } = describeSync(status);
+    sync.text = text;
+    sync.tooltip = tooltip;
+    sync.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
+    sync.command = status.join ? "dostuff.sync.review" : "dostuff.sync.now";
+    // A board that is synced by hand has an item only while something is wrong.
+    if (status.enabled || (status.url && status.error)) sync.show();
     else sync.hide();
   });
   return sync;

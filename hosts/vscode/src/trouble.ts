@@ -23,10 +23,17 @@ export const plain = (text: string) => text.replaceAll("](", "] (");
 export const inform = <T extends string>(text: string, ...actions: T[]) =>
   vscode.window.showInformationMessage(plain(text), ...actions);
 
-export function showError<T extends string>(error: unknown, ...actions: T[]) {
-  const { message, hint } = problemOf(error);
+export const warn = <T extends string>(text: string, ...actions: T[]) =>
+  vscode.window.showWarningMessage(plain(text), ...actions);
+
+/** The binary words its messages to follow "error:" and "hint:" in a terminal. */
+export function asSentences({ message, hint }: Problem): string {
   const sentences = [message, hint].flatMap((text) =>
     text ? [`${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`] : [],
   );
-  return vscode.window.showErrorMessage(plain(sentences.join(" ")), ...actions);
+  return sentences.join(" ");
+}
+
+export function showError<T extends string>(error: unknown, ...actions: T[]) {
+  return vscode.window.showErrorMessage(plain(asSentences(problemOf(error))), ...actions);
 }
