@@ -62,17 +62,17 @@ function JoinDialog({ request }: { request: JoinRequest }) {
             </p>
           </Notice>
         )}
-        <footer class="row wrap">
-          <Button variant="outline" autofocus onClick={close}>
-            {person ? t.decline : ui.close}
-          </Button>
-          {person && (
-            <Button variant="primary" disabled={syncing.value} onClick={agree}>
-              {remoteHasBoard ? t.merge : t.start}
-            </Button>
-          )}
-        </footer>
       </div>
+      <footer class="row wrap">
+        <Button variant="outline" autofocus onClick={close}>
+          {person ? t.decline : ui.close}
+        </Button>
+        {person && (
+          <Button variant="primary" disabled={syncing.value} onClick={agree}>
+            {remoteHasBoard ? t.merge : t.start}
+          </Button>
+        )}
+      </footer>
     </Dialog>
   );
 }

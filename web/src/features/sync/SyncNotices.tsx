@@ -62,16 +62,17 @@ function Failure({ problem, triedAt }: { problem: Problem; triedAt: Time | null 
   const { text, hint } = explain(new ApiError(problem));
   return (
     <Notice icon={CloudAlert} tone="danger" class="standing sync-notice sync-failure">
-      <div class="row wrap grow">
-        <p>
-          <strong>{t.failed}</strong> {triedAt && <Ago time={triedAt} />}
-        </p>
+      <div class="grow">
+        <div class="row wrap">
+          <strong>{t.failed}</strong>
+          {triedAt && <Ago time={triedAt} />}
+          <Button small variant="outline" onClick={() => syncNow()}>
+            {ui.retry}
+          </Button>
+        </div>
         <p>
           <WithCode text={[text, hint].filter(Boolean).join(" · ")} />
         </p>
-        <Button small variant="outline" onClick={() => syncNow()}>
-          {ui.retry}
-        </Button>
       </div>
       <Button small icon={X} label={t.dismiss} onClick={dismissFailure} />
     </Notice>
