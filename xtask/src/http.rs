@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 
 use crate::site::millis;
 
-pub struct Client(pub BufReader<TcpStream>);
+pub struct Client {
+    pub stream: BufReader<TcpStream>,
+    /// With the board's key, its requests are the person's.
+    pub key: Option<String>,
+}
 
 pub fn rpc(method: &str, params: Value) -> String {
     json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string()
@@ -28,7 +32,7 @@ impl Client {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(Duration::from_secs(120)))?;
-        Ok(Self(BufReader::new(stream)))
+        Ok(Self { stream: BufReader::new(stream), key: None })
     }
 
     /// An MCP request's result, and the milliseconds until its last byte.
@@ -48,10 +52,15 @@ impl Client {
 
     /// Sends a request, and does not wait for the answer.
     pub fn begin(&mut self, call: &str, length: usize, body: &[u8]) -> Result<()> {
+        let authorization = self
+            .key
+            .as_ref()
+            .map(|key| format!("Authorization: Bearer {key}\r\n"))
+            .unwrap_or_default();
         let head = format!(
-            "{call} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n"
+            "{call} HTTP/1.1\r\nHost: localhost\r\n{authorization}Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n"
         );
-        Ok(self.0.get_mut().write_all(&[head.as_bytes(), body].concat())?)
+        Ok(self.stream.get_mut().write_all(&[head.as_bytes(), body].concat())?)
     }
 
     pub fn send(&mut self, call: &str, body: &[u8]) -> Result<(u16, Vec<u8>)> {
@@ -68,7 +77,7 @@ impl Client {
             let size =
                 length.map_or_else(|| anyhow::Ok(u64::from_str_radix(&self.line()?, 16)?), Ok)?;
             ensure!(
-                self.0.by_ref().take(size).read_to_end(&mut reply)? as u64 == size,
+                self.stream.by_ref().take(size).read_to_end(&mut reply)? as u64 == size,
                 "the answer broke off"
             );
             if length.is_some() || (self.line()?.is_empty() && size == 0) {
@@ -78,6 +87,6 @@ impl Client {
     }
 
     pub fn line(&mut self) -> Result<String> {
-        Ok(self.0.by_ref().lines().next().context("the server hung up")??)
+        Ok(self.stream.by_ref().lines().next().context("the server hung up")??)
     }
 }

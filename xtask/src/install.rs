@@ -42,21 +42,35 @@ pub fn browser(sh: &Shell) -> Result<()> {
     if !has_fonts {
         missing.extend(["fontconfig", "fonts-noto-cjk"]);
     }
+    debian_packages(sh, &missing)
+        .context("if Chromium is installed but not on the PATH, set DOSTUFF_CHROMIUM")
+}
+
+/// For tests of a wrong clock. Without Debian's package manager, they may go without it and skip.
+pub fn faketime(sh: &Shell) -> Result<()> {
+    if which("faketime").is_ok() || which("apt-get").is_err() {
+        return Ok(());
+    }
+    debian_packages(sh, &["faketime"])
+}
+
+/// For the tests of jj workspaces.
+pub fn jj(sh: &Shell) -> Result<Option<PathBuf>> {
+    conda(sh, "jujutsu=0.40", "jj")
+}
+
+fn debian_packages(sh: &Shell, missing: &[&str]) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
     let names = missing.join(" ");
-    ensure!(
-        which("apt-get").is_ok(),
-        "the browser tests need what Debian calls: {names}\n\
-         Install that, and set DOSTUFF_CHROMIUM if the browser is not on the PATH."
-    );
+    ensure!(which("apt-get").is_ok(), "install what Debian calls {names}; the tests need it");
     ensure!(
         cmd!(sh, "id -u").read()? == "0",
-        "the browser tests need packages that only root can install\n\
+        "the tests need packages that only root can install\n\
          Run: sudo apt-get install {names}"
     );
-    eprintln!("Installing {names} for the browser tests");
+    eprintln!("Installing {names} for the tests");
     let _unattended = sh.push_env("DEBIAN_FRONTEND", "noninteractive");
     cmd!(sh, "apt-get -qq update").run()?;
     Ok(cmd!(sh, "apt-get -qq install --no-install-recommends {missing...}").run()?)

@@ -10,6 +10,9 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::http::Client;
 
 pub struct Site {
     pub repository: PathBuf,
@@ -62,6 +65,23 @@ impl Site {
         command
     }
 
+    /// Agrees, as the person, that the board in `folder` syncs with its remote, and runs that sync.
+    pub fn join_remote(&self, folder: &Path) -> Result<()> {
+        let (_server, port) = Process::serve(&mut self.dostuff_in(folder))?;
+        let mut client = Client::connect(port)?;
+        client.key = Some(fs::read_to_string(folder.join(".git/dostuff/key"))?.trim().into());
+        let mut status: Value = serde_json::from_slice(&client.ok("POST /v1/sync", "")?)?;
+        if status["join"].is_object() {
+            let destination = status["join"]["destination"].to_string();
+            status = serde_json::from_slice(&client.ok("POST /v1/sync/join", &destination)?)?;
+        }
+        ensure!(
+            status["error"].is_null() && status["url"].is_string(),
+            "the board did not join: {status}"
+        );
+        Ok(())
+    }
+
     pub fn remove_board(&self) -> Result<()> {
         remove(&self.repository.join(".git/dostuff"))
     }
@@ -112,8 +132,7 @@ impl Process {
         let mut server =
             Self(command.args(["serve", "--takeover"]).stdout(Stdio::piped()).spawn()?);
         let ready = server.0.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next());
-        let ready: serde_json::Value =
-            serde_json::from_str(&ready.context("the server did not start")??)?;
+        let ready: Value = serde_json::from_str(&ready.context("the server did not start")??)?;
         Ok((server, serde_json::from_value(ready["port"].clone())?))
     }
 

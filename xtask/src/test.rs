@@ -24,6 +24,10 @@ pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
         bail!("there is no stage {unknown:?}; use {}", names.join(", "));
     }
     let is_wanted = |name| wanted.is_empty() || wanted.contains(&name);
+    // Before the downloads start, since Debian installs one thing at a time.
+    if is_wanted("rust") {
+        install::faketime(sh)?;
+    }
     // These downloads need little of the processor, so they go on beside the builds.
     let folder = sh.current_dir();
     let mut downloads = is_wanted("e2e").then(|| std::thread::spawn(move || download(folder)));
@@ -60,7 +64,13 @@ fn lint(sh: &Shell) -> Result<()> {
 }
 
 fn rust(sh: &Shell) -> Result<()> {
-    Ok(cargo(sh).arg("test").args(PRODUCT).arg("--no-fail-fast").run()?)
+    let jj = install::jj(sh)?;
+    Ok(cargo(sh)
+        .arg("test")
+        .args(PRODUCT)
+        .arg("--no-fail-fast")
+        .envs(jj.map(|program| ("DOSTUFF_JJ", program)))
+        .run()?)
 }
 
 fn e2e(sh: &Shell) -> Result<()> {

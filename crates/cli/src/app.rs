@@ -1,16 +1,20 @@
 //! What every command shares: the global flags, the board, and who is acting.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use dostuff_config::{Caller, Environment, Inputs, Workspace};
 use dostuff_formats::dostuff::Issue;
 use dostuff_model::{Actor, Applied, Card, Command};
-use dostuff_store::{Board, Workspace, Writer};
+use dostuff_server::mcp;
+use dostuff_store::{Board, Writer};
 use dostuff_transfer::takeover;
 use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::output::{self, Out};
-use crate::terminal;
+use crate::terminal::{self, Confirmation};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -31,19 +35,104 @@ pub struct Globals {
 
 pub struct App {
     pub globals: Globals,
-    pub actor: Actor,
-    why_an_agent: Option<String>,
+    environment: Arc<Environment>,
+    /// None while the caller may be a person.
+    why_an_agent: RefCell<Option<String>>,
 }
 
 impl App {
     pub fn new(globals: Globals) -> Self {
         let why_an_agent = terminal::why_an_agent()
             .or_else(|| globals.agent.as_ref().map(|_| "--agent was given".into()));
-        let actor = match why_an_agent {
-            Some(_) => Actor::agent(globals.agent.clone().or_else(terminal::agent_name).as_deref()),
-            None => terminal::person(),
+        let environment = Arc::new(Environment::new(std::env::vars_os(), std::env::home_dir()));
+        Self { globals, environment, why_an_agent: RefCell::new(why_an_agent) }
+    }
+
+    /// Nothing shows the caller to be an agent. Only [`Self::authorize`] makes it a person.
+    pub fn may_be_person(&self) -> bool {
+        self.why_an_agent.borrow().is_none()
+    }
+
+    /// Who the caller would be if they answered yes. For work that stores nothing.
+    pub fn presumed_actor(&self) -> Actor {
+        if self.may_be_person() { terminal::person() } else { self.agent() }
+    }
+
+    fn agent(&self) -> Actor {
+        let mcp::Caller { agent, session, .. } = self.mcp_caller();
+        Actor::agent(agent.or(session).as_deref())
+    }
+
+    pub fn mcp_caller(&self) -> mcp::Caller {
+        let name = self.globals.agent.clone().filter(|name| !name.trim().is_empty());
+        mcp::Caller {
+            agent: name.or_else(terminal::agent_name),
+            session: terminal::agent_session(),
+            ..mcp::Caller::default()
+        }
+    }
+
+    /// Says who writes, after one question at most. A person is asked about `effects` each time, and
+    /// whether they are a person once in a terminal session.
+    pub fn authorize(&self, effects: &[String]) -> Result<Actor> {
+        if !self.may_be_person() {
+            return Ok(self.agent());
+        }
+        let confirmation = self.confirmation();
+        let is_known_person = confirmation.is_given();
+        if is_known_person && effects.is_empty() {
+            return Ok(terminal::person());
+        }
+        let why_an_agent = if !terminal::can_answer() {
+            "nobody can answer a background job's question"
+        } else if terminal::ask(effects, is_known_person) {
+            confirmation.remember();
+            return Ok(terminal::person());
+        } else if effects.is_empty() {
+            "the answer was no"
+        } else {
+            // This no may be a person's, so the command must not go on under an agent's rights.
+            let hint = if is_known_person {
+                "answer y at the terminal to go ahead"
+            } else {
+                "a person answers y to go ahead; an agent passes --agent NAME, and is then asked nothing"
+            };
+            return Err(Error::new("declined", "nothing was changed", hint));
         };
-        Self { globals, actor, why_an_agent }
+        self.why_an_agent.replace(Some(why_an_agent.into()));
+        Ok(self.agent())
+    }
+
+    fn confirmation(&self) -> Confirmation {
+        Confirmation::of_this_session(self.environment.user_folder.as_deref())
+    }
+
+    /// Like `authorize`, for the effects that `plan` finds by trying the work without keeping it.
+    pub fn authorize_on(
+        &self,
+        board: &mut Board,
+        mut plan: impl FnMut(&mut Board, &Actor) -> Result<Vec<String>>,
+    ) -> Result<Actor> {
+        if !self.may_be_person() {
+            return Ok(self.agent());
+        }
+        let effects = match plan(board, &terminal::person()) {
+            // What a person cannot do, such as undo with nothing of their own to undo, an agent may.
+            Err(refusal)
+                if self.confirmation().is_given() || plan(board, &self.agent()).is_err() =>
+            {
+                return Err(refusal);
+            }
+            effects => effects,
+        };
+        let actor = self.authorize(effects.as_deref().unwrap_or_default())?;
+        if actor.is_person() {
+            effects?;
+        } else {
+            // The board was opened with the environment trusted as a person's.
+            *board = Board::open(self.workspace()?)?;
+        }
+        Ok(actor)
     }
 
     /// The folder that the command is about.
@@ -51,12 +140,43 @@ impl App {
         self.globals.workspace.as_deref().unwrap_or(Path::new("."))
     }
 
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            folder: self.folder().into(),
+            storage_flag: self.globals.storage_dir.clone(),
+            environment: self.environment.clone(),
+            caller: if self.may_be_person() { Caller::Person } else { Caller::Agent },
+        }
+    }
+
     pub fn workspace(&self) -> Result<Workspace> {
-        Ok(Workspace::find(self.folder(), self.globals.storage_dir.as_deref())?)
+        Workspace::find(&self.inputs()).map_err(|error| self.explain(error))
+    }
+
+    /// If the repository would keep the board outside the workspace, asks a person to agree to that.
+    /// Only for a command that will ask nothing else.
+    pub fn ask_about_storage(&self) -> Result {
+        if self.may_be_person()
+            && let Err(dostuff_config::Error::OutsideWorkspace { storage, .. }) =
+                Workspace::find(&self.inputs())
+        {
+            let effect = format!(
+                "keep the board in {}, outside this workspace, as this repository's files ask",
+                storage.display()
+            );
+            if self.authorize(&[effect])?.is_person() {
+                Workspace::choose_storage(&self.inputs(), Some(&storage))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn board(&self) -> Result<Board> {
-        let mut board = self.open(self.workspace()?)?;
+        self.board_of(self.workspace()?)
+    }
+
+    pub fn board_of(&self, workspace: Workspace) -> Result<Board> {
+        let mut board = self.open(workspace)?;
         if let Some(notice) = takeover::notice(&mut board) {
             notice.lines().for_each(output::aside);
         }
@@ -72,19 +192,32 @@ impl App {
 
     /// Adds to a refusal why the caller did not count as a person.
     pub fn explain(&self, error: impl Into<Error>) -> Error {
-        error.into().explaining(self.why_an_agent.as_deref())
+        error.into().explaining(self.why_an_agent.borrow().as_deref())
+    }
+
+    /// Tells `writer` which conversation an agent's command comes from.
+    pub fn identify(&self, writer: &mut Writer, actor: &Actor) {
+        if !actor.is_person() {
+            let mcp::Caller { agent, session, .. } = self.mcp_caller();
+            writer.set_channel(None, session.as_deref(), agent.is_none());
+        }
     }
 
     /// A person is first asked about whatever finishes, decides, trashes or changes a policy.
     pub fn write(
         &self,
         board: &mut Board,
-        mut work: impl FnMut(&mut Writer) -> dostuff_store::Result<Applied>,
+        work: impl Fn(&mut Writer, &Actor) -> dostuff_store::Result<Applied>,
     ) -> Result<Applied> {
-        if self.actor.is_person() {
-            terminal::confirm(&board.rehearse(&mut work)?.weighty)?;
-        }
-        let applied = board.write(work).map_err(|error| self.explain(error))?;
+        let work = |writer: &mut Writer, actor: &Actor| {
+            self.identify(writer, actor);
+            work(writer, actor)
+        };
+        let actor = self.authorize_on(board, |board, actor| {
+            Ok(board.rehearse(|writer| work(writer, actor))?.weighty)
+        })?;
+        let applied =
+            board.write(|writer| work(writer, &actor)).map_err(|error| self.explain(error))?;
         applied.warnings.iter().for_each(|warning| output::warn(warning));
         Ok(applied)
     }
@@ -92,7 +225,7 @@ impl App {
     /// Applies a command, and says of each ticket what `done` words.
     pub fn apply(&self, command: &Command, done: impl Fn(&Card) -> String) -> Result {
         let mut board = self.board()?;
-        let applied = self.write(&mut board, |writer| writer.apply(&self.actor, command))?;
+        let applied = self.write(&mut board, |writer, actor| writer.apply(actor, command))?;
         self.report(&mut board, &applied, done)
     }
 
@@ -116,7 +249,7 @@ impl App {
                     output::one_line(&card.title)
                 ))?;
             }
-            return out.finish().map(|()| mention_unpushed(board));
+            return out.finish().map(|()| remind_of_sync(board));
         }
         out.json(&Self::reply(board, applied)?)
     }
@@ -141,11 +274,32 @@ impl App {
     }
 }
 
-/// Ends a command's answer, when sync is on and no server is there to push.
-pub fn mention_unpushed(board: &mut Board) {
-    if board.read(dostuff_sync::has_unpushed).unwrap_or(false)
-        && !dostuff_sync::is_tended(board.workspace())
-    {
+/// Ends a command's answer, if sync is failing, or is on with no server there to push.
+pub fn remind_of_sync(board: &mut Board) {
+    let state = board.read(|board| {
+        Ok((dostuff_sync::standing_failure(board)?, dostuff_sync::has_unpushed(board)?))
+    });
+    let Ok((failure, has_unpushed)) = state else { return };
+    if let Some(failure) = &failure {
+        output::warn(&failure.to_string());
+    }
+    if has_unpushed && (failure.is_some() || !dostuff_sync::is_tended(board.workspace())) {
         output::aside("Some changes are not pushed yet. Run `dostuff sync`.");
     }
+}
+
+/// Says why there may be nothing to show. True if the folder has no board and is no project.
+pub fn explain_missing_board(board: &mut Board) -> bool {
+    let workspace = board.workspace();
+    if !workspace.is_project() {
+        let folder = workspace.inputs.folder.display();
+        output::aside(&format!(
+            "There is no board in {folder} or above it. Go to a project's folder, or name one with -C."
+        ));
+        return true;
+    }
+    if let Some(advice) = dostuff_sync::advice_for_empty_board(board) {
+        output::aside(&advice);
+    }
+    false
 }

@@ -43,7 +43,8 @@ impl Error {
     }
 
     pub fn explaining(self, why_an_agent: Option<&str>) -> Self {
-        let note = why_an_agent.filter(|_| self.problem.code == "needs-person");
+        let note =
+            why_an_agent.filter(|_| matches!(self.problem.code, "needs-person" | "not-joined"));
         Self { note: note.map(|why| format!("you count as an agent, because {why}")), ..self }
     }
 
@@ -78,6 +79,12 @@ impl From<Refusal> for Error {
 impl From<dostuff_store::Error> for Error {
     fn from(error: dostuff_store::Error) -> Self {
         error.problem(Face::Cli).into()
+    }
+}
+
+impl From<dostuff_config::Error> for Error {
+    fn from(error: dostuff_config::Error) -> Self {
+        error.problem().into()
     }
 }
 

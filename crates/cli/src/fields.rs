@@ -64,8 +64,20 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// `note` is the one other text that could ask for standard input.
+    /// For a ticket that exists. `note` is the one other text that could ask for standard input.
     pub fn patch(self, note: &Option<String>) -> Result<Patch> {
+        self.read(note, input::replacement)
+    }
+
+    pub fn for_new_ticket(self) -> Result<Patch> {
+        self.read(&None, input::text)
+    }
+
+    fn read(
+        self,
+        note: &Option<String>,
+        read_text: fn(Option<String>, Option<PathBuf>) -> Result<Option<String>>,
+    ) -> Result<Patch> {
         if [&self.description, &self.criteria, note]
             .iter()
             .filter(|text| text.as_deref() == Some("-"))
@@ -78,8 +90,8 @@ impl Fields {
             ));
         }
         Ok(Patch {
-            description: input::text(self.description, self.description_file)?,
-            verify_criteria: input::text(self.criteria, self.criteria_file)?,
+            description: read_text(self.description, self.description_file)?,
+            verify_criteria: read_text(self.criteria, self.criteria_file)?,
             kind: self.kind,
             priority: self.priority,
             status: self.status,

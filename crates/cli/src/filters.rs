@@ -5,7 +5,7 @@ use dostuff_model::{Priority, Status, TicketType};
 use dostuff_store::{Board, Query, Shelf, Sort};
 use serde_json::value::to_raw_value;
 
-use crate::app::{App, mention_unpushed};
+use crate::app::{App, explain_missing_board, remind_of_sync};
 use crate::error::Result;
 use crate::fields::named;
 use crate::output::{self, Out};
@@ -117,10 +117,11 @@ pub fn print_or(app: &App, query: &Query, empty: impl FnOnce(&mut Board) -> Resu
         output::aside(&format!("{} to {end} of {}.{more}", query.offset + 1, page.count));
     } else if page.count == 0 {
         empty(&mut board)?;
+        explain_missing_board(&mut board);
     } else if shown == 0 {
         output::aside(&format!("Nothing at that offset: there are {}.", page.count));
     }
-    mention_unpushed(&mut board);
+    remind_of_sync(&mut board);
     Ok(())
 }
 

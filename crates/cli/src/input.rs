@@ -58,6 +58,25 @@ pub fn text(argument: Option<String>, file: Option<PathBuf>) -> Result<Option<St
     }
 }
 
+/// Like `text`, for what takes the place of stored text. An empty pipe or file is refused, since it
+/// is what a failed command leaves.
+pub fn replacement(argument: Option<String>, file: Option<PathBuf>) -> Result<Option<String>> {
+    let source = match &file {
+        Some(path) if path != Path::new("-") => path.display().to_string(),
+        None if argument.as_deref() != Some("-") => return text(argument, None),
+        _ => "standard input".into(),
+    };
+    text(argument, file)?.map(|text| not_empty(text, &source)).transpose()
+}
+
+pub fn not_empty(text: String, source: &str) -> Result<String> {
+    if text.trim().is_empty() {
+        let hint = "nothing was changed. To clear the text, pass \"\" as its value";
+        return Err(Error::new("invalid", format!("{source} is empty"), hint));
+    }
+    Ok(text)
+}
+
 pub fn can_edit() -> bool {
     io::stdin().is_terminal()
 }

@@ -3,7 +3,7 @@
 use std::env;
 use std::net::{Ipv4Addr, TcpListener};
 
-use dostuff_store::TASKBOARD_DATA;
+use dostuff_config::TASKBOARD_DATA;
 
 use crate::error::{Error, Result};
 use crate::output;

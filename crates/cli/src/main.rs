@@ -43,6 +43,13 @@ const EXAMPLES: &str = "Examples:
 fn main() -> ExitCode {
     let Cli { command, globals } = parse();
     let json = globals.json;
+    if !json {
+        dostuff_store::on_long_wait(|| {
+            output::aside(
+                "Waiting, for up to a minute, for another program that is writing to the board.",
+            );
+        });
+    }
     let outcome = match command {
         Some(command) => command.run(&App::new(globals)),
         None if std::io::stdout().is_terminal() => {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use dostuff_config::{BESIDE_CODE, Inputs, Workspace};
 use dostuff_git::Git;
 use dostuff_model::{Actor, Command};
-use dostuff_store::{Board, NewFile, Workspace, now};
+use dostuff_store::{Board, NewFile, now};
 use serde::Deserialize;
 
 use crate::error::Result;
@@ -56,7 +57,8 @@ pub fn board(root: &Path) -> Result<Board> {
         script.extend(run.map(|command| (actor, command, sketch, at)));
     }
 
-    let mut board = Board::open(Workspace::find(root, Some(&root.join(".vscode/dostuff")))?)?;
+    let mut board =
+        Board::open(Workspace::find(&Inputs::new(root).with_storage(&root.join(BESIDE_CODE)))?)?;
     board.write(|writer| {
         for (actor, command, sketch, at) in &script {
             writer.apply_at(actor, command, *at)?;

@@ -4,7 +4,7 @@ use dostuff_model::{Refusal, Ticket, Time, limits};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Git;
+use crate::{Git, OldGit};
 
 const DIFF_BYTES: usize = 1 << 20;
 const SUMMARY_BYTES: usize = 256 << 10;
@@ -60,7 +60,12 @@ pub struct Evidence {
 impl Git {
     fn show(&self, sha: &str, options: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
         let commit = format!("{}^{{commit}}", limits::sha(sha)?);
-        self.run(&[&SHOW, options, &[&commit, "--"]].concat(), limit)
+        let shown = self.run(&[&SHOW, options, &[&commit, "--"]].concat(), limit)?;
+        if shown.is_none() {
+            // An old git fails in the same way as for a commit that the repository lacks.
+            Self::check_version().map_err(|old| Refusal::invalid(old.to_string(), OldGit::HINT))?;
+        }
+        Ok(shown)
     }
 
     /// None when this repository lacks it.

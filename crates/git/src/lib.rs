@@ -6,4 +6,4 @@ mod run;
 mod scratch;
 
 pub use commits::{CommitFile, CommitInfo, Diff, Evidence};
-pub use run::Git;
+pub use run::{Git, OldGit};

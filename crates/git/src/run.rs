@@ -23,6 +23,19 @@ const INHERITED: [&str; 7] = [
     "GIT_EXTERNAL_DIFF",
 ];
 
+/// The first with `--diff-merges` and `fetch --no-write-fetch-head`.
+const OLDEST_VERSION: [u32; 2] = [2, 31];
+
+#[derive(Debug, thiserror::Error)]
+#[error("dostuff needs git {}.{} or later, and this is git {found}", OLDEST_VERSION[0], OLDEST_VERSION[1])]
+pub struct OldGit {
+    found: String,
+}
+
+impl OldGit {
+    pub const HINT: &str = "install a newer git, and put it first on the PATH";
+}
+
 #[derive(Clone, Debug)]
 pub struct Git {
     pub(crate) git_dir: PathBuf,
@@ -36,6 +49,8 @@ impl Git {
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.arg("--git-dir").arg(&self.git_dir);
+        // Git fails in a folder that has been deleted, as a server's own may have been.
+        command.current_dir(self.git_dir.parent().unwrap_or(&self.git_dir));
         command.args(["-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"]);
         command.envs([
             ("GIT_TERMINAL_PROMPT", "0"),
@@ -46,6 +61,38 @@ impl Git {
             command.env_remove(name);
         }
         command
+    }
+
+    /// Whether git refuses the repository in `folder` because another user owns it.
+    pub fn distrusts_owner(folder: &Path) -> bool {
+        let mut command = Command::new("git");
+        command.args(["rev-parse", "--git-dir"]).current_dir(folder).env("LC_ALL", "C");
+        for name in INHERITED {
+            command.env_remove(name);
+        }
+        // Every version that makes this check names the setting in its complaint.
+        command.output().is_ok_and(|output| {
+            !output.status.success()
+                && String::from_utf8_lossy(&output.stderr).contains("safe.directory")
+        })
+    }
+
+    /// Refuses a git that lacks options which we use. One that does not start fails where it is used.
+    pub fn check_version() -> Result<(), OldGit> {
+        let Ok(output) = Command::new("git").arg("--version").output() else { return Ok(()) };
+        let text = String::from_utf8_lossy(&output.stdout);
+        let found = text.split_whitespace().nth(2).unwrap_or_default();
+        let numbers: Vec<u32> = found.split('.').map_while(|part| part.parse().ok()).collect();
+        if numbers.len() >= 2 && numbers[..2] < OLDEST_VERSION[..] {
+            return Err(OldGit { found: found.into() });
+        }
+        Ok(())
+    }
+
+    /// The names of the repository's remotes.
+    pub fn remotes(&self) -> Vec<String> {
+        let listed = self.run(&["remote"], 1 << 16).ok().flatten().unwrap_or_default();
+        String::from_utf8_lossy(&listed).lines().map(String::from).collect()
     }
 
     /// The output, which ends one byte past `limit` if there is more. None when git says no.

@@ -46,7 +46,8 @@ fn gist(change: &Change) -> &Value {
         Field::Tag(_) | Field::Alias(_) | Field::Attachment(_) if !value.is_null() => {
             &Value::Bool(true)
         }
-        Field::Claim => &value["agent"],
+        // Two connections may give one name.
+        Field::Claim => value.get("connection").unwrap_or(&value["agent"]),
         // Their words are also in a note, which nothing rivals.
         Field::Request => &value["target"],
         Field::Decision | Field::Ruling(_) => &value["verdict"],

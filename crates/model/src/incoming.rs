@@ -228,7 +228,10 @@ impl Fact {
             );
         }
         if let Some(claim) = &t.claim {
-            let value = json!({ "agent": claim.agent, "takenFrom": claim.taken_from });
+            let mut value = json!({ "agent": claim.agent, "takenFrom": claim.taken_from });
+            if let Some(lease) = claim.lease_millis {
+                value["leaseMillis"] = lease.into();
+            }
             add(Field::Claim, value, claim.at, &Actor::agent(Some(&claim.agent)));
         } else if t.released {
             add(Field::Claim, json!({ "released": true }), t.updated_at, nobody);

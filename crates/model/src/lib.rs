@@ -30,7 +30,7 @@ mod time;
 pub use actor::Actor;
 pub use card::{Card, Detail, Linked};
 pub use change::{Change, Log, Origin, Subject};
-pub use claim::{Claim, Lease};
+pub use claim::{Channel, Claim, Holder, Lease};
 pub use command::{
     Applied, Command, Expect, Foreign, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place,
     TaskEdit,

@@ -65,7 +65,7 @@ impl Project {
         let is_free = |prefix: &String| {
             TicketId::is_prefix(prefix)
                 && *prefix != Self::default().prefix
-                && projects.iter().all(|other| other.prefix != *prefix)
+                && Self::find(projects, prefix).is_err()
         };
         let spare = (1..).map(|number| format!("P{number}"));
         wanted

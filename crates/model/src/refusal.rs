@@ -15,6 +15,8 @@ pub enum Refusal {
     NoTicket { reference: String },
     #[error("no project is called {reference:?}")]
     NoProject { reference: String, known: Vec<String> },
+    #[error("{word:?} already means the project {project}")]
+    ProjectExists { word: String, project: String },
     #[error("{reference:?} matches {total} tickets:{}", listing(candidates))]
     Ambiguous { reference: String, candidates: Vec<Card>, total: usize },
     #[error("{lane} is full ({held} of {cap})")]
@@ -33,6 +35,8 @@ pub enum Refusal {
     Promotion { id: TicketId },
     #[error("{id} is held by {holder}{}", if *.from_you { ", who took it over from you" } else if *.stale { ", whose claim has lapsed" } else { "" })]
     Held { id: TicketId, holder: String, from_you: bool, stale: bool },
+    #[error("{id} is held by {holder} on another connection, which is still open")]
+    HeldByNamesake { id: TicketId, holder: String },
     #[error(
         "nothing is ready: {hindered} in Planned (flagged, or waiting for other tickets), {working} in Working, {drafts} in Thinking"
     )]
@@ -98,13 +102,15 @@ impl Refusal {
 
     fn code(&self) -> &'static str {
         match self {
-            Self::Invalid { .. } | Self::NotInVerification { .. } => "invalid",
+            Self::Invalid { .. } | Self::NotInVerification { .. } | Self::ProjectExists { .. } => {
+                "invalid"
+            }
             Self::TooLarge { .. } => "too-large",
             Self::NoTicket { .. } | Self::NoProject { .. } => "not-found",
             Self::Ambiguous { .. } | Self::Renumbered { .. } => "ambiguous",
             Self::LaneFull { .. } => "lane-full",
             Self::Stale { .. } => "stale",
-            Self::Held { .. } => "held",
+            Self::Held { .. } | Self::HeldByNamesake { .. } => "held",
             Self::NothingReady { .. } => "nothing-ready",
             Self::Promotion { .. } | Self::Disputed { .. } => "needs-person",
             Self::Trashed { .. } => "trashed",
@@ -129,6 +135,7 @@ impl Refusal {
             (Self::NoTicket { .. }, Mcp) => "find it with list_issues".into(),
             (Self::NoTicket { .. }, Web | Taskboard) => "search for it in the list".into(),
             (Self::NoProject { known, .. }, _) => format!("use one of {}", known.join(", ")),
+            (Self::ProjectExists { .. }, _) => "give the new project another name, id or prefix".into(),
             (Self::Ambiguous { .. }, _) => "name one by its id".into(),
             (Self::Renumbered { former, now }, _) => format!(
                 "the ticket that was {} is now {}; name the one you mean by its handle, {} or {}",
@@ -143,6 +150,7 @@ impl Refusal {
                 format!("a person can bring it back with `dostuff restore {id}`")
             }
             (Self::NotInVerification { .. }, _) => "move it to Verification first".into(),
+            (Self::HeldByNamesake { .. }, _) => "the same name does not make you its holder; claim another ticket, or use the connection that claimed it".into(),
             (Self::Held { stale: true, .. }, _) => "claim it to take it over".into(),
             (Self::Held { from_you: true, .. }, _) => "stop working on it, and claim another ticket".into(),
             (Self::Held { .. }, Taskboard) => "you may only comment; take another issue".into(),

@@ -8,11 +8,14 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::claim::Standing;
 use crate::{Actor, Field, Policy, Refusal, Status, Target, Ticket};
 
 /// The circumstances of a write.
 pub(crate) struct Scene<'a> {
     pub actor: &'a Actor,
+    /// How the actor relates to the ticket's claim, if it has one.
+    pub standing: Standing,
     pub policy: Policy,
     /// As it was before the command.
     pub ticket: &'a Ticket,
@@ -102,25 +105,34 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
     }
 }
 
-/// Under another name than the holder's, an agent may add notes, or take a lapsed claim.
-/// A write with no name goes through, since DoStuff's clients send none.
-fn check_holder(
-    Scene { actor, ticket, .. }: &Scene,
-    field: &Field,
-    value: &Value,
-) -> Result<(), Refusal> {
-    let Some((claim, name)) = ticket.claim.as_ref().zip(actor.name.as_ref()) else { return Ok(()) };
-    let takes_over = *field == Field::Claim && claim.stale && value["agent"] == **name;
-    if claim.agent == *name || takes_over || matches!(field, Field::Note(_)) {
+/// Another agent than the holder may add notes, or take a lapsed claim. One that may be the holder,
+/// as DoStuff's nameless clients may, can do anything but end a live claim.
+fn check_holder(scene: &Scene, field: &Field, value: &Value) -> Result<(), Refusal> {
+    let Scene { actor, ticket, standing, .. } = *scene;
+    let Some(claim) = &ticket.claim else { return Ok(()) };
+    let name = actor.name.as_deref();
+    let is_allowed = match (standing, field) {
+        (Standing::Holder, _) | (_, Field::Note(_)) => true,
+        (Standing::Unproven, Field::Claim) => claim.stale,
+        // Going back to one of these lanes ends the claim.
+        (Standing::Unproven, Field::Status) => {
+            claim.stale
+                || !matches!(Status::deserialize(value), Ok(Status::Thinking | Status::Planned))
+        }
+        (Standing::Unproven, _) => true,
+        (Standing::Other, Field::Claim) => claim.stale && value["agent"].as_str() == name,
+        (Standing::Other, _) => false,
+    };
+    if is_allowed {
         return Ok(());
     }
-    let from_you = claim.taken_from.as_ref() == Some(name);
-    Err(Refusal::Held {
-        id: ticket.id.clone(),
-        holder: claim.agent.clone(),
-        from_you,
-        stale: claim.stale,
-    })
+    let id = ticket.id.clone();
+    let holder = claim.agent.clone();
+    if name == Some(&holder) && !claim.stale {
+        return Err(Refusal::HeldByNamesake { id, holder });
+    }
+    let from_you = name.is_some() && claim.taken_from.as_deref() == name;
+    Err(Refusal::Held { id, holder, from_you, stale: claim.stale })
 }
 
 fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {

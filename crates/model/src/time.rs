@@ -33,6 +33,12 @@ impl Time {
         self.max(earlier.plus_millis(1))
     }
 
+    /// When it is this time now, any later time than the one returned comes from a wrong clock.
+    pub fn latest_credible(self) -> Self {
+        const CLOCK_TOLERANCE_MILLIS: i64 = 60_000;
+        self.plus_millis(CLOCK_TOLERANCE_MILLIS)
+    }
+
     pub fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or_default()
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use dostuff_model::Guid;
-use dostuff_store::{Board, Result};
+use dostuff_store::{Board, Result, Version};
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use tokio::sync::broadcast::{self, error::RecvError};
@@ -60,14 +60,18 @@ impl Feed {
 
 struct Watcher {
     board: Board,
-    version: i64,
+    version: Version,
+    fingerprint: String,
     mark: i64,
 }
 
 impl Watcher {
     fn start(pool: &Pool) -> Result<Self> {
         let mut board = Board::open(pool.workspace.clone())?;
-        Ok(Self { version: board.version()?, mark: board.read(|reader| reader.mark())?, board })
+        let version = board.version()?;
+        let (fingerprint, mark) =
+            board.read(|reader| Ok((reader.fingerprint()?, reader.mark()?)))?;
+        Ok(Self { board, version, fingerprint, mark })
     }
 
     fn poll(&mut self) -> Result<Option<Changed>> {
@@ -75,10 +79,15 @@ impl Watcher {
         if version == self.version {
             return Ok(None);
         }
-        let (tickets, mark) =
-            self.board.read(|reader| Ok((reader.changed_since(self.mark)?, reader.mark()?)))?;
-        (self.version, self.mark) = (version, mark);
-        Ok(Some(Changed { tickets }))
+        let (tickets, fingerprint, mark) = self.board.read(|reader| {
+            Ok((reader.changed_since(self.mark)?, reader.fingerprint()?, reader.mark()?))
+        })?;
+        let is_same_file = version.is_of_same_file(self.version);
+        let is_news = fingerprint != self.fingerprint || !is_same_file;
+        self.version = version;
+        self.fingerprint = fingerprint;
+        self.mark = mark;
+        Ok(is_news.then(|| Changed { tickets: tickets.filter(|_| is_same_file) }))
     }
 }
 

@@ -1,10 +1,10 @@
-//! Keeps other sites' pages away from a server on loopback, and bounds what a request may cost.
+//! Keeps other sites' pages and other users away from a server on loopback, and bounds what a request may cost.
 
 use std::net::IpAddr;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
@@ -12,6 +12,9 @@ use axum::response::{IntoResponse, Response};
 use dostuff_model::{Refusal, limits};
 use futures_util::StreamExt;
 use serde_json::json;
+
+use crate::app::App;
+use crate::peer::Peer;
 
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 /// A client that is still sending cannot hear a refusal, so this much more is read and dropped.
@@ -30,17 +33,12 @@ fn is_loopback(host: &str) -> bool {
 pub(crate) async fn local_only(request: Request, next: Next) -> Response {
     let host =
         header_text(request.headers(), "host").and_then(|host| host.parse::<Authority>().ok());
-    // A sandboxed frame's origin is "null". Each face asks more of a request that has an origin.
+    // Any site can get the origin "null" through a sandboxed frame, so that one is not local.
     let local_origin = |origin: &HeaderValue| {
-        origin == "null"
-            || Uri::try_from(origin.as_bytes())
-                .is_ok_and(|origin| origin.host().is_some_and(is_loopback))
+        Uri::try_from(origin.as_bytes()).is_ok_and(|origin| origin.host().is_some_and(is_loopback))
     };
-    // Every face's clients read this shape, and Taskboard's know these codes.
-    let forbidden = |code, message| {
-        let body = json!({ "error": { "code": code, "message": message } }).to_string();
-        (StatusCode::FORBIDDEN, [(header::CONTENT_TYPE, "application/json")], body).into_response()
-    };
+    // Taskboard's clients know these codes.
+    let forbidden = |code, message| forbidden(json!({ "code": code, "message": message }));
     let mut response = if !host.is_some_and(|host| is_loopback(host.host())) {
         forbidden("INVALID_HOST", "The Host must be localhost or 127.0.0.1.")
     } else if !request.headers().get(header::ORIGIN).is_none_or(local_origin) {
@@ -52,6 +50,31 @@ pub(crate) async fn local_only(request: Request, next: Next) -> Response {
         .headers_mut()
         .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
+}
+
+/// Another user of the machine needs the board's key, or a sign-in code to trade for a token.
+pub(crate) async fn own_user_or_key(
+    State(app): State<App>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if request.extensions().get() == Some(&Peer::OwnUser)
+        || request.uri().path() == "/v1/sign-in"
+        || app.admits(request.headers())
+    {
+        return next.run(request).await;
+    }
+    forbidden(json!({
+        "code": "other-user",
+        "message": "this board belongs to another user of this machine",
+        "hint": "if it is yours, open the link that `dostuff open` prints, or send its key as a Bearer token",
+    }))
+}
+
+/// Every face's clients read this shape.
+fn forbidden(error: serde_json::Value) -> Response {
+    let body = json!({ "error": error }).to_string();
+    (StatusCode::FORBIDDEN, [(header::CONTENT_TYPE, "application/json")], body).into_response()
 }
 
 /// The whole body, if it is within `limit` and arrives in time.

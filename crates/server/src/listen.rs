@@ -8,11 +8,14 @@ use std::time::Duration;
 use axum::Router;
 use dostuff_model::Actor;
 use dostuff_store::Board;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
 use crate::app::App;
+use crate::peer::Peers;
 use crate::pool::Pool;
+use crate::signals::stop_signal;
 use crate::web::{self, Assets};
 use crate::{guard, mcp, taskboard};
 
@@ -33,7 +36,7 @@ pub struct Options {
 pub struct Server {
     listener: TcpListener,
     router: Router,
-    pool: Arc<Pool>,
+    app: App,
     attached: bool,
 }
 
@@ -53,13 +56,18 @@ impl Server {
             person,
             feed: Arc::default(),
             syncing: Arc::default(),
+            sync_stop: Arc::default(),
         };
         let mut router = web::routes(app.clone());
         if options.for_agents {
-            router = router.merge(mcp::http::routes(pool.clone())).merge(taskboard::routes(app));
+            router =
+                router.merge(mcp::http::routes(pool.clone())).merge(taskboard::routes(app.clone()));
         }
-        let router = router.layer(axum::middleware::from_fn(guard::local_only));
-        Ok(Self { listener, router, pool, attached: options.attached })
+        // The page's own files are not routes, and anyone may fetch them.
+        let router = router
+            .route_layer(axum::middleware::from_fn_with_state(app.clone(), guard::own_user_or_key))
+            .layer(axum::middleware::from_fn(guard::local_only));
+        Ok(Self { listener, router, app, attached: options.attached })
     }
 
     pub fn port(&self) -> io::Result<u16> {
@@ -70,15 +78,19 @@ impl Server {
     pub fn run<E: From<io::Error>>(self, ready: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let outcome = runtime.block_on(async {
+            let peers = Peers::of(self.listener.local_addr()?);
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let stop = stop_signal()?;
             ready()?;
             tokio::select! {
-                () = accept(listener, self.router) => {}
+                () = accept(listener, peers, self.router) => {}
                 () = stop => {}
                 () = stdin_closed(), if self.attached => {}
             }
-            self.pool.close().await;
+            self.app.cancel_syncs();
+            self.app.pool.close().await;
+            // A cycle that was cancelled ends its git within a moment.
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.app.syncing.lock()).await;
             Ok(())
         });
         runtime.shutdown_timeout(Duration::from_secs(1));
@@ -86,9 +98,9 @@ impl Server {
     }
 }
 
-async fn accept(listener: tokio::net::TcpListener, router: Router) {
+async fn accept(listener: tokio::net::TcpListener, peers: Peers, router: Router) {
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, client)) = listener.accept().await else {
             // Most likely out of file descriptors, until some connection ends.
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
@@ -96,9 +108,13 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
         let _ = stream.set_nodelay(true);
         let mut http = hyper::server::conn::http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
-        tokio::spawn(
-            http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())),
-        );
+        let peer = peers.identify(client);
+        let routes = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+            request.extensions_mut().insert(peer);
+            routes.call(request)
+        });
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
 }
 
@@ -109,29 +125,4 @@ async fn stdin_closed() {
         drop(open);
     });
     let _ = closed.await;
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
-    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = close.recv() => {}
-        }
-    })
 }

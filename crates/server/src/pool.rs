@@ -1,8 +1,10 @@
 //! Runs store calls off the server's one thread. Reads go side by side; writes take turns.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use dostuff_store::{Board, Result, Workspace};
+use dostuff_config::Workspace;
+use dostuff_store::{Board, Result};
 use tokio::sync::{Notify, Semaphore};
 
 /// Writes that may wait for their turn. Past this, a client is told to retry.
@@ -11,7 +13,7 @@ const READERS: usize = 4;
 
 pub(crate) struct Pool {
     pub workspace: Workspace,
-    idle: Arc<Mutex<Vec<Board>>>,
+    idle: Arc<IdleBoards>,
     readers: Arc<Semaphore>,
     queue: Semaphore,
     turn: Arc<Semaphore>,
@@ -26,7 +28,10 @@ impl Pool {
     pub fn new(board: Board) -> Self {
         Self {
             workspace: board.workspace().clone(),
-            idle: Arc::new(Mutex::new(vec![board])),
+            idle: Arc::new(IdleBoards {
+                boards: Mutex::new(vec![board]),
+                checkpoints_wanted: AtomicU64::new(0),
+            }),
             readers: Arc::new(Semaphore::new(READERS)),
             queue: Semaphore::new(QUEUED_WRITES + 1),
             turn: Arc::new(Semaphore::new(1)),
@@ -46,7 +51,11 @@ impl Pool {
         work: impl FnOnce(&mut Board) -> Result<T> + Send + 'static,
     ) -> Result<Result<T>, Crowded> {
         let _place = self.queue.try_acquire().map_err(|_| Crowded)?;
-        let outcome = self.run(&self.turn, work).await;
+        let checked_work = |board: &mut Board| {
+            board.workspace().check_current()?;
+            work(board)
+        };
+        let outcome = self.run(&self.turn, checked_work).await;
         self.wrote.notify_one();
         Ok(outcome)
     }
@@ -60,11 +69,10 @@ impl Pool {
         let permit = gate.clone().acquire_owned().await.map_err(std::io::Error::other)?;
         let (idle, workspace) = (self.idle.clone(), self.workspace.clone());
         let task = tokio::task::spawn_blocking(move || {
-            let boards = || idle.lock().unwrap_or_else(PoisonError::into_inner);
-            let spare = boards().pop();
+            let spare = idle.lock().pop();
             let mut board = spare.map_or_else(|| Board::open(workspace), Ok)?;
             let outcome = work(&mut board);
-            boards().push(board);
+            idle.put_back(board);
             drop(permit);
             outcome
         });
@@ -75,6 +83,39 @@ impl Pool {
     pub async fn close(&self) {
         let _last = self.turn.acquire().await;
         self.turn.close();
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.idle.lock().clear();
+    }
+}
+
+struct IdleBoards {
+    boards: Mutex<Vec<Board>>,
+    /// Counts the checkpoints that were planned. Only the latest runs.
+    checkpoints_wanted: AtomicU64,
+}
+
+impl IdleBoards {
+    fn lock(&self) -> MutexGuard<'_, Vec<Board>> {
+        self.boards.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn put_back(self: Arc<Self>, board: Board) {
+        let needs_checkpoint = board.needs_checkpoint();
+        self.lock().push(board);
+        if needs_checkpoint {
+            let number = self.checkpoints_wanted.fetch_add(1, Ordering::Relaxed) + 1;
+            tokio::spawn(async move {
+                tokio::time::sleep(Board::IDLE_BEFORE_CHECKPOINT).await;
+                if self.checkpoints_wanted.load(Ordering::Relaxed) == number {
+                    tokio::task::spawn_blocking(move || self.checkpoint());
+                }
+            });
+        }
+    }
+
+    fn checkpoint(&self) {
+        let mut written: Vec<Board> =
+            self.lock().extract_if(.., |board| board.needs_checkpoint()).collect();
+        written.iter_mut().for_each(Board::checkpoint);
+        self.lock().append(&mut written);
     }
 }

@@ -1,17 +1,18 @@
 //! The bytes of attachments, in files named by their hash.
 //!
 //! Invariant: the bytes are on disk before the change that names them is committed. They are
-//! never removed, since an undo can bring an attachment back.
+//! never removed, since an undo can bring an attachment back. They are checked against their hash
+//! whenever they are read.
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dostuff_model::{
     Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of,
 };
 
-use crate::{Error, Reader, Result, Workspace, Writer};
+use crate::{Error, Reader, Result, Workspace, Writer, folder};
 
 #[derive(Clone, Debug)]
 pub struct NewFile {
@@ -31,40 +32,60 @@ impl NewFile {
     }
 }
 
-impl Workspace {
+/// The folder of a board's attachments.
+#[derive(Clone, Copy)]
+pub struct Blobs<'a> {
+    workspace: &'a Workspace,
+}
+
+impl<'a> Blobs<'a> {
+    pub fn of(workspace: &'a Workspace) -> Self {
+        Self { workspace }
+    }
+
     /// None unless `hash` is one, so that an imported value cannot name another file.
-    pub(crate) fn blob_path(&self, hash: &str) -> Option<PathBuf> {
+    fn path(self, hash: &str) -> Option<PathBuf> {
         let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_hash.then(|| self.storage.join("blobs").join(&hash[..2]).join(hash))
+        is_hash.then(|| self.workspace.storage.join("blobs").join(&hash[..2]).join(hash))
     }
 
-    pub fn has_blob(&self, hash: &str) -> bool {
-        self.blob_path(hash).is_some_and(|path| path.exists())
+    /// There is a file for this hash, which may be damaged.
+    pub fn has(self, hash: &str) -> bool {
+        self.path(hash).is_some_and(|path| path.exists())
     }
 
-    pub fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>> {
-        match self.blob_path(hash).map(fs::read) {
+    /// None if the file is missing, or if its bytes no longer have this hash.
+    pub fn read(self, hash: &str) -> Result<Option<Vec<u8>>> {
+        match self.path(hash).map(fs::read) {
+            Some(Ok(bytes)) => Ok(Some(bytes).filter(|bytes| hash_of(bytes) == hash)),
             Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
-                Err(Error::from(error).within(&self.storage))
+                Err(Error::from(error).within(&self.workspace.storage))
             }
-            read => Ok(read.and_then(Result::ok)),
+            _ => Ok(None),
         }
     }
 
-    /// Gives the hash.
-    pub fn store_blob(&self, bytes: &[u8]) -> Result<String> {
-        let hash = hash_of(bytes);
-        let store = |path: PathBuf| {
-            let folder = path.with_file_name("");
-            self.prepare_storage()?;
-            fs::create_dir_all(&folder)?;
-            let mut scratch = tempfile::NamedTempFile::new_in(&folder)?;
-            scratch.write_all(bytes)?;
-            scratch.as_file().sync_all()?;
-            Ok(scratch.persist(path).map(drop).map_err(|lost| lost.error)?)
-        };
-        let stored = self.blob_path(&hash).filter(|path| !path.exists()).map_or(Ok(()), store);
-        stored.map(|()| hash).map_err(|error: Error| error.within(&self.storage))
+    /// A damaged file with the same hash is replaced.
+    pub fn store(self, bytes: &[u8]) -> Result<()> {
+        let Some(path) = self.path(&hash_of(bytes)) else { return Ok(()) };
+        if fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            return Ok(());
+        }
+        self.write(&path, bytes).map_err(|error| error.within(&self.workspace.storage))
+    }
+
+    fn write(self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let parent = path.with_file_name("");
+        let is_new_folder = !parent.exists();
+        folder::prepare(self.workspace)?;
+        fs::create_dir_all(&parent)?;
+        let mut scratch = tempfile::NamedTempFile::new_in(&parent)?;
+        scratch.write_all(bytes)?;
+        scratch.as_file().sync_all()?;
+        scratch.persist(path).map_err(|lost| lost.error)?;
+        // A new folder's own name is in `blobs`, and that one's in the board's folder.
+        let changed_folders = if is_new_folder { 3 } else { 1 };
+        Ok(parent.ancestors().take(changed_folders).try_for_each(folder::sync)?)
     }
 }
 
@@ -99,16 +120,23 @@ impl Writer<'_> {
 
     /// Stores the bytes of an attachment, except in a rehearsal.
     pub fn keep_bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.keep { self.workspace.store_blob(bytes).map(drop) } else { Ok(()) }
+        if self.keep { self.blobs().store(bytes) } else { Ok(()) }
     }
 }
 
 impl Reader<'_> {
+    pub fn blobs(&self) -> Blobs<'_> {
+        Blobs::of(self.workspace)
+    }
+
     /// A ticket's attachment, by its id or file name, with its bytes.
     pub fn attachment(&self, ticket: &str, wanted: &str) -> Result<(Attachment, Vec<u8>)> {
         let ticket = self.ticket(&self.resolve(ticket)?.guid)?;
         let file = ticket.attachment(wanted)?.clone();
-        let bytes = file.hash.as_deref().map(|hash| self.workspace.blob(hash)).transpose()?;
+        let bytes = file.hash.as_deref().map(|hash| self.blobs().read(hash)).transpose()?;
+        if bytes == Some(None) && !file.missing {
+            return Err(Error::DamagedAttachment { ticket: ticket.id, name: file.name });
+        }
         let bytes = bytes.flatten().ok_or_else(|| {
             Refusal::invalid(
                 format!("this board has the name of {:?}, but not its bytes", file.name),

@@ -6,6 +6,7 @@
 //! Checked by `cli/tests/suite/doctor.rs`.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use dostuff_model::{Attachment, Guid, TicketId};
@@ -62,6 +63,25 @@ pub enum FileState {
     Altered,
 }
 
+impl FileState {
+    pub fn is_lost(self) -> bool {
+        matches!(self, Self::Missing | Self::Unreadable | Self::Altered)
+    }
+}
+
+impl fmt::Display for FileCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let state = match self.state {
+            FileState::Sound => "is sound",
+            FileState::NameOnly | FileState::NotSynced => "is only a name here",
+            FileState::Missing => "is missing",
+            FileState::Unreadable => "cannot be read",
+            FileState::Altered => "has changed on disk",
+        };
+        write!(f, "{:?} of {} {state}", self.file.name, self.ticket)
+    }
+}
+
 impl Reader<'_> {
     /// Fails with [`Error::Damaged`] on whatever a rebuild could not mend.
     pub fn check_file(&self) -> Result<()> {
@@ -108,27 +128,36 @@ impl Reader<'_> {
             WHERE NOT EXISTS (SELECT 1 FROM changes WHERE subject = key)";
         Ok(Checkup {
             changes,
-            tickets: rebuilt.first::<u32>("SELECT count(*) FROM tickets", [])?.unwrap_or(0)
-                as usize,
+            tickets: rebuilt.ticket_count()? as usize,
             stale_tables,
             unlogged: self.ids(unlogged, [])?,
-            files: rebuilt.check_attachments()?,
+            files: rebuilt.check_attachments(|_| true)?,
         })
     }
 
-    fn check_attachments(&self) -> Result<Vec<FileCheck>> {
+    /// The attachments with one of these hashes whose bytes this clone had, and has no longer.
+    pub fn lost_attachments(&self, hashes: &[String]) -> Result<Vec<FileCheck>> {
+        if hashes.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut files = self.check_attachments(|file| {
+            file.hash.as_ref().is_some_and(|hash| hashes.contains(hash))
+        })?;
+        files.retain(|file| file.state.is_lost());
+        Ok(files)
+    }
+
+    fn check_attachments(&self, is_wanted: impl Fn(&Attachment) -> bool) -> Result<Vec<FileCheck>> {
         let sql = "SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < 2
             AND key IN (SELECT subject FROM changes WHERE field GLOB 'attachment*') ORDER BY key";
         let mut files = Vec::new();
         for guid in self.column::<String>(sql, [])? {
             let ticket = self.ticket(&Guid::new(&guid))?;
-            for file in ticket.attachments {
+            for file in ticket.attachments.into_iter().filter(&is_wanted) {
                 let state = match (&file.hash, self.attachment(&guid, &file.id)) {
                     (None, _) => FileState::NameOnly,
-                    (Some(hash), Ok((_, bytes))) if *hash == crate::hash_of(&bytes) => {
-                        FileState::Sound
-                    }
-                    (_, Ok(_)) => FileState::Altered,
+                    (_, Ok(_)) => FileState::Sound,
+                    (_, Err(Error::DamagedAttachment { .. })) => FileState::Altered,
                     (_, Err(Error::Refused(_))) if !self.was_attached_here(&guid, &file)? => {
                         FileState::NotSynced
                     }

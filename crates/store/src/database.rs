@@ -1,23 +1,36 @@
 //! Opening, creating and closing `board.db`.
 
-use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use dostuff_model::Project;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use crate::files::side_files;
 use crate::migrate::{self, STEPS, VERSION};
-use crate::{Error, Result, Workspace};
+use crate::{Error, Result, Workspace, folder, journal};
 
 /// "DoSt", in the file's header.
 const APPLICATION: i32 = 0x446F_5374;
 
+static ON_LONG_WAIT: OnceLock<fn()> = OnceLock::new();
+
+/// `tell` is called whenever a write has waited three seconds for another program's.
+pub fn on_long_wait(tell: fn()) {
+    let _ = ON_LONG_WAIT.set(tell);
+}
+
 /// Waits a minute for another writer. At first it looks every millisecond, which SQLite's own
 /// handler does not, so that it gets in between the steps of a long sync.
 fn wait_for_turn(tries: i32) -> bool {
-    std::thread::sleep(Duration::from_millis(if tries < 1_000 { 1 } else { 10 }));
+    const QUICK_TRIES: i32 = 1_000;
+    const SILENT_TRIES: i32 = QUICK_TRIES + 200;
+    if let Some(tell) = ON_LONG_WAIT.get().filter(|_| tries == SILENT_TRIES) {
+        tell();
+    }
+    std::thread::sleep(Duration::from_millis(if tries < QUICK_TRIES { 1 } else { 10 }));
     tries < 6_900
 }
 
@@ -41,17 +54,25 @@ fn install(connection: &Connection) -> Result<()> {
 
 /// The file appears whole or not at all. Of two processes that race to make it, one wins.
 pub(crate) fn create(workspace: &Workspace) -> Result<()> {
-    workspace.prepare_storage()?;
+    folder::prepare(workspace)?;
+    let _creating = folder::lock(&workspace.storage)?;
+    if workspace.database().exists() {
+        return Ok(());
+    }
+    // These belong to a database that was deleted. SQLite would replay them over the new one.
+    for leftover in side_files(&workspace.database()).iter().filter(|file| file.exists()) {
+        std::fs::remove_file(leftover)?;
+    }
     let scratch = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.storage)?;
     let path = scratch.path().join("board.db");
     let connection = Connection::open(&path)?;
     install(&connection)?;
-    connection.pragma_update(None, "journal_mode", journal_mode(&workspace.storage))?;
+    connection.pragma_update(None, "journal_mode", journal::mode(workspace))?;
     connection.close().map_err(|(_, error)| error)?;
-    match tempfile::TempPath::try_from_path(path)?.persist_noclobber(workspace.database()) {
-        Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error.into()),
-        _ => Ok(()),
-    }
+    tempfile::TempPath::try_from_path(path)?
+        .persist_noclobber(workspace.database())
+        .map_err(|lost| lost.error)?;
+    Ok(folder::sync(&workspace.storage)?)
 }
 
 pub(crate) fn open(workspace: &Workspace) -> Result<Connection> {
@@ -73,31 +94,33 @@ pub(crate) fn open(workspace: &Workspace) -> Result<Connection> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     if format(&connection, &workspace.storage)? < VERSION {
         migrate::run(&mut connection, workspace)?;
-        connection.busy_handler(Some(wait_for_turn))?;
     }
     Ok(connection)
 }
 
-/// Called before a connection's first write.
-pub(crate) fn prepare_to_write(connection: &Connection, folder: &Path) -> Result<()> {
+/// Called before a connection's first write. True if the board had to give up its WAL.
+pub(crate) fn prepare_to_write(connection: &Connection, workspace: &Workspace) -> Result<bool> {
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 4194304",
     )?;
-    let (mode, wanted): (String, _) = (
-        connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?,
-        journal_mode(folder),
-    );
-    if mode == "wal" && wanted != mode {
-        connection.pragma_update(None, "journal_mode", wanted).map_err(|error| {
-            if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) {
-                return Error::from(error);
-            }
+    let mode: String = connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+    let wanted = journal::mode(workspace);
+    if mode != "wal" || wanted == mode {
+        return Ok(false);
+    }
+    match connection
+        .pragma_update_and_check(None, "journal_mode", wanted, |row| row.get::<_, String>(0))
+    {
+        Ok(mode) if mode == wanted => Ok(true),
+        Err(error) if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) => {
+            Err(error.into())
+        }
+        _ => {
             let message = "the board cannot change to a journal that is safe on this disk \
                            while another process has it open";
-            dostuff_model::Refusal::invalid(message, "stop its servers, then try again").into()
-        })?;
+            Err(dostuff_model::Refusal::invalid(message, "stop its servers, then try again").into())
+        }
     }
-    Ok(())
 }
 
 /// Refuses one that this version cannot migrate.
@@ -118,28 +141,8 @@ pub(crate) fn format(connection: &Connection, folder: &Path) -> Result<i32> {
 
 /// Moves the WAL into the file, so that `board.db` alone is the whole board and the next process
 /// has nothing to replay. If another process is busy with it, that one will.
-pub(crate) fn settle(connection: &Connection) {
+pub(crate) fn checkpoint(connection: &mut Connection) {
     let _ = connection.busy_timeout(Duration::ZERO);
     let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-}
-
-/// WAL needs shared memory, which network and virtual-machine mounts do not keep coherent.
-fn journal_mode(folder: &Path) -> &'static str {
-    let forced =
-        std::env::var("DOSTUFF_JOURNAL").is_ok_and(|mode| mode.eq_ignore_ascii_case("delete"));
-    if forced || is_remote(folder) { "delete" } else { "wal" }
-}
-
-#[cfg(target_os = "linux")]
-fn is_remote(folder: &Path) -> bool {
-    // From statfs(2): 9p, NFS, SMB, CIFS, SMB2, FUSE (which includes virtiofs), vboxsf.
-    const REMOTE: [u32; 7] =
-        [0x0102_1997, 0x6969, 0x517B, 0xFF53_4D42, 0xFE53_4D42, 0x6573_5546, 0x786F_4256];
-    rustix::fs::statfs(folder).is_ok_and(|mount| REMOTE.contains(&(mount.f_type as u32)))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn is_remote(folder: &Path) -> bool {
-    use std::path::{Component, Prefix};
-    matches!(folder.components().next(), Some(Component::Prefix(p)) if matches!(p.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)))
+    let _ = connection.busy_handler(Some(wait_for_turn));
 }

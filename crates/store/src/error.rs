@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use dostuff_model::{Face, Problem, Refusal};
+use dostuff_model::{Face, Problem, Refusal, TicketId};
 use rusqlite::ErrorCode;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,6 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error(transparent)]
+    Config(#[from] dostuff_config::Error),
+    #[error("the board in {} was replaced or deleted just now", folder.display())]
+    Replaced { folder: PathBuf },
+    #[error("the bytes of {name:?} of {ticket} are damaged on disk")]
+    DamagedAttachment { ticket: TicketId, name: String },
     #[error("the board in {} is damaged: {cause}", folder.display())]
     Damaged { folder: PathBuf, cause: String },
     #[error("the board in {} has format {found}, and this dostuff reads up to {known}", folder.display())]
@@ -66,9 +72,16 @@ impl Error {
             Self::Refused(refusal) => return refusal.problem(face),
             Self::Damaged { .. } => (
                 "damaged",
-                "nothing was changed. Keep a copy of that folder, then restore board.db from a backup, \
-                 or move it away and import an export",
+                "nothing was changed. Run `dostuff doctor --restore BACKUP` with an archive, an export \
+                 or a copy of the board; it keeps the damaged files",
             ),
+            Self::Config(error) => return error.problem(),
+            Self::Replaced { .. } => {
+                ("replaced", "nothing was changed on the board that is there now. Try again")
+            }
+            Self::DamagedAttachment { .. } => {
+                ("damaged", "attach the original file again, which mends it")
+            }
             Self::Newer { .. } => ("newer", "nothing was changed. Upgrade dostuff"),
             Self::ReadOnly { .. } if face == Face::Cli => (
                 "read-only",

@@ -18,6 +18,7 @@ use crate::log::{self, Road};
 use crate::{Reader, Result, Writer, now};
 
 const SENT: &str = "sent";
+const JOINED: &str = "joined";
 
 /// A ticket that a sync gave a new number.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -40,6 +41,26 @@ impl Reader<'_> {
     pub fn memo<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
         let json: Option<String> = self.first("SELECT json FROM memos WHERE key = ?", [key])?;
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+
+    /// Where this board has been joined to, in whatever form sync noted that.
+    pub fn joined<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        self.memo(JOINED)
+    }
+
+    pub fn is_joined(&self) -> Result<bool> {
+        Ok(self.joined::<serde::de::IgnoredAny>()?.is_some())
+    }
+
+    /// Every change was made in this clone by an agent's command, and so under the rules.
+    pub fn has_only_agents_own_changes(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM changes WHERE NOT here OR role != 'agent' OR imported LIMIT 1";
+        Ok(self.first::<i64>(sql, [])?.is_none())
+    }
+
+    /// The archive and the trash count.
+    pub fn ticket_count(&self) -> Result<u32> {
+        Ok(self.first("SELECT count(*) FROM tickets", [])?.unwrap_or(0))
     }
 
     /// Nothing has been added to the log since the last push.
@@ -114,6 +135,10 @@ impl Writer<'_> {
     pub fn set_memo(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
         let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO memos VALUES (?, ?)")?;
         Ok(set.execute([key, &serde_json::to_string(value)?]).map(drop)?)
+    }
+
+    pub fn set_joined(&mut self, destination: &impl Serialize) -> Result<()> {
+        self.set_memo(JOINED, destination)
     }
 
     pub fn set_sources(&mut self, blob: &str, sources: &Sources) -> Result<()> {
@@ -193,6 +218,17 @@ impl Writer<'_> {
         let was = if renames { self.card(&log.guid)? } else { None };
         log::insert(self.db, key, fresh, road)?;
         self.derive(key, log, fresh)?;
+        // A lease cannot run from a time in the future, so it runs from when the changes arrived.
+        let renew =
+            "INSERT OR REPLACE INTO leases SELECT key, ? FROM tickets WHERE key = ? AND held > ?";
+        let arrival = now();
+        if fresh.iter().any(|change| change.at > arrival.latest_credible()) {
+            self.db.prepare_cached(renew)?.execute([
+                arrival.millis(),
+                key,
+                arrival.latest_credible().millis(),
+            ])?;
+        }
         match was {
             Some(was) if self.card_at(key)?.id != was.id => {
                 self.note_number(&log.guid, &was.id, known)

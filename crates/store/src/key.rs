@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Workspace};
+use crate::{Result, Workspace, folder};
 
 const NONCE_DIGITS: usize = 32;
 const CODES: &str = "sign-in";
@@ -20,7 +20,7 @@ pub(crate) fn random() -> Result<u128> {
 }
 
 /// 128 unguessable bits.
-fn random_hex() -> Result<String> {
+pub(crate) fn random_hex() -> Result<String> {
     Ok(format!("{:032x}", random()?))
 }
 
@@ -37,7 +37,7 @@ impl Key {
     /// Reads the key, making it first if there is none. Only its owner can read the file.
     pub fn ensure(workspace: &Workspace) -> Result<Self> {
         let make = || {
-            workspace.prepare_storage()?;
+            folder::prepare(workspace)?;
             let mut scratch = tempfile::NamedTempFile::new_in(&workspace.storage)?;
             writeln!(scratch, "{}{}", random_hex()?, random_hex()?)?;
             scratch.as_file().sync_all()?;

@@ -1,14 +1,14 @@
 //! The board as the model sees it from inside a write.
 
 use dostuff_model::{
-    Actor, Card, Change, ChangeId, GroupId, Guid, Ledger, LinkKind, Log, Project, Refusal, Side,
-    Status, Subject, TicketId, Time,
+    Actor, Card, Change, ChangeId, GroupId, Guid, Holder, Ledger, LinkKind, Log, Project, Refusal,
+    Side, Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
 use crate::derive::stage;
 use crate::log::{self, Road};
-use crate::{Error, Result, Writer};
+use crate::{Error, Result, Writer, stdio_connection};
 
 /// Private, so that no face can append without the model's word.
 pub(crate) struct Rows<'w, 'a>(pub &'w mut Writer<'a>, pub Road);
@@ -168,6 +168,18 @@ impl Ledger for Rows<'_, '_> {
             .prepare_cached(sql)?
             .execute(params![at.millis(), ticket.as_str()])
             .map(drop)?)
+    }
+
+    fn holder(&self, ticket: &Guid) -> Result<Option<Holder>> {
+        self.0.holder(ticket)
+    }
+
+    fn set_holder(&mut self, ticket: &Guid, holder: &Holder) -> Result<()> {
+        self.0.set_holder(ticket, holder)
+    }
+
+    fn is_connected(&self, connection: &str) -> bool {
+        stdio_connection::is_open(self.0.workspace, connection)
     }
 
     fn random(&mut self) -> Result<u128> {

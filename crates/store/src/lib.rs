@@ -1,19 +1,24 @@
 //! A board in one SQLite file: the log, the tables derived from it, queries and attachments.
 //!
 //! Invariant: every write goes through [`Board::write`], in one immediate transaction that is on
-//! disk before it returns. Any number of processes may do so at once.
+//! disk before it returns. Any number of processes may do so at once. Nothing here reads the
+//! environment: where the board is, and its settings, come from `dostuff_config`.
 
 mod activity;
 mod backup;
 mod blobs;
 mod board;
 mod check;
+mod connections;
 mod database;
 mod derive;
 mod error;
 mod exchange;
+mod files;
+mod folder;
 mod graph;
 mod indexer;
+mod journal;
 mod key;
 mod ledger;
 mod log;
@@ -21,16 +26,17 @@ mod migrate;
 mod query;
 mod reader;
 mod ready;
+mod restore;
 mod search;
-mod settings;
+mod stdio_connection;
 mod throughput;
-mod workspace;
 mod writer;
 
 pub use activity::{Activity, AgentUse};
-pub use blobs::NewFile;
-pub use board::Board;
+pub use blobs::{Blobs, NewFile};
+pub use board::{Board, Version};
 pub use check::{Checkup, FileCheck, FileState};
+pub use database::on_long_wait;
 pub use dostuff_model::hash_of;
 pub use error::{Error, Result};
 pub use exchange::NewNumber;
@@ -38,11 +44,12 @@ pub use graph::{Graph, GraphEdge, GraphNode};
 pub use key::Key;
 pub use query::{Counts, Page, Query, Shelf, Sort, TagUse};
 pub use reader::Reader;
-pub use settings::{Setting, Settings, Source};
+pub use restore::Restoration;
+pub use stdio_connection::StdioConnection;
 pub use throughput::Week;
-pub use workspace::{BESIDE_CODE, TASKBOARD_DATA, Workspace};
 pub use writer::Writer;
 
+use dostuff_config::{Setting, Settings, Workspace};
 use dostuff_model::Time;
 
 pub fn now() -> Time {

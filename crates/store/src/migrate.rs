@@ -15,7 +15,8 @@ pub(crate) const STEPS: [&str; 2] =
 pub(crate) const VERSION: i32 = STEPS.len() as i32;
 
 pub(crate) fn run(connection: &mut Connection, workspace: &Workspace) -> Result<()> {
-    database::prepare_to_write(connection, &workspace.storage)?;
+    workspace.check_ownership()?;
+    database::prepare_to_write(connection, workspace)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let found = database::format(&transaction, &workspace.storage)?;
     if found == VERSION {
@@ -30,7 +31,7 @@ pub(crate) fn run(connection: &mut Connection, workspace: &Workspace) -> Result<
     writer.finish()?;
     drop(writer);
     transaction.commit()?;
-    database::settle(connection);
+    database::checkpoint(connection);
     Ok(())
 }
 

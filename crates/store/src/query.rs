@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::derive::{STAGES, stage};
+use crate::ready::{LAPSED, lapsed_values};
 use crate::{Reader, Result, log, search};
 
 /// An empty list does not filter. A ticket must have every tag.
@@ -282,16 +283,14 @@ impl Reader<'_> {
             driver.get_or_insert("tickets t INDEXED BY tickets_awaiting");
             conditions.push("t.awaiting IS NOT NULL".into());
         }
-        const LAPSED: &str =
-            "max(t.held, coalesce((SELECT renewed FROM leases WHERE ticket = t.key), 0)) < ?";
         if query.ready {
             driver.get_or_insert("tickets t INDEXED BY tickets_ready");
             conditions.push(format!("t.ready AND (t.held IS NULL OR {LAPSED})"));
-            values.push(self.lease()?.cutoff().millis().into());
+            values.extend(lapsed_values(self.lease()?));
         }
         if query.stale {
             conditions.push(format!("t.stage IN (0, 1) AND t.awaiting IS NULL AND {LAPSED}"));
-            values.push(self.lease()?.cutoff().millis().into());
+            values.extend(lapsed_values(self.lease()?));
         }
         if query.blocked == Some(true) {
             driver.get_or_insert("tickets t INDEXED BY tickets_flagged");

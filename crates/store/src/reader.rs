@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
         let stored = select.query_and_then([], |row| {
             Ok((row.get(0)?, serde_json::from_str(&row.get::<_, String>(1)?)?))
         })?;
-        Ok(Settings::read(self.workspace, stored.collect::<Result<_>>()?))
+        Ok(self.workspace.settings(stored.collect::<Result<_>>()?))
     }
 
     /// The default project first, then by age.
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
         let awaiting = ticket.awaiting_since().is_some();
         self.date_claim(&log.guid, &mut ticket.claim, awaiting)?;
         for file in &mut ticket.attachments {
-            file.missing = !file.hash.as_ref().is_some_and(|hash| self.workspace.has_blob(hash));
+            file.missing = !file.hash.as_ref().is_some_and(|hash| self.blobs().has(hash));
         }
         Ok(ticket)
     }
@@ -250,6 +250,16 @@ impl<'a> Reader<'a> {
     /// Marks how far the log reaches, for `changed_since`.
     pub fn mark(&self) -> Result<i64> {
         Ok(self.first("SELECT seq FROM changes ORDER BY seq DESC LIMIT 1", [])?.unwrap_or(0))
+    }
+
+    /// Differs whenever anything differs that a page shows. A checkpoint leaves it as it is.
+    pub fn fingerprint(&self) -> Result<String> {
+        let sql = "SELECT json_array(
+            (SELECT hex(id) FROM changes ORDER BY seq DESC LIMIT 1),
+            (SELECT total(renewed) FROM leases),
+            (SELECT json_group_object(key, value) FROM config),
+            (SELECT json_group_array(json) FROM memos WHERE key IN ('last', 'log', 'joined', 'notice')))";
+        Ok(self.first(sql, [])?.unwrap_or_default())
     }
 
     /// The tickets changed since a mark; none when there are too many, or a project changed.

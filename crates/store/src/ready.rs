@@ -10,8 +10,9 @@ use std::collections::BTreeSet;
 
 use dostuff_model::{Change, Claim, Field, Guid, Lease, LinkKind, Refusal, Status, Ticket, Time};
 use rusqlite::Connection;
+use rusqlite::types::Value;
 
-use crate::{Query, Reader, Result, Setting, Sort, log, now};
+use crate::{Query, Reader, Result, Sort, log, now};
 
 /// Whether `tickets.key` waits for no other ticket.
 const UNHINDERED: &str =
@@ -115,6 +116,22 @@ impl Doubts {
     }
 }
 
+pub(crate) fn minutes_in_millis(minutes: f64) -> i64 {
+    (minutes * 60_000.0) as i64
+}
+
+/// Whether the claim on the ticket `t` has lapsed, by the reckoning of `Lease::date`.
+pub(crate) const LAPSED: &str = "t.held IS NOT NULL AND max(
+        iif(t.held <= ?, t.held, 0),
+        coalesce((SELECT renewed FROM leases WHERE ticket = t.key AND renewed <= ?), 0)
+    ) + coalesce((SELECT json ->> '$.claim.leaseMillis' FROM cards c WHERE c.key = t.key), ?) < ?";
+
+/// The values for the parameters of `LAPSED`.
+pub(crate) fn lapsed_values(lease: Lease) -> [Value; 4] {
+    let credible = lease.now.latest_credible().millis();
+    [credible, credible, lease.default_millis, lease.now.millis()].map(Value::Integer)
+}
+
 impl Reader<'_> {
     pub(crate) fn lease(&self) -> Result<Lease> {
         if let Some(lease) = self.lease.get() {
@@ -122,7 +139,7 @@ impl Reader<'_> {
         }
         let lease = Lease {
             now: now(),
-            millis: (self.settings()?.amount(Setting::ClaimLeaseMinutes) * 60_000.0) as i64,
+            default_millis: minutes_in_millis(self.settings()?.shared_lease_minutes),
         };
         self.lease.set(Some(lease));
         Ok(lease)

@@ -1,10 +1,11 @@
 //! The one road for writes: the model decides, and this appends and derives.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use dostuff_model::{
-    Actor, Applied, Batch, Change, Command, Context, ImportMode, ImportReport, Log, Refusal, Time,
-    check_person,
+    Actor, Applied, Batch, Change, Channel, Command, Context, ImportMode, ImportReport, Log,
+    Refusal, Time, check_person, hash_of,
 };
 use rusqlite::params;
 use serde_json::Value;
@@ -12,8 +13,8 @@ use serde_json::Value;
 use crate::indexer::Indexer;
 use crate::ledger::Rows;
 use crate::log::Road;
-use crate::ready::Doubts;
-use crate::{Reader, Result, Setting, derive, log, now};
+use crate::ready::{Doubts, minutes_in_millis};
+use crate::{Reader, Result, Setting, StdioConnection, derive, log, now};
 
 /// How long a reply is replayed for the same idempotency key.
 const REPLAY_MILLIS: i64 = 10 * 60 * 1000;
@@ -25,6 +26,8 @@ pub struct Writer<'a> {
     pub(crate) keep: bool,
     indexer: Indexer,
     doubts: Doubts,
+    channel: Channel,
+    pub(crate) connection: Option<Arc<StdioConnection>>,
     /// Those of every command so far.
     pub warnings: Vec<String>,
     /// Makes new ids follow from this number, so that a simulation can be repeated.
@@ -44,6 +47,8 @@ impl<'a> Writer<'a> {
         Self {
             reader,
             seed: None,
+            channel: Channel::default(),
+            connection: None,
             keep,
             indexer: Indexer::default(),
             doubts: Doubts::default(),
@@ -56,11 +61,29 @@ impl<'a> Writer<'a> {
         self.indexer.finish(self.reader.db)
     }
 
+    /// Says where the commands that follow come from, which decides whose claims they may use.
+    pub fn set_channel(
+        &mut self,
+        connection: Option<Arc<StdioConnection>>,
+        session: Option<&str>,
+        is_nameless: bool,
+    ) {
+        self.channel = Channel {
+            connection: connection.as_ref().map(|connection| connection.id.clone()),
+            session: session.map(String::from),
+            is_nameless,
+        };
+        self.connection = connection;
+    }
+
     pub(crate) fn context(&self, actor: &Actor) -> Result<Context> {
+        let settings = self.settings()?;
         Ok(Context {
             actor: actor.clone(),
+            channel: self.channel.clone(),
             now: now(),
-            lane_cap: self.settings()?.number(Setting::ActiveLaneCap),
+            lease_millis: minutes_in_millis(settings.amount(Setting::ClaimLeaseMinutes)),
+            lane_cap: settings.number(Setting::ActiveLaneCap),
         })
     }
 
@@ -136,22 +159,36 @@ impl<'a> Writer<'a> {
 
     /// Runs `work` unless it ran under this key in the last ten minutes; then gives that reply.
     /// The reply is stored with the write, so a retry is safe across a crash and across processes.
+    /// `request` says what is asked for. A key that was used for another request is refused.
     pub fn once(
         &mut self,
         key: &str,
+        request: &str,
         work: impl FnOnce(&mut Self) -> Result<String>,
     ) -> Result<String> {
         let at = now().millis();
         self.db
             .prepare_cached("DELETE FROM replies WHERE at < ?")?
             .execute([at - REPLAY_MILLIS])?;
-        if let Some(reply) = self.first("SELECT reply FROM replies WHERE key = ?", [key])? {
+        let key = hash_of(key.as_bytes());
+        let keyed_request = format!("{key} {}", hash_of(request.as_bytes()));
+        if let Some(reply) =
+            self.first("SELECT reply FROM replies WHERE key = ?", [&keyed_request])?
+        {
             return Ok(reply);
         }
+        // "!" is the character after the space.
+        let same_key = "SELECT 1 FROM replies WHERE key > ?1 || ' ' AND key < ?1 || '!'";
+        if self.first::<i64>(same_key, [&key])?.is_some() {
+            let message = "this idempotency key was used for a call with other arguments";
+            return Err(Refusal::invalid(message, "nothing was written; send a new key").into());
+        }
         let reply = work(self)?;
-        self.db
-            .prepare_cached("INSERT INTO replies VALUES (?, ?, ?)")?
-            .execute(params![key, at, reply])?;
+        self.db.prepare_cached("INSERT INTO replies VALUES (?, ?, ?)")?.execute(params![
+            keyed_request,
+            at,
+            reply
+        ])?;
         Ok(reply)
     }
 }

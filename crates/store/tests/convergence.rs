@@ -3,10 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use dostuff_config::{Inputs, Workspace};
 use dostuff_model::{
     Actor, Batch, Command, Guid, ImportMode, Incoming, Log, Project, Ticket, TicketId, Time,
 };
-use dostuff_store::{Board, Error, Query, Reader, Shelf, Workspace};
+use dostuff_store::{Board, Error, Query, Reader, Shelf};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -101,7 +102,8 @@ fn tickets(reader: &Reader) -> Vec<Guid> {
 impl Replica {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let workspace = Workspace::find(folder.path(), Some(folder.path())).unwrap();
+        let workspace =
+            Workspace::find(&Inputs::new(folder.path()).with_storage(folder.path())).unwrap();
         Self { board: Board::open(workspace).unwrap(), _folder: folder }
     }
 

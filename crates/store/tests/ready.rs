@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use dostuff_config::{Inputs, Workspace};
 use dostuff_model::{Actor, Guid, LinkKind, Status, Ticket};
-use dostuff_store::{Board, Query, Workspace};
+use dostuff_store::{Board, Query};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -63,7 +64,7 @@ proptest! {
     #[test]
     fn ready_tickets_are_those_that_a_walk_finds(commands in vec(command(), 40)) {
         let folder = tempfile::tempdir().unwrap();
-        let mut board = Board::open(Workspace::find(folder.path(), Some(folder.path())).unwrap()).unwrap();
+        let mut board = Board::open(Workspace::find(&Inputs::new(folder.path()).with_storage(folder.path())).unwrap()).unwrap();
         let person = Actor::person(None);
         let mut steps = vec![json!({ "op": "editProject", "project": "default", "policy": "open" })];
         steps.extend((0..TICKETS).map(|_| json!({ "op": "create", "patch": { "title": "T", "status": "Planned" } })));

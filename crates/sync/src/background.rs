@@ -1,29 +1,36 @@
 //! A server's own syncing: soon after a write, on an interval, and more rarely while it fails.
 //!
-//! The time of the last cycle is in the board, so several servers share one schedule.
+//! The time of the last cycle is in the board, so several servers share one schedule. Each backs off
+//! only after failures of its own, since one may lack credentials that another has.
 
 use std::fs::File;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use dostuff_store::{Board, Setting, Workspace, now};
+use dostuff_config::{Setting, Settings, Workspace};
+use dostuff_model::Time;
+use dostuff_store::{Board, Reader, now};
 
-use crate::status::Last;
-use crate::{Manner, Result, cycle, has_unpushed, lock};
+use crate::cycle::{self, Trigger};
+use crate::pacing::RecentPushes;
+use crate::status::{EXPLICIT_SUCCESS, Last};
+use crate::{Result, SyncOptions, has_unpushed, lock};
 
 const TICK: Duration = Duration::from_millis(500);
 /// A push waits for a tick without a write, but no more than this many.
 const BUSY_TICKS: u32 = 10;
-const FIRST_RETRY_MILLIS: u64 = 30_000;
-const LAST_RETRY_MILLIS: u64 = 600_000;
+/// A server leaves a cycle to another one that is asking the remote, but no longer than this.
+const PATIENCE_WITH_OTHERS: Duration = Duration::from_secs(5);
+const FIRST_RETRY: Duration = Duration::from_secs(30);
+const LAST_RETRY: Duration = Duration::from_secs(600);
 /// A server that is closing has this long to push its last writes.
-const FAREWELL: Duration = Duration::from_millis(1500);
+const LAST_PUSH: Duration = Duration::from_millis(1500);
 
 /// Syncs while the setting is on, until it is dropped.
 pub struct Background {
-    manner: Manner,
+    options: SyncOptions,
     leave: Sender<()>,
     /// Closes when the thread ends.
     left: Receiver<()>,
@@ -32,35 +39,36 @@ pub struct Background {
 
 impl Background {
     pub fn start(workspace: Workspace) -> Self {
-        let ((leave, leaving), (alive, left)) = (mpsc::channel(), mpsc::channel::<()>());
-        let manner = Manner::default();
-        let mut keeper = Keeper {
-            workspace,
-            manner: manner.clone(),
-            board: None,
-            tending: None,
-            own: Last::default(),
-            mark: 0,
-            busy_ticks: 0,
-        };
+        let (leave, leaving) = mpsc::channel();
+        let (alive, left) = mpsc::channel::<()>();
+        let options = SyncOptions::default();
+        let mut scheduler = Scheduler { options: options.clone(), ..Scheduler::default() };
         let thread = std::thread::spawn(move || {
             let _alive = alive;
-            // A cycle keeps its failure in the board; a board that fails says so to its users.
-            let _ = keeper.tick(false);
-            while leaving.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let _ = keeper.tick(false);
+            let mut board = None;
+            let mut is_closing = false;
+            loop {
+                // A cycle keeps its failure in the board, and a board that fails says so to its users.
+                board = board.or_else(|| Board::open(workspace.clone()).ok());
+                if let Some(board) = &mut board {
+                    let _ = scheduler.tick(board, is_closing);
+                    board.checkpoint();
+                }
+                if is_closing {
+                    break;
+                }
+                is_closing = leaving.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout);
             }
-            let _ = keeper.tick(true);
         });
-        Self { manner, leave, left, thread: Some(thread) }
+        Self { options, leave, left, thread: Some(thread) }
     }
 }
 
 impl Drop for Background {
     fn drop(&mut self) {
         let _ = self.leave.send(());
-        let _ = self.left.recv_timeout(FAREWELL);
-        self.manner.stop.store(true, Ordering::Relaxed);
+        let _ = self.left.recv_timeout(LAST_PUSH);
+        self.options.stop.store(true, Ordering::Relaxed);
         // Git is ended at once. A long merge is left to the end of the process, which is safe.
         if self.left.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected) {
             self.thread.take().map(JoinHandle::join);
@@ -68,64 +76,120 @@ impl Drop for Background {
     }
 }
 
-struct Keeper {
-    workspace: Workspace,
-    manner: Manner,
-    board: Option<Board>,
+#[derive(Default)]
+struct Scheduler {
+    options: SyncOptions,
+    /// Held while this server can be counted on to push.
     tending: Option<File>,
-    /// This process's own cycles, which stand in while there is no board to note them in.
-    own: Last,
+    /// This server's last cycle since sync was turned on.
+    own: Option<OwnCycle>,
     mark: i64,
     busy_ticks: u32,
+    deferring_since: Option<Instant>,
 }
 
-impl Keeper {
-    fn tick(&mut self, closing: bool) -> Result<()> {
-        let board = match &mut self.board {
-            Some(board) => board,
-            none => none.insert(Board::open(self.workspace.clone())?),
-        };
+#[derive(Clone, Copy)]
+struct OwnCycle {
+    ended_at: Time,
+    /// In a row.
+    failures: u32,
+    /// There was a board to note the outcome in.
+    is_recorded: bool,
+}
+
+impl Scheduler {
+    fn tick(&mut self, board: &mut Board, is_closing: bool) -> Result<()> {
         let settings = board.settings()?;
         if !settings.flag(Setting::SyncEnabled) {
-            (self.tending, self.own) = (None, Last::default());
+            self.tending = None;
+            self.own = None;
             return Ok(());
         }
-        self.tending = self.tending.take().or_else(|| lock::tend(&self.workspace));
-        let (shared, mark, unpushed) =
-            board.read(|board| Ok((Last::load(board)?, board.mark()?, has_unpushed(board)?)))?;
+        let exists = board.exists();
+        let is_due = board.read(|board| self.is_due(board, &settings, exists, is_closing))?;
+        if self.failures() > 0 {
+            self.tending = None;
+        } else if exists || self.tending.is_none() {
+            // Taken anew each time, since the folder with the lock's file may have been replaced.
+            self.tending = lock::tend(board.workspace());
+        }
+        if !is_due {
+            self.deferring_since = None;
+            return Ok(());
+        }
+
+        // A lock that cannot be had at all is left for the cycle to report.
+        let attempt = lock::try_attempt(board.workspace());
+        if matches!(attempt, Ok(None)) && !is_closing {
+            let since = *self.deferring_since.get_or_insert_with(Instant::now);
+            if since.elapsed() < PATIENCE_WITH_OTHERS {
+                return Ok(());
+            }
+        }
+        self.deferring_since = None;
+        let outcome = cycle::run_and_record(board, &self.options, Trigger::Background);
+        let failures = if outcome.is_ok() { 0 } else { self.failures().saturating_add(1) };
+        self.own = Some(OwnCycle { ended_at: now(), failures, is_recorded: board.exists() });
+        Ok(())
+    }
+
+    fn failures(&self) -> u32 {
+        self.own.map_or(0, |own| own.failures)
+    }
+
+    fn is_due(
+        &mut self,
+        board: &Reader,
+        settings: &Settings,
+        exists: bool,
+        is_closing: bool,
+    ) -> dostuff_store::Result<bool> {
+        let mark = board.mark()?;
         self.busy_ticks = if mark == self.mark { 0 } else { self.busy_ticks + 1 };
         self.mark = mark;
 
-        let last = if shared.tried_at >= self.own.tried_at { &shared } else { &self.own };
-        let minutes = u64::from(settings.number(Setting::SyncIntervalMinutes));
-        let is_due = if closing {
-            unpushed && last.failures == 0
-        } else {
-            let has_settled = self.busy_ticks.is_multiple_of(BUSY_TICKS);
-            self.own.tried_at.is_none()
-                || pause(last, unpushed && has_settled, minutes).is_some_and(|pause| {
-                    last.tried_at.is_none_or(|at| at.millis().abs_diff(now().millis()) >= pause)
-                })
-        };
-        if !is_due {
-            return Ok(());
+        // A failure is tried again at once if nobody could see it, or if someone has mended its cause.
+        let explicit_success: Option<Time> = board.memo(EXPLICIT_SUCCESS)?;
+        if let Some(own) = self.own
+            && own.failures > 0
+            && ((exists && !own.is_recorded)
+                || explicit_success.is_some_and(|at| own.ended_at < at && at <= now()))
+        {
+            self.own = None;
         }
-        let Some(turn) = lock::turn(&self.workspace, false).transpose() else { return Ok(()) };
-        let outcome = cycle::recorded(board, |board| {
-            turn.and_then(|_turn| cycle::run(board, self.manner.clone()))
-        });
-        self.own = last.clone().after(&outcome);
-        Ok(())
+
+        let unpushed = has_unpushed(board)?;
+        if is_closing {
+            return Ok(unpushed && self.failures() == 0);
+        }
+        let Some(own) = self.own else { return Ok(true) };
+        if own.failures > 0 && !has_passed(retry_pause(own.failures), own.ended_at) {
+            return Ok(false);
+        }
+        let last = Last::load(board)?;
+        if unpushed {
+            let pushes = 1 + usize::from(last.bridged);
+            let has_paused = self.busy_ticks.is_multiple_of(BUSY_TICKS);
+            return Ok(has_paused && RecentPushes::load(board)?.is_time_for(pushes, now()));
+        }
+        // The failure on record may be another server's, which this one can put right.
+        if last.error.is_some() || (own.failures > 0 && !own.is_recorded) {
+            return Ok(true);
+        }
+        let minutes = u64::from(settings.number(Setting::SyncIntervalMinutes));
+        let last_look = last.synced_at.unwrap_or_default().max(own.ended_at);
+        Ok(minutes > 0 && has_passed(Duration::from_secs(60 * minutes), last_look))
     }
 }
 
-/// Milliseconds from the last cycle to the next; none if only a write brings one.
-fn pause(last: &Last, must_push: bool, interval_minutes: u64) -> Option<u64> {
-    match last.failures {
-        0 if must_push => Some(0),
-        0 => Some(interval_minutes * 60_000).filter(|pause| *pause > 0),
-        failures => Some((FIRST_RETRY_MILLIS << (failures - 1).min(8)).min(LAST_RETRY_MILLIS)),
-    }
+/// Also true once the clock has been set back by as much.
+fn has_passed(pause: Duration, since: Time) -> bool {
+    Duration::from_millis(since.millis().abs_diff(now().millis())) >= pause
+}
+
+/// How long a server waits after this many failures in a row, which is at least one.
+fn retry_pause(failures: u32) -> Duration {
+    FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures - 1)).min(LAST_RETRY)
 }
 
 #[cfg(test)]
@@ -134,12 +198,7 @@ mod tests {
 
     #[test]
     fn failures_back_off_from_thirty_seconds_to_ten_minutes() {
-        let after =
-            |failures| pause(&Last { failures, ..Last::default() }, true, 5).unwrap() / 1000;
-        assert_eq!([0, 1, 2, 3, 5, 6, 1000].map(after), [0, 30, 60, 120, 480, 600, 600]);
-        assert_eq!(
-            [0, 5].map(|minutes| pause(&Last::default(), false, minutes)),
-            [None, Some(300_000)]
-        );
+        let seconds = [1, 2, 3, 5, 6, 1000].map(|failures| retry_pause(failures).as_secs());
+        assert_eq!(seconds, [30, 60, 120, 480, 600, 600]);
     }
 }

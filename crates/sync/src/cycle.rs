@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use dostuff_git::plumbing::{Fault, Plumbing, Pushed};
+use dostuff_git::plumbing::Pushed;
 use dostuff_model::Time;
-use dostuff_store::{Board, Setting, Settings, Source, Writer, now};
+use dostuff_store::{Board, Writer, now};
 
+use crate::join::ensure_joined;
 use crate::log::{self, Progress};
+use crate::pacing::RecentPushes;
 use crate::remote::GitRef;
 use crate::status::Last;
+use crate::target::Target;
 use crate::{Error, Report, Result, bridge, lock};
 
 /// Each lost race means that another clone got through, so this many clones can push at once.
@@ -21,114 +24,130 @@ const REFUSALS: usize = 3;
 const TURN: usize = 400;
 
 #[derive(Clone, Default)]
-pub struct Manner {
-    /// A person is at the terminal, and git may ask them for a password.
+pub struct SyncOptions {
+    /// Someone is at the terminal, and git may ask them for a password.
     pub attended: bool,
+    /// A person can be asked to join even an empty board to an empty remote.
+    pub can_ask_to_join: bool,
+    /// Setting this ends the cycle, and any git that it has started.
     pub stop: Arc<AtomicBool>,
 }
 
+/// Why a cycle runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Trigger {
+    /// Someone asked for it.
+    Explicit,
+    /// A server runs it by itself.
+    Background,
+}
+
 /// Waits for any cycle that another process is in, then runs one.
-pub fn sync(board: &mut Board, manner: Manner) -> Result<Report> {
-    let turn = lock::turn(board.workspace(), true);
-    recorded(board, |board| turn.and_then(|_turn| run(board, manner)))
+pub fn sync(board: &mut Board, options: &SyncOptions) -> Result<Report> {
+    run_and_record(board, options, Trigger::Explicit)
 }
 
 /// Keeps the outcome in the board, where every process sees it.
-pub(crate) fn recorded(
+pub(crate) fn run_and_record(
     board: &mut Board,
-    cycle: impl FnOnce(&mut Board) -> Result<Report>,
+    options: &SyncOptions,
+    trigger: Trigger,
 ) -> Result<Report> {
-    let outcome = cycle(board);
-    if board.exists() && !matches!(outcome, Err(Error::Git(Fault::Stopped))) {
+    // What a cycle learns of one board must not be noted in another that takes its place.
+    board.pinned(|board| {
+        let outcome = run(board, options, trigger);
+        let noted = Last::record(board, &outcome, trigger);
         // The cycle's own error says more than a failure to note it.
-        let noted = board.write(|board| Last::record(board, &outcome));
-        outcome.and_then(|report| Ok(noted.map(|()| report)?))
-    } else {
-        outcome
-    }
+        let report = outcome?;
+        noted?;
+        Ok(report)
+    })
 }
 
-/// The caller holds the turn.
-pub(crate) fn run(board: &mut Board, manner: Manner) -> Result<Report> {
-    let (settings, known) = board.read(|board| Ok((board.settings()?, board.mark()?)))?;
-    let (workspace, start) = (board.workspace(), now());
-    let git_dir = workspace.git_dir.as_ref().ok_or(Error::NoRepo)?;
-    let git = &Plumbing::new(git_dir, &workspace.root, manner.attended, manner.stop);
-    let remote = settings.text(Setting::SyncRemote).trim();
-    if !git.has_remote(remote)? {
-        return Err(Error::NoRemote(remote.into()));
-    }
-    let (ours, theirs) = (
-        ref_name(git, &settings, Setting::SyncLogRef)?,
-        ref_name(git, &settings, Setting::SyncRef)?,
-    );
-    if ours == theirs {
-        return Err(Error::BadRef { setting: Setting::SyncLogRef, name: ours });
-    }
-    let ours = GitRef { git, remote, name: &ours, mirror: "refs/dostuff/log" };
-    let theirs = GitRef { git, remote, name: &theirs, mirror: "refs/dostuff/bridge" };
+fn run(board: &mut Board, options: &SyncOptions, trigger: Trigger) -> Result<Report> {
+    let target = Target::of(board, options)?;
+    let seen = |board: &mut Board| board.read(|board| Ok(Progress::load(board)?.seen));
 
-    let mut report = Report { remote: remote.into(), ..Report::default() };
-    let (mut before, mut refusals) = (None, 0);
+    // The remote is asked before the turn is taken, so a process that cannot reach it holds up nobody.
+    let seen_before = seen(board)?;
+    let mut tips = target.tips()?;
+    let _turn = lock::wait_for_turn(board.workspace(), &options.stop)?;
+    if seen(board)? != seen_before {
+        tips = target.tips()?;
+    }
+
+    let start = now();
+    let known = board.read(|board| board.mark())?;
+    let mut report = Report { remote: target.remote.clone(), ..Report::default() };
+    if !ensure_joined(board, &target, &tips, options, trigger)? {
+        return Ok(report);
+    }
+    let mut refusals = 0;
     for attempt in 1..=ATTEMPTS {
-        let tips = git
-            .tips(remote, [ours.name, theirs.name])
-            .map_err(|fault| Error::on_the_way(remote, fault))?;
-        let Some((name, said)) = exchange(board, [&ours, &theirs], &tips, known, &mut report)?
+        let Some((name, said)) = exchange(board, &target, &tips, known, trigger, &mut report)?
         else {
             return conclude(board, report, start);
         };
-        refusals = if before.as_ref() == Some(&tips) { refusals + 1 } else { 1 };
+        refusals += 1;
         if refusals == REFUSALS {
-            return Err(Error::Rejected { remote: remote.into(), name: name.into(), said });
+            return Err(Error::Rejected { remote: target.remote, name, said });
         }
-        before = Some(tips);
         std::thread::sleep(Duration::from_millis(fastrand::u64(20..=60) * attempt.min(8)));
+        let new_tips = target.tips()?;
+        if new_tips != tips {
+            refusals = 0;
+        }
+        tips = new_tips;
     }
     Err(Error::Crowded)
 }
 
-/// A name outside `refs/` is a branch's.
-fn ref_name(git: &Plumbing, settings: &Settings, setting: Setting) -> Result<String> {
-    let given = settings.text(setting).trim();
-    let name =
-        if given.starts_with("refs/") { given.into() } else { format!("refs/heads/{given}") };
-    if settings.source(setting) == Source::Default || git.is_ref_name(&name)? {
-        Ok(name)
-    } else {
-        Err(Error::BadRef { setting, name: given.into() })
-    }
-}
-
 /// Gives the ref that was refused, if one was, and the remote's words.
-fn exchange<'a>(
+fn exchange(
     board: &mut Board,
-    [ours, theirs]: [&GitRef<'a>; 2],
+    target: &Target,
     [our_tip, their_tip]: &[Option<String>; 2],
     known: i64,
+    trigger: Trigger,
     report: &mut Report,
-) -> Result<Option<(&'a str, String)>> {
+) -> Result<Option<(String, String)>> {
+    let (ours, theirs) = (&target.log(), &target.bridge());
     // Every clone pushes the log before it publishes, so in this order the log is never the older.
     let fetched = theirs.fetch(their_tip.as_deref())?;
-    let has_moved = fetched != *their_tip;
-    let (their_tip, mut our_tip) = (fetched, our_tip.clone());
-    if has_moved {
-        let tips = ours.git.tips(ours.remote, [ours.name]);
-        [our_tip] = tips.map_err(|fault| Error::on_the_way(ours.remote, fault))?;
+    let mut our_tip = our_tip.clone();
+    if fetched != *their_tip {
+        [our_tip, _] = target.tips()?;
     }
     let our_tip = ours.fetch(our_tip.as_deref())?;
     log::receive(board, ours, our_tip.as_deref(), known, report)?;
-    let bridged = match their_tip {
+    let bridged = match fetched {
         Some(tip) => bridge::receive(board, theirs, &tip, known, report)?.then_some(tip),
         None => None,
     };
-    if let Pushed::Refused(said) = log::send(board, ours, our_tip.as_deref(), known, report)? {
-        return Ok(Some((ours.name, said)));
+
+    // What is held back here goes with a later cycle.
+    let pushes = 1 + usize::from(bridged.is_some());
+    if trigger == Trigger::Background && !board.read(RecentPushes::load)?.allow(pushes, now()) {
+        return Ok(None);
     }
-    match bridged.map(|tip| bridge::publish(board, theirs, &tip, known, report)).transpose()? {
-        Some(Pushed::Refused(said)) => Ok(Some((theirs.name, said))),
+    let sent = log::send(board, ours, our_tip.as_deref(), known, report);
+    count_push(board, ours, trigger)?;
+    if let Pushed::Refused(said) = sent? {
+        return Ok(Some((ours.name.into(), said)));
+    }
+    let published = bridged.map(|tip| bridge::publish(board, theirs, &tip, known, report));
+    count_push(board, theirs, trigger)?;
+    match published.transpose()? {
+        Some(Pushed::Refused(said)) => Ok(Some((theirs.name.into(), said))),
         _ => Ok(None),
     }
+}
+
+fn count_push(board: &mut Board, to: &GitRef, trigger: Trigger) -> Result<()> {
+    if trigger == Trigger::Background && to.has_pushed.get() {
+        board.write(RecentPushes::record)?;
+    }
+    Ok(())
 }
 
 fn conclude(board: &mut Board, mut report: Report, start: Time) -> Result<Report> {

@@ -1,8 +1,11 @@
 //! Why a sync stopped, and what to do about it.
 
+use dostuff_config::Setting;
+use dostuff_git::OldGit;
 use dostuff_git::plumbing::Fault;
 use dostuff_model::{Face, Problem};
-use dostuff_store::Setting;
+
+use crate::JoinRequest;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,6 +23,14 @@ pub enum Error {
     Denied { remote: String, said: String },
     #[error("the remote {remote} refused the ref {name}, so the changes are not pushed: {said}")]
     Rejected { remote: String, name: String, said: String },
+    #[error("no person has agreed to sync this board with {}", .0.destination.url)]
+    NotJoined(Box<JoinRequest>),
+    #[error("the URL or the refs of the remote {0} changed just now")]
+    RemoteChanged(String),
+    #[error("another process has been syncing this repository for ten minutes")]
+    Locked,
+    #[error(transparent)]
+    OldGit(#[from] OldGit),
     #[error("other clones kept pushing first, so the changes are not pushed yet")]
     Crowded,
     #[error("{0} on the remote is not a dostuff log, so it was left alone")]
@@ -43,7 +54,28 @@ const SIGNS_OF_DENIAL: [&str; 7] = [
     "returned error: 403",
 ];
 
+/// What git says when a host answers 403, before the push or in the middle of it.
+const SIGNS_OF_FORBIDDING: [&str; 2] = ["returned error: 403", "HTTP 403"];
+
+impl From<dostuff_config::Error> for Error {
+    fn from(error: dostuff_config::Error) -> Self {
+        Self::Store(error.into())
+    }
+}
+
 impl Error {
+    /// The remote has let us read by now, so a 403 is about this push and not about who we are.
+    pub(crate) fn in_push(remote: &str, name: &str, fault: Fault) -> Self {
+        match fault {
+            Fault::Failed { said, .. }
+                if SIGNS_OF_FORBIDDING.iter().any(|sign| said.contains(sign)) =>
+            {
+                Self::Rejected { remote: remote.into(), name: name.into(), said }
+            }
+            other => Self::on_the_way(remote, other),
+        }
+    }
+
     /// For a fault in talking to the remote.
     pub(crate) fn on_the_way(remote: &str, fault: Fault) -> Self {
         let remote = remote.to_owned();
@@ -74,15 +106,31 @@ impl Error {
             Self::Unreachable { .. } => {
                 ("unreachable", "your changes are kept here. Sync again when `git fetch` works")
             }
+            Self::Denied { said, .. } if said.contains("(publickey") => (
+                "credentials",
+                "your changes are kept here. Sync from a terminal where `git push` works. If an agent's client \
+                 started the server, `dostuff setup CLIENT` makes it pass on SSH_AUTH_SOCK",
+            ),
             Self::Denied { .. } => (
                 "credentials",
                 "your changes are kept here. Store credentials so that `git push` needs no prompt, then sync again",
             ),
             Self::Rejected { .. } => (
                 "rejected",
-                "your changes are kept here. If this host takes only branches, keep the log on one: \
+                "your changes are kept here. Check that you may push there. If this host takes only branches, keep the log on one: \
                  `dostuff config set sync.logRef refs/heads/dostuff-log`, in every clone",
             ),
+            Self::NotJoined(_) => (
+                "not-joined",
+                "nothing was sent. A person agrees once, with `dostuff sync` in their own terminal or Sync now on the board",
+            ),
+            Self::RemoteChanged(_) => ("stale", "nothing was sent there. Sync again"),
+            Self::Locked => (
+                "busy",
+                "your changes are kept here. End that process if it is stuck, then sync again",
+            ),
+            Self::OldGit(_) => ("old-git", OldGit::HINT),
+            Self::Git(Fault::Stopped) => ("cancelled", "your changes are kept here"),
             Self::Crowded => ("crowded", "sync again"),
             Self::Foreign(_) => ("foreign-ref", "name an unused ref in the setting sync.logRef"),
             Self::Newer { .. } => ("newer", "your changes are kept here. Upgrade dostuff"),

@@ -4,22 +4,30 @@
 //! union, and what goes out counts as sent only once the remote has taken it. No database lock is
 //! held while git runs.
 //!
+//! Invariant: a board is sent only to the destination that it is joined to. `join` says when that
+//! takes a person's yes.
+//!
 //! Checked by `tests/simulation` and `cli/tests/suite/sync`.
 
 mod background;
 mod bridge;
 mod cycle;
 mod error;
+mod join;
 mod lock;
 pub mod log;
+mod pacing;
 mod remote;
 mod report;
 mod status;
+mod target;
 
 pub use background::Background;
-pub use cycle::{Manner, sync};
+pub use cycle::{SyncOptions, sync};
 pub use error::{Error, Result};
+pub use join::{JoinRequest, join};
 pub use lock::is_tended;
 pub use remote::Remote;
 pub use report::{Flow, Report, SetAside};
-pub use status::{SyncStatus, has_unpushed};
+pub use status::{SyncStatus, Trouble, advice_for_empty_board, has_unpushed, standing_failure};
+pub use target::Destination;

@@ -1,7 +1,10 @@
 //! One ref on the remote, and its mirror here.
 
+use std::cell::Cell;
+
 use dostuff_git::plumbing::{Blob, Edit, Entry, Plumbing, Pushed};
 
+use crate::target::Target;
 use crate::{Error, Result};
 
 /// Blobs are read into memory until they pass this size together.
@@ -41,21 +44,29 @@ pub(crate) fn windows<T>(items: &[(T, Blob)]) -> impl Iterator<Item = &[(T, Blob
 }
 
 pub(crate) struct GitRef<'a> {
+    target: &'a Target,
     pub git: &'a Plumbing,
-    pub remote: &'a str,
     pub name: &'a str,
-    pub mirror: &'static str,
+    mirror: &'static str,
+    /// Set by each push, whether or not the remote takes it.
+    pub has_pushed: Cell<bool>,
 }
 
-impl GitRef<'_> {
+impl<'a> GitRef<'a> {
+    pub fn new(target: &'a Target, name: &'a str, mirror: &'static str) -> Self {
+        Self { target, git: &target.git, name, mirror, has_pushed: Cell::new(false) }
+    }
+
     /// Brings the ref here unless its `listed` tip is already, and gives the tip.
     pub fn fetch(&self, listed: Option<&str>) -> Result<Option<String>> {
         if listed.is_none() || self.git.commit_of(self.mirror)?.as_deref() == listed {
             return Ok(listed.map(String::from));
         }
+        self.target.check_unchanged()?;
+        let remote = &self.target.remote;
         self.git
-            .fetch(self.remote, self.name, self.mirror)
-            .map_err(|fault| Error::on_the_way(self.remote, fault))?;
+            .fetch(remote, self.name, self.mirror)
+            .map_err(|fault| Error::on_the_way(remote, fault))?;
         self.git.commit_of(self.mirror)?.ok_or_else(|| Error::Foreign(self.name.into())).map(Some)
     }
 }
@@ -82,8 +93,11 @@ impl Remote for GitRef<'_> {
     }
 
     fn push(&self, commit: &str) -> Result<Pushed> {
+        self.target.check_unchanged()?;
+        self.has_pushed.set(true);
+        let remote = &self.target.remote;
         self.git
-            .push(self.remote, commit, self.name)
-            .map_err(|fault| Error::on_the_way(self.remote, fault))
+            .push(remote, commit, self.name)
+            .map_err(|fault| Error::in_push(remote, self.name, fault))
     }
 }

@@ -22,6 +22,8 @@ pub struct Report {
     pub conflicts: Vec<Card>,
     /// Every file that is, whichever cycle found it.
     pub set_aside: Vec<SetAside>,
+    /// For each attachment whose bytes could not be sent, what is wrong with it.
+    pub lost_attachments: Vec<String>,
     pub warnings: Vec<String>,
 }
 

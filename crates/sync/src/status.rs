@@ -1,17 +1,22 @@
 //! How sync stands, as any process can tell from the board.
 
+use dostuff_config::Setting;
+use dostuff_git::plumbing::Fault;
 use dostuff_model::{Face, Guid, Time};
-use dostuff_store::{NewNumber, Reader, Setting, Writer, now};
+use dostuff_store::{Board, NewNumber, Reader, now};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::cycle::Trigger;
 use crate::log::Progress;
-use crate::{Report, Result, SetAside};
+use crate::{Destination, Error, JoinRequest, Report, Result, SetAside};
 
 const LISTED: u32 = 1_000;
 const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
+/// The memo with the time of the last explicit sync that succeeded.
+pub(crate) const EXPLICIT_SUCCESS: &str = "explicit success";
 
-/// How the latest cycles went.
+/// How the latest cycles went, whichever process ran them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Last {
@@ -20,6 +25,8 @@ pub struct Last {
     /// In a row.
     pub failures: u32,
     pub error: Option<Trouble>,
+    /// What a person has to agree to, when that is the error.
+    pub join: Option<JoinRequest>,
     pub bridged: bool,
     pub warnings: Vec<String>,
 }
@@ -31,6 +38,13 @@ pub struct Trouble {
     pub hint: Option<String>,
 }
 
+impl std::fmt::Display for Trouble {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the last sync failed: {}", self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "; {hint}"))
+    }
+}
+
 impl Last {
     const KEY: &str = "last";
 
@@ -39,34 +53,55 @@ impl Last {
     }
 
     pub(crate) fn record(
-        board: &mut Writer,
+        board: &mut Board,
         outcome: &Result<Report>,
+        trigger: Trigger,
     ) -> dostuff_store::Result<()> {
-        let last = Self::load(board)?.after(outcome);
-        board.set_memo(Self::KEY, &last)
+        if !board.exists() || matches!(outcome, Err(Error::Git(Fault::Stopped))) {
+            return Ok(());
+        }
+        // A board that was offered to a remote, and never joined, is not a board that fails.
+        if matches!(outcome, Err(Error::NotJoined(_))) && !board.read(is_in_use)? {
+            return board.write(|board| board.set_memo(Self::KEY, &Self::default()));
+        }
+        board.write(|board| {
+            let last = Self::load(board)?.after(outcome);
+            if trigger == Trigger::Explicit && outcome.is_ok() {
+                board.set_memo(EXPLICIT_SUCCESS, &last.synced_at)?;
+            }
+            board.set_memo(Self::KEY, &last)
+        })
     }
 
     pub fn after(self, outcome: &Result<Report>) -> Self {
         let tried_at = Some(now());
         match outcome {
-            Ok(report) => Self {
-                tried_at,
-                synced_at: tried_at,
-                bridged: report.bridged.is_some(),
-                warnings: report.warnings.clone(),
-                ..Self::default()
-            },
+            Ok(report) => {
+                let lost = report.lost_attachments.iter();
+                let lost = lost.map(|cause| format!("{cause}, so it is not sent; attach it again"));
+                Self {
+                    tried_at,
+                    synced_at: tried_at,
+                    bridged: report.bridged.is_some(),
+                    warnings: report.warnings.iter().cloned().chain(lost).collect(),
+                    ..Self::default()
+                }
+            }
             Err(error) => {
                 let problem = error.problem(Face::Web);
-                let error = Trouble {
-                    code: problem.code.into(),
-                    message: problem.message,
-                    hint: problem.hint,
-                };
                 Self {
                     tried_at,
                     failures: self.failures.saturating_add(1),
-                    error: Some(error),
+                    error: Some(Trouble {
+                        code: problem.code.into(),
+                        message: problem.message,
+                        hint: problem.hint,
+                    }),
+                    join: if let Error::NotJoined(request) = error {
+                        Some(*request.clone())
+                    } else {
+                        None
+                    },
                     ..self
                 }
             }
@@ -81,6 +116,8 @@ pub struct SyncStatus {
     pub enabled: bool,
     pub in_repository: bool,
     pub remote: String,
+    /// Where the board is joined.
+    pub url: Option<String>,
     #[serde(flatten)]
     pub last: Last,
     /// The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
@@ -92,12 +129,17 @@ pub struct SyncStatus {
 
 impl SyncStatus {
     pub fn of(board: &Reader) -> dostuff_store::Result<Self> {
-        let (settings, last) = (board.settings()?, Last::load(board)?);
+        let settings = board.settings()?;
+        let mut last = Last::load(board)?;
+        if let Some(request) = &mut last.join {
+            request.tickets = board.ticket_count()?;
+        }
         let enabled = settings.flag(Setting::SyncEnabled);
         let in_use = enabled || last.tried_at.is_some();
         Ok(Self {
             enabled,
-            in_repository: board.workspace.git_dir.is_some(),
+            in_repository: board.workspace.repository.is_some(),
+            url: board.joined::<Destination>()?.map(|joined| joined.url),
             remote: settings.text(Setting::SyncRemote).into(),
             last,
             unpushed: if in_use { board.unsent(i64::MAX, Some(LISTED))? } else { Vec::new() },
@@ -110,4 +152,30 @@ impl SyncStatus {
 /// Sync is on, and has something to push.
 pub fn has_unpushed(board: &Reader) -> dostuff_store::Result<bool> {
     Ok(board.settings()?.flag(Setting::SyncEnabled) && !board.unsent(i64::MAX, Some(1))?.is_empty())
+}
+
+/// Why the last cycle failed, if it did, on a board that is meant to sync.
+pub fn standing_failure(board: &Reader) -> dostuff_store::Result<Option<Trouble>> {
+    match Last::load(board)?.error {
+        Some(trouble) if is_in_use(board)? => Ok(Some(trouble)),
+        _ => Ok(None),
+    }
+}
+
+fn is_in_use(board: &Reader) -> dostuff_store::Result<bool> {
+    Ok(board.is_joined()?
+        || Progress::load(board)?.seen.is_some()
+        || board.settings()?.flag(Setting::SyncEnabled))
+}
+
+/// For a fresh clone, whose team may well have a board on the remote. It asks the remote nothing.
+pub fn advice_for_empty_board(board: &mut Board) -> Option<String> {
+    let is_fresh =
+        board.read(|board| Ok(!board.has_tickets()? && Last::load(board)?.synced_at.is_none()));
+    if !is_fresh.ok()? {
+        return None;
+    }
+    let remote = board.settings().ok()?.text(Setting::SyncRemote).trim().to_owned();
+    let has_remote = board.workspace().git().ok()??.remotes().contains(&remote);
+    has_remote.then(|| format!("This clone has never synced. If {remote} has a board, `dostuff sync` brings its tickets."))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use dostuff_formats::{archive, dostuff, markdown, table};
 use dostuff_model::Refusal;
-use dostuff_store::{Error, Query, Reader, Result, Shelf, Sort, now};
+use dostuff_store::{Error, FileCheck, Query, Reader, Result, Shelf, Sort, now};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Format {
@@ -50,8 +50,30 @@ impl std::str::FromStr for Format {
     }
 }
 
-/// Gives the number of tickets outside the trash, or why `out` would not take them.
-pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io::Result<usize>> {
+pub struct Exported {
+    /// The tickets outside the trash.
+    pub count: usize,
+    /// The attachments that an archive lacks because their bytes are damaged or gone.
+    lost: Vec<FileCheck>,
+}
+
+impl Exported {
+    /// Refuses to call an archive whole if it is not.
+    pub fn check_whole(&self) -> Result<(), Refusal> {
+        let Some(first) = self.lost.first() else { return Ok(()) };
+        let others = match self.lost.len() - 1 {
+            0 => String::new(),
+            count => format!(" (and {count} more)"),
+        };
+        Err(Refusal::invalid(
+            format!("the archive is not whole: the attachment {first}{others}"),
+            "attach the original again, or detach it, then export again; `dostuff doctor` lists each",
+        ))
+    }
+}
+
+/// The inner error says why `out` would not take the export.
+pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io::Result<Exported>> {
     let sort = match format {
         Format::Json | Format::Archive => Sort::Newest,
         Format::Csv => Sort::Number,
@@ -61,27 +83,34 @@ pub fn export(board: &Reader, format: Format, out: &mut dyn Write) -> Result<io:
     let (live, archived) = (shelf(Shelf::Board)?, shelf(Shelf::Archive)?);
     let count = live.len() + archived.len();
     let tickets = &mut live.chain(archived);
+    let mut unreadable = Vec::new();
     let written = match format {
         Format::Json => {
             dostuff::write(out, now(), &board.projects()?, tickets, &mut shelf(Shelf::Trash)?)
         }
         Format::Csv => table::write(out, tickets),
         Format::Markdown => markdown::write(out, &board.workspace.name(), tickets),
-        Format::Archive => back_up(board, out),
+        Format::Archive => back_up(board, out, &mut unreadable),
     };
     match written {
         Err(Error::Io(error)) => Ok(Err(error)),
-        written => written.map(|()| out.flush().map(|()| count)),
+        Err(other) => Err(other),
+        Ok(()) => {
+            let lost = board.lost_attachments(&unreadable)?;
+            Ok(out.flush().map(|()| Exported { count, lost }))
+        }
     }
 }
 
-fn back_up(board: &Reader, out: &mut dyn Write) -> Result<()> {
+/// Adds to `unreadable` the hash of each attachment that it had to leave out.
+fn back_up(board: &Reader, out: &mut dyn Write, unreadable: &mut Vec<String>) -> Result<()> {
     let mut archive = archive::Writer::new(out)?;
     let all = [0, board.mark()?];
     board.replay(all, |run| Ok(archive.add_log(&run)?))?;
     for hash in board.files(all)? {
-        if let Some(bytes) = board.workspace.blob(&hash)? {
-            archive.add_file(&bytes)?;
+        match board.blobs().read(&hash)? {
+            Some(bytes) => archive.add_file(&bytes)?,
+            None => unreadable.push(hash),
         }
     }
     Ok(archive.finish()?)

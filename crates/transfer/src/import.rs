@@ -58,6 +58,10 @@ impl<'a> Import<'a> {
     }
 
     pub(crate) fn within(&self, writer: &mut Writer, source: Source) -> Result<Imported> {
+        // An import skips the rules, and from a joined board it would reach every clone.
+        if writer.is_joined()? && !writer.has_tickets()? {
+            check_person(self.actor, "import into a board that is joined to a remote")?;
+        }
         match source {
             Source::Tickets(reading) => self.take(writer, *reading),
             Source::Archive(mut archive) => Ok(Imported {

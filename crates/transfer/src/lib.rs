@@ -7,5 +7,5 @@ mod export;
 mod import;
 pub mod takeover;
 
-pub use export::{Format, export};
+pub use export::{Exported, Format, export};
 pub use import::{Import, Imported};

@@ -5,10 +5,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use dostuff_config::{BESIDE_CODE, Workspace, absolute_folder};
 use dostuff_formats::Options;
 use dostuff_formats::{dostuff, taskboard};
 use dostuff_model::{Actor, Face};
-use dostuff_store::{BESIDE_CODE, Board, Reader, Result, Workspace, now};
+use dostuff_store::{Board, Reader, Result, now};
 
 use crate::{Import, Imported};
 
@@ -66,11 +67,10 @@ fn boards_among(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = 
 
 /// The nearest first.
 fn near(workspace: &Workspace, start: &Path) -> Vec<PathBuf> {
-    let start = Workspace::folder(start).ok().filter(|start| start.starts_with(&workspace.root));
+    let start = absolute_folder(start).ok().filter(|start| start.starts_with(&workspace.root));
     let start = start.unwrap_or_else(|| workspace.root.clone());
     let above = start.ancestors().take_while(|dir| dir.starts_with(&workspace.root));
-    let main =
-        workspace.git_dir.as_deref().filter(|dir| dir.ends_with(".git")).and_then(Path::parent);
+    let main = workspace.repository.as_ref().and_then(|repository| repository.main.as_deref());
     let main = main.filter(|main| *main != workspace.root);
     let beside_code = above.chain(main).map(|dir| dir.join(BESIDE_CODE));
     boards_among([workspace.storage.clone()].into_iter().chain(beside_code)).collect()

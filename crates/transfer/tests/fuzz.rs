@@ -9,9 +9,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use dostuff_config::{Inputs, Workspace};
 use dostuff_formats::{Options, Source, read, read_bytes};
 use dostuff_model::{Actor, Refusal, hash_of};
-use dostuff_store::{Board, Error, Workspace};
+use dostuff_store::{Board, Error};
 use dostuff_transfer::{Format, Import, export};
 use fastrand::Rng;
 
@@ -58,7 +59,10 @@ fn damage(mut bytes: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
 }
 
 fn board(folder: &Path) -> Board {
-    Board::in_memory(Workspace::find(folder, Some(&folder.join("board"))).unwrap()).unwrap()
+    Board::in_memory(
+        Workspace::find(&Inputs::new(folder).with_storage(&folder.join("board"))).unwrap(),
+    )
+    .unwrap()
 }
 
 /// Whether it was imported.

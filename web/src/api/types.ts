@@ -74,7 +74,11 @@ export type Claim = { agent: string,
 /**
  * Whose claim this one ended.
  */
-takenFrom: string | null, at: Time,
+takenFrom: string | null,
+/**
+ * The lease that it was taken with. A claim without one follows the board's setting.
+ */
+leaseMillis?: number, at: Time,
 /**
  * The holder's last write, or the last decision that it waited for.
  */
@@ -140,7 +144,18 @@ item: string | null, from: string | null, to: string | null, };
  */
 export type DeltaField = "created" | "imported" | "id" | "project" | "title" | "description" | "verifyCriteria" | "type" | "priority" | "status" | "blocked" | "request" | "decision" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "trashed" | "tag" | "task" | "tick" | "link" | "note" | "commit" | "attachment" | "alias" | "name" | "prefix" | "policy" | "path" | "claim" | "proposal" | "ruling";
 
-export type Destination = { url: string, pushUrls: Array<string>, logRef: string, bridgeRef: string, };
+/**
+ * Everything that decides where a board is sent. No URL here holds a password.
+ */
+export type Destination = { url: string,
+/**
+ * Usually just `url`.
+ */
+pushUrls: Array<string>, logRef: string,
+/**
+ * DoStuff's ref, which is bridged where the remote has it.
+ */
+bridgeRef: string, };
 
 export type Detail = { ticket: Ticket,
 /**
@@ -226,7 +241,22 @@ source: string, skipped: Array<Remark>, repaired: Array<Remark>, dryRun: boolean
  */
 command: GroupId | null, added: number, updated: number, unchanged: number, trashed: number, renumbered: Array<Renumbered>, warnings: Array<string>, notes: number, tasks: number, links: number, attachments: number, };
 
-export type JoinRequest = { destination: Destination, tickets: number, remoteHasBoard: boolean, previousUrl: string | null, };
+/**
+ * What a person needs to know in order to say yes.
+ */
+export type JoinRequest = { destination: Destination,
+/**
+ * How many would be sent, each with its whole history. The archive and the trash count.
+ */
+tickets: number,
+/**
+ * The two boards would be merged for good.
+ */
+remoteHasBoard: boolean,
+/**
+ * Where the board is joined now.
+ */
+previousUrl: string | null, };
 
 /**
  * A link as it is stored, on the ticket that it starts from.
@@ -387,7 +417,11 @@ export type SyncStatus = {
 /**
  * The setting: servers sync by themselves.
  */
-enabled: boolean, inRepository: boolean, remote: string, url: string | null, join: JoinRequest | null,
+enabled: boolean, inRepository: boolean, remote: string,
+/**
+ * Where the board is joined.
+ */
+url: string | null,
 /**
  * The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
  */
@@ -399,7 +433,11 @@ renumbered: Array<NewNumber>, triedAt: Time | null, syncedAt: Time | null,
 /**
  * In a row.
  */
-failures: number, error: Trouble | null, bridged: boolean, warnings: Array<string>, };
+failures: number, error: Trouble | null,
+/**
+ * What a person has to agree to, when that is the error.
+ */
+join: JoinRequest | null, bridged: boolean, warnings: Array<string>, };
 
 export type TagUse = { name: string, count: number, };
 

@@ -2,9 +2,8 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
 use super::report::{Row, Unit};
 use super::sample::Sample;
@@ -23,13 +22,15 @@ pub fn measure(site: &Site, sample: Sample) -> Result<Vec<Row>> {
         millis(|| output(site.dostuff().args(["note", &ticket, "Tests pass"])))
     };
 
-    let mut first_push = site.dostuff().arg("sync").stdout(Stdio::null()).spawn()?;
     let mut writes = Vec::new();
-    while first_push.try_wait()?.is_none() {
-        writes.push(note()?);
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    ensure!(first_push.wait()?.success(), "the first sync failed");
+    std::thread::scope(|scope| {
+        let first_push = scope.spawn(|| site.join_remote(&site.repository));
+        while !first_push.is_finished() {
+            writes.push(note()?);
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        first_push.join().map_err(|_| anyhow!("the first sync panicked"))?
+    })?;
     sync(&site.repository)?;
 
     let mut first_pulls = Vec::new();

@@ -71,6 +71,9 @@ impl Arena<'_> {
 fn make_clone(site: &Site, remote: &Path, name: &str) -> Result<Clone> {
     let folder = site.repository.with_file_name(name);
     output(site.git().args(["clone", "--quiet"]).args([remote, &folder]))?;
+    // A board with nothing in it is not asked to start a log.
+    output(site.dostuff_in(&folder).args(["new", &format!("First in {name}")]))?;
+    site.join_remote(&folder)?;
     std::fs::create_dir(folder.join(".vscode"))?;
     std::fs::write(folder.join(".vscode/settings.json"), SETTINGS)?;
     let (steady, port) = Process::serve(&mut site.dostuff_in(&folder))?;

@@ -69,7 +69,7 @@ fn connections(site: &Site, server: &Process, port: u16, in_full: bool) -> Resul
     if in_full {
         stalled
             .iter_mut()
-            .try_for_each(|client| client.0.read_to_end(&mut Vec::new()).map(drop))?;
+            .try_for_each(|client| client.stream.read_to_end(&mut Vec::new()).map(drop))?;
         println!("The server hung up on each stalled one within {:.0?}", start.elapsed());
     }
     drop((listeners, stalled));
@@ -129,13 +129,14 @@ fn limits(site: &Site, port: u16, in_full: bool) -> Result<()> {
     fs::remove_file(&path)?;
 
     // More than a batch may hold, in one sync.
+    let [remote, copy] = ["large", "copy"].map(|name| site.repository.with_file_name(name));
+    output(site.git().args(["init", "--quiet", "--bare"]).arg(&remote))?;
+    output(site.git().args(["remote", "add", "origin"]).arg(&remote))?;
+    site.join_remote(&site.repository)?;
     fs::write(&path, "x".repeat(1_000_000))?;
     for _ in 0..70 {
         output(capped(site, LARGE_CAP_MIB).args(["note", "1", "-"]).stdin(File::open(&path)?))?;
     }
-    let [remote, copy] = ["large", "copy"].map(|name| site.repository.with_file_name(name));
-    output(site.git().args(["init", "--quiet", "--bare"]).arg(&remote))?;
-    output(site.git().args(["remote", "add", "origin"]).arg(&remote))?;
     output(site.git().args(["clone", "--quiet"]).args([&remote, &copy]))?;
     let mut sizes = Vec::new();
     for folder in [&site.repository, &copy] {

@@ -46,7 +46,7 @@ pub fn run(app: &App, args: Args) -> Result {
     };
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
     let applied =
-        app.write(&mut board, |writer| writer.attach(&app.actor, &args.ticket, &files))?;
+        app.write(&mut board, |writer, actor| writer.attach(actor, &args.ticket, &files))?;
     app.report(&mut board, &applied, |card| {
         format!("Attached {} to {}", counted(files.len(), "file"), card.id)
     })

@@ -1,9 +1,10 @@
+use dostuff_config::{Inputs, Workspace};
 use dostuff_server::mcp::{self, Caller, wait};
 
 use crate::app::App;
 use crate::error::{Error, Result};
+use crate::input;
 use crate::output::Out;
-use crate::{input, terminal};
 
 /// Call an MCP tool, with no server and an agent's rights
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub struct Args {
     /// Its arguments; - reads stdin
     #[arg(value_name = "JSON", default_value = "{}")]
     arguments: String,
-    /// A second call with this key within ten minutes repeats the first one's reply
+    /// The same call with this key within ten minutes repeats the first one's reply
     #[arg(long, value_name = "KEY")]
     idempotency_key: Option<String>,
 }
@@ -28,13 +29,12 @@ pub fn run(app: &App, args: Args) -> Result {
             "give an object, such as '{\"query\": \"42\"}'",
         )
     })?;
-    let caller = Caller {
-        agent: app.globals.agent.clone().or_else(terminal::agent_name),
-        idempotency_key: args.idempotency_key,
-    };
+    let caller = Caller { idempotency_key: args.idempotency_key, ..app.mcp_caller() };
+    let workspace =
+        Workspace::find(&Inputs { caller: dostuff_config::Caller::Agent, ..app.inputs() })?;
     let deadline = wait::deadline(&args.tool, &arguments);
     let reply = wait::until(
-        &mut app.board()?,
+        &mut app.board_of(workspace)?,
         |board| mcp::call(board, &caller, &args.tool, &arguments),
         |reply| deadline.is_some() && reply.as_deref().is_ok_and(wait::says_pending),
         || deadline.is_none_or(|deadline| std::time::Instant::now() >= deadline),

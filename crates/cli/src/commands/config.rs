@@ -1,16 +1,20 @@
-use dostuff_store::{Setting, Settings, Source};
+use std::path::Path;
+
+use dostuff_config::{Setting, Settings, Source, Workspace};
+use dostuff_model::check_person;
 use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::error::Result;
 use crate::fields::named;
+use crate::input;
 use crate::output::style::{DIM, PLAIN, STRONG};
 use crate::output::{self, Cell, Out};
-use crate::{input, terminal};
 
 /// Show or change the board's settings
 ///
-/// A DOSTUFF_* variable wins over .vscode/settings.json, which wins over what is set here.
+/// A DOSTUFF_* variable wins over .vscode/settings.json, which wins over what is set here. But your
+/// own "off" for sync always holds, and so does the storagePath that you set here.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  dostuff config\n  dostuff config set activeLaneCap 10")]
 pub struct Args {
@@ -50,25 +54,23 @@ enum Action {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let mut board = app.board()?;
     let (setting, change) = match args.action {
-        None | Some(Action::List) => return list(app, &board.settings()?),
+        None | Some(Action::List) => return list(app, &app.board()?.settings()?),
         Some(Action::Get { key }) => (key, None),
-        Some(Action::Set { key, value }) => {
-            (key, Some(Some(key.parse(&input::text(Some(value), None)?.unwrap_or_default())?)))
-        }
+        Some(Action::Set { key, value }) => (
+            key,
+            Some(Some(key.parse(&input::replacement(Some(value), None)?.unwrap_or_default())?)),
+        ),
         Some(Action::Unset { key }) => (key, Some(None)),
     };
-    if let Some(value) = &change {
-        board
-            .rehearse(|writer| writer.configure(&app.actor, setting, value.as_ref()))
-            .map_err(|error| app.explain(error))?;
-        terminal::confirm(&[format!("change the setting {}", setting.key())])?;
-        board.write(|writer| writer.configure(&app.actor, setting, value.as_ref()))?;
-    }
-    let settings = board.settings()?;
-    if change.is_some() && !matches!(settings.source(setting), Source::Board | Source::Default) {
-        output::warn(&format!("{} overrides the board's value", settings.source(setting)));
+    let settings = match &change {
+        None => app.board()?.settings()?,
+        Some(value) if setting == Setting::StoragePath => choose_storage(app, value.as_ref())?,
+        Some(value) => store(app, setting, value.as_ref())?,
+    };
+    let source = settings.source(setting);
+    if change.is_some() && !matches!(source, Source::Board | Source::Clone | Source::Default) {
+        output::warn(&format!("{source} overrides the board's value"));
     }
     let mut out = Out::new();
     if app.globals.json {
@@ -76,6 +78,32 @@ pub fn run(app: &App, args: Args) -> Result {
     }
     output::lines(&plain(settings.value(setting))).try_for_each(|line| out.line(line))?;
     out.finish()
+}
+
+fn store(app: &App, setting: Setting, value: Option<&Value>) -> Result<Settings> {
+    let mut board = app.board()?;
+    let actor = app.authorize_on(&mut board, |board, actor| {
+        board.rehearse(|writer| writer.configure(actor, setting, value))?;
+        Ok(vec![format!("change the setting {}", setting.key())])
+    })?;
+    board
+        .write(|writer| writer.configure(&actor, setting, value))
+        .map_err(|error| app.explain(error))?;
+    Ok(board.settings()?)
+}
+
+/// No board is opened first, since where it is may be the very thing that is not agreed yet.
+fn choose_storage(app: &App, value: Option<&Value>) -> Result<Settings> {
+    let path = value.and_then(Value::as_str).filter(|path| !path.trim().is_empty());
+    let effect = match path {
+        Some(path) => format!("use the board in {path} for this clone, and move no tickets there"),
+        None => "let the settings files say where this clone's board is".into(),
+    };
+    let actor = app.authorize(&[effect])?;
+    check_person(&actor, "choose where the board is kept")
+        .map_err(|refusal| app.explain(refusal))?;
+    Workspace::choose_storage(&app.inputs(), path.map(Path::new))?;
+    Ok(Workspace::settings_without_board(&app.inputs())?)
 }
 
 fn plain(value: &Value) -> String {

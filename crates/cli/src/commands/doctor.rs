@@ -1,7 +1,9 @@
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use crate::app::App;
-use crate::doctor::{Finding, Level, board, clients};
+use crate::doctor::{Finding, Level, board, clients, restore};
 use crate::error::{Error, Result};
 use crate::output::style::{ACCENT, BAD, GOOD, STRONG, WARN};
 use crate::output::{Out, counted, one_line};
@@ -11,15 +13,23 @@ use crate::output::{Out, counted, one_line};
 /// It reads the database, compares the tables with the log and each attachment with its hash, and
 /// looks at the project's MCP configs and the skill. It exits with 1 on a fault.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dostuff doctor\n  dostuff doctor --rebuild")]
+#[command(
+    after_help = "Examples:\n  dostuff doctor\n  dostuff doctor --rebuild\n  dostuff doctor --restore backup.zip"
+)]
 pub struct Args {
     /// First make the tables and the search index again from the log
     #[arg(long)]
     rebuild: bool,
+    /// First replace the board with a backup: an archive, an export, or a copy of board.db or its folder
+    #[arg(long, value_name = "BACKUP", conflicts_with = "rebuild")]
+    restore: Option<PathBuf>,
 }
 
 pub fn run(app: &App, args: Args) -> Result {
     let workspace = app.workspace()?;
+    if let Some(backup) = &args.restore {
+        restore::run(app, &workspace, backup)?;
+    }
     let rebuilt = args.rebuild && rebuild(app)?;
     let mut findings = board::examine(&workspace);
     findings.extend(clients::examine(&workspace.root));

@@ -84,7 +84,14 @@ pub fn run(app: &App, args: Args) -> Result {
             let old =
                 app.board()?.read(|board| board.ticket(&board.resolve(ticket)?.guid))?.description;
             let expect = Some(Expect { description: Some(old.clone()), ..Expect::default() });
-            input::edit(&old, |text| save(Patch { description: Some(text), expect, ..patch }))
+            input::edit(&old, |text| {
+                let text = if old.is_empty() {
+                    text
+                } else {
+                    input::not_empty(text, "the editor's file")?
+                };
+                save(Patch { description: Some(text), expect, ..patch })
+            })
         }
         _ => Err(Error::usage(
             "there is nothing to change",

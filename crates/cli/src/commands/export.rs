@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use dostuff_store::Board;
-use dostuff_transfer::Format;
+use dostuff_transfer::{Exported, Format};
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -62,21 +62,26 @@ pub fn run(app: &App, args: Args) -> Result {
             "export to another path",
         ));
     }
-    let count = if path.exists() && !path.is_file() {
+    let exported = if path.exists() && !path.is_file() {
         write(&mut board, format, File::create(&path).map_err(failed)?)?.map_err(failed)?
     } else {
         // An earlier export stays whole until this one is.
         let mut scratch = tempfile::Builder::new()
             .make_in(target.with_file_name(""), |path| File::create_new(path))
             .map_err(failed)?;
-        let count = write(&mut board, format, scratch.as_file_mut())?.map_err(failed)?;
+        let exported = write(&mut board, format, scratch.as_file_mut())?.map_err(failed)?;
+        if target.exists() {
+            exported.check_whole()?;
+        }
         scratch
             .as_file()
             .sync_all()
             .and_then(|()| Ok(scratch.persist(&target)?))
             .map_err(failed)?;
-        count
+        exported
     };
+    exported.check_whole()?;
+    let count = exported.count;
     let mut out = Out::new();
     if app.globals.json {
         return out.json(&serde_json::json!({ "count": count, "path": path.to_string_lossy() }));
@@ -88,7 +93,7 @@ pub fn run(app: &App, args: Args) -> Result {
 fn to_stdout(board: &mut Board, format: Format) -> Result {
     let mut out = io::stdout().lock();
     if format == Format::Json || !out.is_terminal() {
-        return Ok(write(board, format, out)?.map(drop)?);
+        return Ok(write(board, format, out)??.check_whole()?);
     }
     if format == Format::Archive {
         return Err(Error::usage(
@@ -102,8 +107,8 @@ fn to_stdout(board: &mut Board, format: Format) -> Result {
         .try_for_each(|line| writeln!(out, "{line}"))?)
 }
 
-/// Gives the number of tickets outside the trash, or else how `out` failed.
-fn write(board: &mut Board, format: Format, out: impl Write) -> Result<io::Result<usize>> {
+/// The inner error says how `out` failed.
+fn write(board: &mut Board, format: Format, out: impl Write) -> Result<io::Result<Exported>> {
     let out = BufWriter::with_capacity(1 << 16, out);
     let out: &mut dyn Write = if format == Format::Json { &mut Escaped(out) } else { &mut { out } };
     Ok(board.read(|board| dostuff_transfer::export(board, format, out))?)

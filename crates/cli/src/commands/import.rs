@@ -8,8 +8,8 @@ use dostuff_transfer::{Import, Imported, takeover};
 
 use crate::app::App;
 use crate::error::Result;
+use crate::input;
 use crate::output::{self, Out, counted, one_line};
-use crate::{input, terminal};
 
 /// Bring in a board from DoStuff, Taskboard, beads, Backlog.md, GitHub, CSV or an export
 ///
@@ -46,17 +46,20 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut board = if folder.is_some() { Board::open(app.workspace()?)? } else { app.board()? };
 
     let mode = if args.replace { ImportMode::Replace } else { ImportMode::Merge };
-    let import =
-        Import { actor: &app.actor, mode, dry_run: args.dry_run, progress: &show_progress };
-    if app.actor.is_person() && !args.dry_run {
-        let mut effects = import.weigh(&mut board, &mut source)?;
-        // A ticket's time of creation cannot be mended by importing again.
-        if let count @ 1.. = source.ambiguous_dates() {
-            let dates = counted(count, "date");
-            effects.push(format!("leave out {dates} like 3/4/2026 (give --dates day-first or month-first to keep them)"));
-        }
-        terminal::confirm(&effects)?;
-    }
+    let actor = if args.dry_run {
+        app.presumed_actor()
+    } else {
+        app.authorize_on(&mut board, |board, actor| {
+            let mut effects = Import { mode, ..Import::by(actor) }.weigh(board, &mut source)?;
+            // A ticket's time of creation cannot be mended by importing again.
+            if let count @ 1.. = source.ambiguous_dates() {
+                let dates = counted(count, "date");
+                effects.push(format!("leave out {dates} like 3/4/2026 (give --dates day-first or month-first to keep them)"));
+            }
+            Ok(effects)
+        })?
+    };
+    let import = Import { actor: &actor, mode, dry_run: args.dry_run, progress: &show_progress };
     let imported = import.run(&mut board, source).map_err(|error| app.explain(error))?;
     if let Some(folder) = folder.filter(|_| !args.dry_run) {
         takeover::settle(&mut board, folder)?;

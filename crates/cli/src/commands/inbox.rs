@@ -2,7 +2,7 @@ use dostuff_git::{Evidence, Git};
 use dostuff_model::{Delta, DeltaField, Detail, Request, Target, Ticket, unreviewed};
 use dostuff_store::{Query, Sort};
 
-use crate::app::{App, mention_unpushed};
+use crate::app::{App, explain_missing_board, remind_of_sync};
 use crate::error::Result;
 use crate::filters;
 use crate::output::style::{ACCENT, BAD, DIM, STRONG, paint};
@@ -28,7 +28,11 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
             |detail: Detail| Ok((unreviewed(&board.history(&detail.ticket.guid)?), detail));
         board.details(&query)?.map(|detail| with_changes(detail?)).collect()
     })?;
-    let (git, mut out) = (board.workspace().git_dir.as_deref().map(Git::new), Out::new());
+    let git = board.workspace().git().unwrap_or_else(|refusal| {
+        output::warn(&format!("commits are not shown: {refusal}"));
+        None
+    });
+    let mut out = Out::new();
     for (changes, Detail { ticket, proposals, conflicts, .. }) in &waiting {
         out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
         if let Some(request) = ticket.awaiting() {
@@ -51,10 +55,10 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
             "Keep a value with `dostuff settle ID VALUE`, or edit the field to write a third.",
         );
     }
-    if waiting.is_empty() {
+    if waiting.is_empty() && !explain_missing_board(&mut board) {
         output::aside("Nothing awaits a decision.");
     }
-    mention_unpushed(&mut board);
+    remind_of_sync(&mut board);
     Ok(())
 }
 

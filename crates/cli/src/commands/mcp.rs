@@ -1,9 +1,9 @@
-use dostuff_server::mcp::{Caller, stdio};
+use dostuff_config::{Caller, Inputs, absolute_folder};
+use dostuff_server::mcp::stdio;
 
 use crate::app::App;
 use crate::error::Result;
 use crate::serving::SyncFlag;
-use crate::terminal;
 
 /// Serve MCP over stdio, for an agent's client to start
 #[derive(clap::Args)]
@@ -14,14 +14,8 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let caller = Caller {
-        agent: app.globals.agent.clone().or_else(terminal::agent_name),
-        idempotency_key: None,
-    };
-    Ok(stdio::serve(
-        app.workspace()?,
-        app.globals.workspace.is_some(),
-        !args.sync.no_sync,
-        &caller,
-    )?)
+    let inputs =
+        Inputs { folder: absolute_folder(app.folder())?, caller: Caller::Agent, ..app.inputs() };
+    let is_named = app.globals.workspace.is_some();
+    Ok(stdio::serve(inputs, is_named, !args.sync.no_sync, app.mcp_caller())?)
 }

@@ -1,4 +1,4 @@
-use dostuff_model::{Command, LinkTo, Patch, Relation};
+use dostuff_model::{Command, LinkTo, Patch, Relation, Status};
 
 use crate::app::App;
 use crate::error::Result;
@@ -31,8 +31,11 @@ pub fn run(app: &App, args: Args) -> Result {
     let patch = Patch {
         title: args.title.or(args.title_flag),
         add_links: some(parent.into_iter().collect()),
-        ..args.fields.patch(&None)?
+        ..args.fields.for_new_ticket()?
     };
+    if !patch.status.is_some_and(Status::is_finished) {
+        app.ask_about_storage()?;
+    }
     let file = |patch| {
         app.apply(&Command::Create { patch }, |card| {
             format!("Filed {} in {}", card.id, card.status)

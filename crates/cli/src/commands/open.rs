@@ -22,12 +22,16 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
+    app.ask_about_storage()?;
+    // Any other failure to find the board comes before the question.
+    app.workspace()?;
+    let is_person = app.authorize(&[])?.is_person();
     let mut board = app.open(app.workspace()?)?;
     let workspace = board.workspace().clone();
     let path = workspace.as_reported(&board.settings()?).root;
     let show = |port| -> Result {
         // An agent may open the board for its user, but must not see the link that signs in.
-        let url = if app.actor.is_person() {
+        let url = if is_person {
             serving::sign_in_link(&workspace, port)?
         } else {
             serving::address(port)

@@ -71,7 +71,7 @@ pub fn run(app: &App, args: Args) -> Result {
             (Command::EditProject { project, name, policy }, Some(guid))
         }
     };
-    app.write(&mut board, |writer| writer.apply(&app.actor, &command))?;
+    app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
     let projects = board.read(|board| board.projects())?;
     let Some(project) = projects
         .iter()

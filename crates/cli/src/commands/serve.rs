@@ -1,4 +1,5 @@
-use dostuff_store::{Board, Setting, Source, Workspace};
+use dostuff_config::{Caller, Inputs, Setting, Source, Workspace};
+use dostuff_store::Board;
 use serde_json::json;
 
 use crate::app::App;
@@ -38,8 +39,8 @@ pub struct Args {
 
 pub fn run(app: &App, args: Args) -> Result {
     // The workspace is the folder named, even when the board is that of a repository above it.
-    let mut workspace = app.workspace()?;
-    workspace.root = Workspace::folder(app.folder())?;
+    let mut workspace = Workspace::find(&Inputs { caller: Caller::Server, ..app.inputs() })?;
+    workspace.root = workspace.inputs.folder.clone();
     let root = workspace.root.to_string_lossy().into_owned();
 
     if args.print_config {

@@ -1,6 +1,6 @@
 use dostuff_formats::dostuff::Issue;
 
-use crate::app::{App, mention_unpushed};
+use crate::app::{App, explain_missing_board, remind_of_sync};
 use crate::error::Result;
 use crate::output::{self, Out};
 
@@ -14,12 +14,16 @@ pub struct Args {
 
 pub fn run(app: &App, args: Args) -> Result {
     let mut board = app.board()?;
-    let (detail, projects) = board
-        .read(|board| Ok((board.detail(&board.find(&args.ticket)?.guid)?, board.projects()?)))?;
+    let found =
+        board.read(|board| Ok((board.detail(&board.find(&args.ticket)?.guid)?, board.projects()?)));
+    if found.is_err() && !app.globals.json {
+        explain_missing_board(&mut board);
+    }
+    let (detail, projects) = found?;
     let mut out = Out::new();
     if app.globals.json {
         return out.json(&serde_json::json!({ "ticket": Issue::new(&detail, &projects) }));
     }
     output::ticket(&mut out, &detail, &projects)?;
-    out.finish().map(|()| mention_unpushed(&mut board))
+    out.finish().map(|()| remind_of_sync(&mut board))
 }

@@ -1,15 +1,23 @@
 use std::io::IsTerminal;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use dostuff_sync::{Flow, Manner, Report};
+use dostuff_store::Board;
+use dostuff_sync::{Flow, JoinRequest, Report, SyncOptions};
 
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::style::{ACCENT, WARN, paint};
 use crate::output::{self, Out, counted, one_line};
+use crate::terminal;
+
+/// A sync that takes longer than this says that it is still at work.
+const QUIET_FOR: Duration = Duration::from_secs(3);
 
 /// Exchange changes with the git remote, once
 ///
-/// In a fresh clone, this brings the whole board. Your branches and files are not touched.
+/// In a fresh clone, this brings the whole board. Your branches and files are not touched. Before
+/// a board is first sent to a remote, a person has to agree.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  dostuff sync\n  dostuff config set sync.enabled true    # let servers sync by themselves"
@@ -18,17 +26,75 @@ pub struct Args {}
 
 pub fn run(app: &App, _: Args) -> Result {
     let mut board = app.board()?;
-    let attended = app.actor.is_person() && std::io::stdin().is_terminal();
-    let report = dostuff_sync::sync(&mut board, Manner { attended, ..Manner::default() })?;
+    let can_ask = app.may_be_person() && terminal::can_answer();
+    let options = SyncOptions {
+        attended: can_ask && std::io::stdin().is_terminal(),
+        can_ask_to_join: can_ask,
+        ..SyncOptions::default()
+    };
+    let mut outcome = sync(app, &mut board, &options);
+    if let Err(dostuff_sync::Error::NotJoined(request)) = &outcome {
+        let actor = app.authorize(&effects_of(request))?;
+        if actor.is_person() {
+            dostuff_sync::join(&mut board, &actor, &request.destination)?;
+            outcome = sync(app, &mut board, &options);
+        }
+    }
+    let report = outcome.map_err(|error| app.explain(error))?;
+    print(app, &report)?;
+    match report.lost_attachments.as_slice() {
+        [] => Ok(()),
+        lost => Err(Error::new(
+            "damaged",
+            format!("some attachments were not sent: {}", lost.join("; ")),
+            "all else is synced. Attach the original again, or detach it, then sync again",
+        )),
+    }
+}
+
+fn sync(app: &App, board: &mut Board, options: &SyncOptions) -> dostuff_sync::Result<Report> {
+    let (_running, ended) = mpsc::channel::<()>();
+    if !app.globals.json {
+        std::thread::spawn(move || {
+            if ended.recv_timeout(QUIET_FOR) == Err(RecvTimeoutError::Timeout) {
+                output::aside(
+                    "Still syncing: waiting for the remote, or for another sync. Ctrl+C stops it, and loses nothing.",
+                );
+            }
+        });
+    }
+    dostuff_sync::sync(board, options)
+}
+
+/// What a yes would do, to follow the words "This will".
+fn effects_of(request: &JoinRequest) -> Vec<String> {
+    let JoinRequest { destination, tickets, remote_has_board, previous_url } = request;
+    let tickets = counted(*tickets as usize, "ticket");
+    let mut place = format!("{} ({})", destination.push_urls.join(" and "), destination.log_ref);
+    if destination.push_urls != [destination.url.clone()] {
+        place += &format!(", fetching from {}", destination.url);
+    }
+    if let Some(previous) = previous_url.as_ref().filter(|previous| **previous != destination.url) {
+        place += &format!(" in place of {previous}");
+    }
+    let outcome = if *remote_has_board {
+        "and merge this board for good with the one that is there"
+    } else {
+        "and start a board there that anyone who can read that repository can read"
+    };
+    vec![format!("send {tickets}, with all history and later changes, to {place}, {outcome}")]
+}
+
+fn print(app: &App, report: &Report) -> Result {
     for file in &report.set_aside {
         output::warn(&format!("{} on the remote is set aside: {}", file.path, file.reason));
     }
     report.warnings.iter().for_each(|warning| output::warn(warning));
     let mut out = Out::new();
     if app.globals.json {
-        return out.json(&report);
+        return out.json(report);
     }
-    summary(&report).iter().try_for_each(|line| out.line(line))?;
+    summary(report).iter().try_for_each(|line| out.line(line))?;
     out.finish()?;
     if !report.conflicts.is_empty() {
         output::aside("`dostuff inbox` shows both values of each conflict.");

@@ -1,11 +1,10 @@
-use dostuff_model::{Applied, Command, Event, GroupId, Time};
+use dostuff_model::{Actor, Applied, Command, Event, GroupId, Refusal, Time};
 use dostuff_store::{Writer, now};
 
 use crate::app::App;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fields::named;
 use crate::output::{self, Out, counted};
-use crate::terminal;
 
 /// Past this many tickets, as for an import, the rest are only counted.
 const DETAILED: usize = 50;
@@ -52,40 +51,45 @@ fn moment(text: &str) -> Result<Time, String> {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    // Here a person's --agent can only mean whose work to undo.
-    let person = terminal::why_an_agent().is_none();
-    let by =
-        args.by.or_else(|| app.globals.agent.clone().filter(|_| person && args.since.is_some()));
-    let actor = if person && by.is_some() { terminal::person() } else { app.actor.clone() };
-    let sweeping = by.is_some() || args.since.is_some();
-    let command = match by {
-        None if !sweeping => Command::Undo { command: args.command, ticket: args.ticket },
-        None if actor.is_person() => {
-            return Err(Error::usage("--since needs an agent", "add --by NAME"));
-        }
-        by => Command::UndoAgent { agent: by.or(actor.name.clone()), since: args.since },
-    };
-    let work = |writer: &mut Writer| {
-        let applied = writer.apply(&actor, &command)?;
+    let is_sweeping = args.by.is_some() || args.since.is_some();
+    let work = |writer: &mut Writer, actor: &Actor| {
+        let command = match &args.by {
+            None if !is_sweeping => {
+                Command::Undo { command: args.command, ticket: args.ticket.clone() }
+            }
+            None if actor.is_person() => {
+                return Err(Refusal::invalid("--since needs an agent", "add --by NAME").into());
+            }
+            by => {
+                Command::UndoAgent { agent: by.clone().or(actor.name.clone()), since: args.since }
+            }
+        };
+        app.identify(writer, actor);
+        let applied = writer.apply(actor, &command)?;
         Ok((writer.effects(applied.command, DETAILED)?, applied))
     };
     let mut board = app.board()?;
-    let (events, rehearsed) = board.rehearse(work).map_err(|error| app.explain(error))?;
-    let previewed = args.dry_run || (sweeping && actor.is_person());
-    if args.dry_run && app.globals.json {
+    if args.dry_run {
+        let actor = app.presumed_actor();
+        let (events, rehearsed) =
+            board.rehearse(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
+        if !app.globals.json {
+            return print("This would change:", &events, &rehearsed);
+        }
         let (count, warnings) = (rehearsed.tickets.len(), &rehearsed.warnings);
         return Out::new()
             .json(&serde_json::json!({ "count": count, "events": events, "warnings": warnings }));
-    } else if previewed && !app.globals.json {
-        print("This would change:", &events, &rehearsed)?;
     }
-    if args.dry_run {
-        return Ok(());
-    }
-    if actor.is_person() {
-        terminal::confirm(&rehearsed.weighty)?;
-    }
-    let (events, applied) = board.write(work)?;
+    let actor = app.authorize_on(&mut board, |board, actor| {
+        let (events, rehearsed) = board.rehearse(|writer| work(writer, actor))?;
+        if is_sweeping && actor.is_person() && !app.globals.json {
+            print("This would change:", &events, &rehearsed)?;
+        }
+        Ok(rehearsed.weighty)
+    })?;
+    let previewed = is_sweeping && actor.is_person();
+    let (events, applied) =
+        board.write(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
     if app.globals.json {
         return app.report(&mut board, &applied, |_| String::new());
     } else if previewed {

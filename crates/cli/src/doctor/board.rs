@@ -1,14 +1,28 @@
-//! The board: its file, tables, attachments and settings.
+//! The board: its file, tables, attachments, settings and sync.
 
-use dostuff_store::{Board, Checkup, FileCheck, FileState, Workspace};
+use dostuff_config::Workspace;
+use dostuff_git::{Git, OldGit};
+use dostuff_store::{Board, Checkup, FileCheck, FileState};
+use dostuff_sync::{SyncStatus, standing_failure};
 
-use super::Finding;
-use crate::output::counted;
+use super::{Finding, Level};
+use crate::output::{ago, counted};
 
 pub fn examine(workspace: &Workspace) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Err(error) = look(workspace, &mut findings) {
         findings.push(Finding::failure("database", error));
+    }
+    match workspace.git() {
+        Ok(Some(_)) => findings.extend(
+            Git::check_version()
+                .err()
+                .map(|old| Finding::fault("git", old.to_string(), OldGit::HINT)),
+        ),
+        Ok(None) => {}
+        Err(error) => {
+            findings.push(Finding { level: Level::Warning, ..Finding::failure("git", error) })
+        }
     }
     findings
 }
@@ -27,15 +41,28 @@ fn look(workspace: &Workspace, findings: &mut Vec<Finding>) -> dostuff_store::Re
             format!("no board yet; the first ticket makes one in {}", workspace.storage.display());
         findings.push(Finding::ok("database", message));
     }
-    let ignored = |warning| Finding::warning("settings", warning, "correct that file");
+    let ignored = |warning| Finding::warning("settings", warning, "correct it there");
     findings.extend(board.settings()?.warnings.into_iter().map(ignored));
+    findings.extend(sync(&mut board)?);
     Ok(())
+}
+
+/// Nothing for a board that has never synced. It asks the remote nothing.
+fn sync(board: &mut Board) -> dostuff_store::Result<Option<Finding>> {
+    if let Some(failure) = board.read(standing_failure)? {
+        let message = format!("the last sync failed: {}", failure.message);
+        return Ok(Some(Finding::fault("sync", message, failure.hint.unwrap_or_default())));
+    }
+    let SyncStatus { url, last, .. } = board.read(SyncStatus::of)?;
+    Ok(url
+        .zip(last.synced_at)
+        .map(|(url, at)| Finding::ok("sync", format!("synced with {url} {}", ago(at)))))
 }
 
 fn tables(checkup: &Checkup) -> Finding {
     if let Some(first) = checkup.unlogged.first() {
         let lost = counted(checkup.unlogged.len(), "ticket");
-        let hint = "restore board.db from a backup. Failing that, `dostuff doctor --rebuild` drops what is left of them";
+        let hint = "run `dostuff doctor --restore BACKUP`. Failing that, `dostuff doctor --rebuild` drops what is left of them";
         return Finding::fault(
             "tables",
             format!("the log has lost {lost}, starting with {first}"),
@@ -56,22 +83,16 @@ fn tables(checkup: &Checkup) -> Finding {
 }
 
 fn attachments(files: &[FileCheck]) -> Vec<Finding> {
-    let fault = |FileCheck { ticket, file, state }: &FileCheck| {
-        let trouble = match state {
-            FileState::Sound | FileState::NameOnly | FileState::NotSynced => return None,
-            FileState::Missing => "is missing",
-            FileState::Unreadable => "cannot be read",
-            FileState::Altered => "has changed on disk",
-        };
-        let hash = file.hash.as_deref().unwrap_or_default();
+    let fault = |lost: &FileCheck| {
+        let FileCheck { ticket, file, .. } = lost;
         let hint = format!(
-            "copy the original to blobs/{}/{hash} in the board's folder, or drop it with `dostuff edit {ticket} --detach {}`",
-            hash.get(..2).unwrap_or_default(),
+            "attach the original again with `dostuff attach {ticket} PATH`, or drop it with `dostuff edit {ticket} --detach {}`",
             shlex::try_quote(&file.id).unwrap_or_default(),
         );
-        Some(Finding::fault("attachments", format!("{:?} of {ticket} {trouble}", file.name), hint))
+        Finding::fault("attachments", lost.to_string(), hint)
     };
-    let mut findings: Vec<_> = files.iter().filter_map(fault).collect();
+    let mut findings: Vec<_> =
+        files.iter().filter(|file| file.state.is_lost()).map(fault).collect();
     for (state, road, hint) in [
         (
             FileState::NameOnly,

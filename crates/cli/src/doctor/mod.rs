@@ -6,6 +6,7 @@
 
 pub mod board;
 pub mod clients;
+pub mod restore;
 
 use serde::Serialize;
 

@@ -39,6 +39,44 @@ pub struct Client {
     format: &'static (dyn Format + Sync),
     /// Its entries have a `type`.
     typed: bool,
+    /// It may start servers outside the project, and replaces `${workspaceFolder}` in arguments.
+    names_workspace: bool,
+    ssh_agent: SshAgent,
+}
+
+/// How a client is told to pass `SSH_AUTH_SOCK` on, without which a server cannot push over SSH.
+#[derive(Clone, Copy)]
+enum SshAgent {
+    Inherited,
+    /// In the list `env_vars`.
+    ListedByName,
+    /// In the object `env`, whose values may name variables.
+    SetInEnv,
+}
+
+impl SshAgent {
+    /// The key and its whole value, with what the user has there already.
+    fn key(self, old: &Entry) -> Option<(&'static str, Value)> {
+        const VARIABLE: &str = "SSH_AUTH_SOCK";
+        match self {
+            Self::Inherited => None,
+            Self::ListedByName => {
+                let mut names = old
+                    .get("env_vars")
+                    .map_or(Some(Vec::new()), |names| names.as_array().cloned())?;
+                if !names.iter().any(|name| name == VARIABLE || name["name"] == VARIABLE) {
+                    names.push(VARIABLE.into());
+                }
+                Some(("env_vars", names.into()))
+            }
+            Self::SetInEnv => {
+                let mut env =
+                    old.get("env").map_or(Some(Map::new()), |env| env.as_object().cloned())?;
+                env.entry(VARIABLE).or_insert_with(|| format!("${VARIABLE}").into());
+                Some(("env", env.into()))
+            }
+        }
+    }
 }
 
 pub static CLIENTS: [Client; 5] = [
@@ -49,6 +87,8 @@ pub static CLIENTS: [Client; 5] = [
         next_step: "Start Claude Code here, and approve the server when it asks.",
         format: &Json("mcpServers"),
         typed: true,
+        names_workspace: false,
+        ssh_agent: SshAgent::Inherited,
     },
     Client {
         key: "codex",
@@ -57,6 +97,8 @@ pub static CLIENTS: [Client; 5] = [
         next_step: "Start Codex here. It reads this file once you trust the project.",
         format: &Toml("mcp_servers"),
         typed: false,
+        names_workspace: false,
+        ssh_agent: SshAgent::ListedByName,
     },
     Client {
         key: "cursor",
@@ -65,6 +107,8 @@ pub static CLIENTS: [Client; 5] = [
         next_step: "Turn the server on in Cursor's MCP settings.",
         format: &Json("mcpServers"),
         typed: true,
+        names_workspace: true,
+        ssh_agent: SshAgent::Inherited,
     },
     Client {
         key: "gemini",
@@ -73,6 +117,8 @@ pub static CLIENTS: [Client; 5] = [
         next_step: "Start Gemini CLI here, and trust the folder if it asks.",
         format: &Json("mcpServers"),
         typed: false,
+        names_workspace: false,
+        ssh_agent: SshAgent::SetInEnv,
     },
     Client {
         key: "vscode",
@@ -81,6 +127,8 @@ pub static CLIENTS: [Client; 5] = [
         next_step: "Start the server from VS Code's \"MCP: List Servers\".",
         format: &Json("servers"),
         typed: true,
+        names_workspace: true,
+        ssh_agent: SshAgent::Inherited,
     },
 ];
 
@@ -127,7 +175,7 @@ pub struct Wishes {
 
 impl Wishes {
     /// An entry that starts the server in the user's own way stays as it is.
-    fn launch(&self, old: Option<&Route>, root: &Path) -> (String, Vec<String>) {
+    fn launch(&self, client: &Client, old: Option<&Route>, root: &Path) -> (String, Vec<String>) {
         let (mut command, mut args) = (NAME.to_owned(), vec!["mcp".to_owned()]);
         if let Some(Route::Stdio { command: theirs, args: given }) = old {
             if self.command.is_none() && serves(given) && can_run(theirs, root) {
@@ -135,6 +183,14 @@ impl Wishes {
             } else if given.first().is_some_and(|first| first == "mcp") {
                 args = given.clone();
             }
+        }
+        let has_workspace =
+            args.iter().any(|arg| arg.starts_with("--workspace") || arg.starts_with("-C"));
+        if client.names_workspace
+            && !has_workspace
+            && args.first().is_some_and(|first| first == "mcp")
+        {
+            args.extend(["--workspace".into(), "${workspaceFolder}".into()]);
         }
         if let Some(storage) = &self.storage {
             match args
@@ -188,7 +244,7 @@ impl Client {
 
     /// A config that holds the entry and nothing else.
     pub fn sample(&self, wishes: &Wishes, root: &Path) -> Result<String> {
-        let (command, args) = wishes.launch(None, root);
+        let (command, args) = wishes.launch(self, None, root);
         let sample = self.format.update("", &self.keys(&command, &args, &Entry::new()));
         Ok(sample.map_err(std::io::Error::other)?)
     }
@@ -199,6 +255,7 @@ impl Client {
         let kind = if typed { json!("stdio") } else { Value::Null };
         [("type", kind), ("command", json!(command)), ("args", json!(args))]
             .into_iter()
+            .chain(self.ssh_agent.key(old))
             .chain(HTTP_KEYS.map(|key| (key, Value::Null)))
             .filter(|(key, value)| old.get(*key).unwrap_or(&Value::Null) != value)
             .map(|(key, value)| (key.into(), value))
@@ -218,7 +275,7 @@ impl Config {
     pub fn register(&self, wishes: &Wishes) -> Result<Registration> {
         let entry = self.entry()?;
         let old = entry.as_ref().map(Route::of);
-        let (command, args) = wishes.launch(old.as_ref(), &self.root);
+        let (command, args) = wishes.launch(self.client, old.as_ref(), &self.root);
         let keys = self.client.keys(&command, &args, &entry.unwrap_or_default());
         let outcome = match old {
             _ if keys.is_empty() => Outcome::Unchanged,

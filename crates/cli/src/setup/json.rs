@@ -43,6 +43,9 @@ fn child(parent: &CstObject, key: &str) -> Result<Option<CstObject>, String> {
 fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+        ),
         text => text.as_str().unwrap_or_default().into(),
     }
 }
@@ -64,6 +67,14 @@ impl Format for Json {
         for (key, value) in keys {
             match (entry.get(key), value) {
                 (Some(old), Value::Null) => old.remove(),
+                // Keys are only added to an object, so that its values and comments stay.
+                (Some(old), Value::Object(fields)) if let Some(object) = old.object_value() => {
+                    for (name, value) in
+                        fields.iter().filter(|(name, _)| object.get(name).is_none())
+                    {
+                        object.append(name, input(value));
+                    }
+                }
                 (Some(old), _) => old.set_value(input(value)),
                 (None, _) => drop(entry.append(key, input(value))),
             }

@@ -30,11 +30,14 @@ fn child<'a>(parent: &'a dyn TableLike, key: &str) -> Result<Option<&'a dyn Tabl
     parent.get(key).map(table).transpose()
 }
 
-/// Only text and lists of it matter here. Anything else is merely present.
+/// Only text, and lists and inline tables of it, matter here. Anything else is merely present.
 fn read(value: Option<&toml_edit::Value>) -> Value {
     match value {
         Some(toml_edit::Value::String(text)) => text.value().as_str().into(),
         Some(toml_edit::Value::Array(items)) => items.iter().map(Some).map(read).collect(),
+        Some(toml_edit::Value::InlineTable(fields)) => {
+            fields.iter().map(|(key, value)| (key, read(Some(value)))).collect()
+        }
         _ => true.into(),
     }
 }
@@ -42,6 +45,9 @@ fn read(value: Option<&toml_edit::Value>) -> Value {
 fn written(value: &Value) -> toml_edit::Value {
     match value {
         Value::Array(items) => items.iter().map(written).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| (key.as_str(), written(value))).collect()
+        }
         text => text.as_str().unwrap_or_default().into(),
     }
 }

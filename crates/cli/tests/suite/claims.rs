@@ -27,6 +27,7 @@ fn planned(count: usize, links: impl Fn(usize) -> Vec<(&'static str, usize)>) ->
     repo
 }
 
+/// Claims that are taken from now on lapse at once.
 fn let_claims_lapse(repo: &Repo) {
     repo.write(".vscode/settings.json", r#"{ "dostuff.claimLeaseMinutes": 0.000001 }"#);
 }
@@ -188,12 +189,10 @@ fn a_claim_binds_other_names_but_not_the_nameless_or_a_person() {
 #[test]
 fn a_dead_holder_is_taken_over_and_told_so() {
     let repo = planned(2, |_| Vec::new());
+    let_claims_lapse(&repo);
     repo.agent("claim 2 --agent old").success();
     repo.agent("note 2 halfway --agent old").success();
-    assert_includes(&repo.ticket("2")["claim"], json!({ "agent": "old", "stale": false }));
-    assert_eq!(repo.ids("ready"), ["DS-001"]);
-
-    let_claims_lapse(&repo);
+    repo.write(".vscode/settings.json", "{}");
     assert_contains(&repo.agent("list").stdout, "old (stale)");
     assert_eq!(repo.ids("ready"), ["DS-002", "DS-001"]);
     let taken = repo.agent("claim --agent new --json").json();
@@ -203,7 +202,7 @@ fn a_dead_holder_is_taken_over_and_told_so() {
         ["Claimed", "halfway", "Took over from old"]
     );
 
-    repo.write(".vscode/settings.json", "{}");
+    assert_eq!(repo.ids("ready"), ["DS-001"]);
     repo.agent("move 2 verification --agent old").refused("held by new, who took it over from you");
     let noted = repo
         .mcp()
@@ -214,6 +213,7 @@ fn a_dead_holder_is_taken_over_and_told_so() {
 #[test]
 fn a_lease_is_renewed_without_a_log_entry_and_stops_while_a_decision_is_awaited() {
     let repo = planned(1, |_| Vec::new());
+    let_claims_lapse(&repo);
     let first = repo.agent("claim 1 --agent a --json").json();
     let again = repo.agent("claim 1 --agent a --json").json();
     assert_eq!(again["command"], Value::Null);
@@ -223,7 +223,6 @@ fn a_lease_is_renewed_without_a_log_entry_and_stops_while_a_decision_is_awaited(
     );
 
     repo.agent("request 1 close --agent a").success();
-    let_claims_lapse(&repo);
     assert_includes(&repo.ticket("1")["claim"], json!({ "stale": false, "expiresAt": null }));
     repo.agent("claim 1 --agent b").refused("is held by a");
     assert!(repo.ids("ready").is_empty());

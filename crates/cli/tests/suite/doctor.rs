@@ -132,7 +132,7 @@ fn damage_to_the_log_or_the_file_is_reported_and_not_built_on() {
         fs::write(repo.database(), bytes).unwrap();
         let found = fault(repo.agent("doctor --json"));
         assert_contains(found["message"].as_str().unwrap(), cause);
-        assert_contains(found["hint"].as_str().unwrap(), "backup");
+        assert_contains(found["hint"].as_str().unwrap(), "`dostuff doctor --restore BACKUP`");
         repo.agent("doctor --rebuild").refused(cause);
         assert_eq!(fs::read(repo.database()).unwrap(), bytes);
     }
@@ -147,13 +147,14 @@ fn both_ways_to_mend_an_attachment_work() {
     let found = fault(repo.agent("doctor --json"));
     assert_eq!(found["message"], "\"trace.log\" of DS-001 has changed on disk");
     let hint = found["hint"].as_str().unwrap();
-    let place = hint.split(' ').find(|word| word.starts_with("blobs/")).unwrap();
-    fs::copy(repo.root.join("trace.log"), repo.storage().join(place)).unwrap();
+    let commands: Vec<_> =
+        hint.split('`').filter_map(|part| part.strip_prefix("dostuff")).collect();
+    repo.person(commands[0].replace("PATH", "trace.log")).success();
     repo.agent("doctor").success();
 
     fs::remove_file(&blob).unwrap();
     assert_eq!(fault(repo.agent("doctor --json"))["message"], "\"trace.log\" of DS-001 is missing");
-    repo.person(hint.split('`').nth(1).unwrap().strip_prefix("dostuff").unwrap()).success();
+    repo.person(commands[1]).success();
     repo.agent("doctor").success();
 }
 
@@ -175,7 +176,7 @@ fn faults_in_the_clients_set_up_are_named_and_setup_mends_them() {
     --- stdout
     ok       database     no board yet; the first ticket makes one in ~/shop/.git/dostuff
     warning  settings     ignoring dostuff.activeLaneCap in ~/shop/.vscode/settings.json: it takes a whole number from 0 to 1000000
-                          hint: correct that file
+                          hint: correct it there
     warning  claude       .mcp.json names http://127.0.0.1:3947/mcp, which works only while a server is on that port
                           hint: to need no server, run `dostuff setup claude`
     fault    codex        .codex/config.toml starts `dostuff`, which is not the MCP server
@@ -195,7 +196,7 @@ fn faults_in_the_clients_set_up_are_named_and_setup_mends_them() {
         installed(&repo, ["setup", client]).success();
     }
     assert_eq!(
-        installed(&repo, "doctor").success().stdout.matches("starts `dostuff mcp`").count(),
+        installed(&repo, "doctor").success().stdout.matches("starts `dostuff mcp").count(),
         5
     );
 }

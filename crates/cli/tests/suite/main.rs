@@ -13,6 +13,7 @@ mod policy;
 mod promises;
 mod proposals;
 mod review;
+mod safety;
 mod serve;
 mod setup;
 mod skill;

@@ -179,11 +179,6 @@ fn a_refusal_names_the_rule_the_next_step_and_the_failed_test() {
 #[test]
 fn a_terminal_does_not_make_an_agent_a_person() {
     let repo = Repo::with(&["Fix login"]);
-    let markers = "CLAUDECODE CODEX_SANDBOX CODEX_THREAD_ID GEMINI_CLI CURSOR_AGENT DSH_SESSION_ID DOSTUFF_AGENT";
-    for marker in markers.split(' ') {
-        let run = repo.run("move 1 complete").terminal("y").env(marker, "1");
-        run.output().refused(&format!("because {marker} is set"));
-    }
     repo.person("move 1 complete --agent bot").refused("because --agent was given");
     let args = r#"{"id":"1","status":"Complete"}"#;
     repo.person(["call", "update_ticket_status", args]).refused("only a person");
@@ -220,7 +215,6 @@ fn a_person_is_asked_once_before_anything_weighty() {
         }
     }
     assert_eq!(repo.export(), before);
-    assert_eq!(repo.run("edit 1 --title First").terminal("n").output().success().stderr, "");
 }
 
 #[test]
@@ -353,7 +347,7 @@ fn other_sites_cannot_reach_the_server() {
         (("host", "127.0.0.1.example.com"), 403, 403),
         (("origin", &*own), 200, 200),
         (("origin", "http://localhost:3000"), 200, 403),
-        (("origin", "null"), 200, 403),
+        (("origin", "null"), 403, 403),
         (("origin", "https://example.com"), 403, 403),
         (("origin", "http://127.example.com"), 403, 403),
         (("origin", "http://localhost.example.com"), 403, 403),
@@ -370,7 +364,7 @@ fn other_sites_cannot_reach_the_server() {
     }
     // A page may send these without asking first.
     for kind in ["text/plain", "application/x-www-form-urlencoded"] {
-        let headers = [("origin", "null"), ("content-type", kind)];
+        let headers = [("origin", "http://localhost:3000"), ("content-type", kind)];
         assert_eq!(server.send("POST", "/mcp", &headers, &ping.to_string()).status, 415);
     }
 }

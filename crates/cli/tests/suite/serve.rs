@@ -152,7 +152,7 @@ fn an_idempotency_key_replays_a_write_even_after_a_crash() {
     server.stop(Signal::KILL);
 
     let server = repo.serve();
-    assert_eq!(create(&server, "one", "Arguments are not compared").unwrap(), first);
+    assert_eq!(create(&server, "one", "First").unwrap(), first);
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| assert_eq!(create(&server, "two", "Second").unwrap()["id"], "DS-002"));

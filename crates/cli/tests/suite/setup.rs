@@ -49,10 +49,10 @@ fn each_client_gets_what_print_shows_once_and_remove_leaves_no_trace() {
     }
     insta::assert_snapshot!(all, @r#"
     .mcp.json: { "mcpServers": { "dostuff": { "type": "stdio", "command": "dostuff", "args": ["mcp"] } } }
-    .codex/config.toml: [mcp_servers.dostuff] command = "dostuff" args = ["mcp"]
-    .cursor/mcp.json: { "mcpServers": { "dostuff": { "type": "stdio", "command": "dostuff", "args": ["mcp"] } } }
-    .gemini/settings.json: { "mcpServers": { "dostuff": { "command": "dostuff", "args": ["mcp"] } } }
-    .vscode/mcp.json: { "servers": { "dostuff": { "type": "stdio", "command": "dostuff", "args": ["mcp"] } } }
+    .codex/config.toml: [mcp_servers.dostuff] command = "dostuff" args = ["mcp"] env_vars = ["SSH_AUTH_SOCK"]
+    .cursor/mcp.json: { "mcpServers": { "dostuff": { "type": "stdio", "command": "dostuff", "args": ["mcp", "--workspace", "${workspaceFolder}"] } } }
+    .gemini/settings.json: { "mcpServers": { "dostuff": { "command": "dostuff", "args": ["mcp"], "env": { "SSH_AUTH_SOCK": "$SSH_AUTH_SOCK" } } } }
+    .vscode/mcp.json: { "servers": { "dostuff": { "type": "stdio", "command": "dostuff", "args": ["mcp", "--workspace", "${workspaceFolder}"] } } }
     "#);
     assert_eq!(fs::read_dir(&repo.root).unwrap().count(), 2, "more than .git and src");
     assert!(!repo.storage().exists());

@@ -28,7 +28,7 @@ fn every_long_text_comes_from_stdin_or_a_file() {
     {
         repo.run(format!("{line} -"))
             .stdin(format!("piped\n{place}\n"))
-            .terminal("")
+            .terminal("y")
             .output()
             .success();
         assert_contains(&repo.ticket("1").to_string(), &format!("\"piped\\n{place}\""));

@@ -59,7 +59,7 @@ fn a_board_made_outside_git_is_found_from_below_and_after_git_init() {
 
     repo.git("init");
     repo.git("add .");
-    assert_eq!(repo.git("ls-files"), ".vscode/dostuff/.gitignore\nsrc/deep/main.rs");
+    assert_eq!(repo.git("ls-files"), "src/deep/main.rs");
     repo.git("commit -m First");
     repo.git("worktree add ../other");
     for folder in ["src/deep", "../other"] {
@@ -101,7 +101,7 @@ fn a_variable_beats_the_file_which_beats_the_board() {
     let repo = Repo::new();
     let cap = |variable| {
         let run = repo.run("config get activeLaneCap --json");
-        let setting = run.env("DOSTUFF_ACTIVE_LANE_CAP", variable).output().json();
+        let setting = run.env("DOSTUFF_ACTIVE_LANE_CAP", variable).terminal("").output().json();
         format!("{} {}", setting["value"], setting["source"].as_str().unwrap())
     };
     assert_eq!(cap(""), "6 default");
@@ -116,7 +116,7 @@ fn a_variable_beats_the_file_which_beats_the_board() {
     assert_contains(&repo.agent("config").success().stderr, "warning: ignoring");
     assert_eq!(cap(""), "6 default");
     repo.person("config set activeLaneCap many").refused("a whole number");
-    repo.person("config set storagePath x").refused("settings.json");
+    repo.person("config set writeStorageGitignore false").refused("settings.json");
 }
 
 #[test]

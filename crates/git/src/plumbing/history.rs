@@ -20,6 +20,13 @@ impl Plumbing {
         Ok(self.ask(&args, b"")?.text()?.lines().map(String::from).collect())
     }
 
+    /// Whether `earlier` is `later`, or one of its ancestors.
+    pub fn leads_to(&self, earlier: &str, later: &str) -> Result<bool> {
+        Ok(self
+            .ask(&["merge-base", "--is-ancestor", "--end-of-options", earlier, later], b"")?
+            .succeeded)
+    }
+
     pub fn commits(&self, ids: &[String]) -> Result<Vec<Commit>> {
         let objects = self.read(&ids.iter().map(String::as_str).collect::<Vec<_>>())?;
         let parse = |(id, object): (&String, Vec<u8>)| {

@@ -16,11 +16,11 @@ use std::time::{Duration, Instant};
 
 pub use self::history::Commit;
 pub use self::objects::{Blob, Edit, Entry};
-pub use self::transfer::Pushed;
+pub use self::transfer::{Pushed, RemoteUrls};
 use crate::Git;
 
-/// For asking a remote what it has.
-const BRIEF: Duration = Duration::from_secs(60);
+/// For asking a remote what it has, when nobody has a password to type.
+const BRIEF: Duration = Duration::from_secs(30);
 /// For whatever may be as large as the board.
 const LONG: Duration = Duration::from_secs(600);
 /// How much of git's complaint is passed on.
@@ -73,8 +73,8 @@ impl Output {
 }
 
 impl Plumbing {
-    pub fn new(git_dir: &Path, top: &Path, attended: bool, stop: Arc<AtomicBool>) -> Self {
-        Self { git: Git::new(git_dir), top: top.into(), attended, stop }
+    pub fn new(git: Git, top: &Path, attended: bool, stop: Arc<AtomicBool>) -> Self {
+        Self { git, top: top.into(), attended, stop }
     }
 
     fn ask(&self, args: &[&str], input: &[u8]) -> Result<Output> {

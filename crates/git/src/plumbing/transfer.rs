@@ -9,9 +9,24 @@ pub enum Pushed {
     Refused(String),
 }
 
+#[derive(Debug, PartialEq)]
+pub struct RemoteUrls {
+    pub fetch: String,
+    /// A push goes to each of these.
+    pub push: Vec<String>,
+}
+
 impl Plumbing {
-    pub fn has_remote(&self, name: &str) -> Result<bool> {
-        Ok(self.ask(&["config", "--get", &format!("remote.{name}.url")], b"")?.succeeded)
+    /// None if there is no remote of this name. The user's `insteadOf` rules are applied.
+    pub fn remote_urls(&self, name: &str) -> Result<Option<RemoteUrls>> {
+        let listed = self.ask(&["remote", "--verbose"], b"")?.text()?;
+        let lines =
+            || listed.lines().filter_map(|line| line.strip_prefix(name)?.strip_prefix('\t'));
+        // A partial clone's filter follows the word "fetch".
+        let fetch = lines().find_map(|line| Some(line.rsplit_once(" (fetch)")?.0.to_owned()));
+        let push =
+            lines().filter_map(|line| line.strip_suffix(" (push)")).map(String::from).collect();
+        Ok(fetch.map(|fetch| RemoteUrls { fetch, push }))
     }
 
     pub fn is_ref_name(&self, name: &str) -> Result<bool> {
@@ -25,7 +40,8 @@ impl Plumbing {
         names: [&str; N],
     ) -> Result<[Option<String>; N]> {
         let args = [&["ls-remote", "--refs", "--", remote][..], &names].concat();
-        let text = self.run(self.git.command(), &args, b"", BRIEF)?.text()?;
+        let limit = if self.attended { LONG } else { BRIEF };
+        let text = self.run(self.git.command(), &args, b"", limit)?.text()?;
         let listed = || text.lines().filter_map(|line| line.split_once('\t'));
         Ok(names.map(|name| listed().find(|(_, found)| *found == name).map(|(id, _)| id.into())))
     }

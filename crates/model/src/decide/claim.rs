@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Draft, Ledger, Run};
-use crate::{Field, Patch, Refusal, Role, Status};
+use super::{Context, Draft, Ledger, Run};
+use crate::claim::Standing;
+use crate::{Card, Channel, Field, Holder, Patch, Refusal, Role, Status};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn claim(
@@ -27,7 +28,7 @@ impl<L: Ledger> Run<'_, L> {
                 )
                 .into());
             }
-            if run.holds(draft) {
+            if draft.standing == Standing::Holder {
                 return Ok(());
             }
             if ticket.is_some()
@@ -44,27 +45,58 @@ impl<L: Ledger> Run<'_, L> {
         })
     }
 
-    fn holds(&self, draft: &Draft) -> bool {
-        draft
-            .before
-            .claim
-            .as_ref()
-            .is_some_and(|claim| Some(&claim.agent) == self.context.actor.name.as_ref())
+    pub(super) fn standing(&self, draft: &Draft) -> Result<Standing, L::Error> {
+        let Some(claim) = &draft.before.claim else { return Ok(Standing::default()) };
+        let holder =
+            self.ledger.holder(&draft.before.guid)?.filter(|holder| holder.claimed_at == claim.at);
+        let is_connected = match &holder {
+            Some(holder) => {
+                holder.connection.as_ref().is_some_and(|id| self.ledger.is_connected(id))
+            }
+            // A connection in another clone cannot be seen, so it counts as open while its lease runs.
+            None => draft.get(&Field::Claim).get("connection").is_some() && !claim.stale,
+        };
+        let Context { actor, channel, .. } = self.context;
+        Ok(Standing::of(claim, &holder.unwrap_or_default(), is_connected, actor, channel))
+    }
+
+    /// The actor holds the claim, and this command does not hand it back to an earlier holder.
+    pub(super) fn keeps_claim(&self, draft: &Draft) -> bool {
+        let agent = draft.get(&Field::Claim)["agent"].as_str();
+        draft.standing == Standing::Holder
+            && (!draft.changes(&Field::Claim) || agent == self.context.actor.name.as_deref())
+    }
+
+    /// Ties the claim to the connection and the conversation that its holder has just used.
+    pub(super) fn remember_holder(&mut self, card: &Card) -> Result<(), L::Error> {
+        let Some(claim) = &card.claim else { return Ok(()) };
+        let Channel { connection, session, .. } = self.context.channel.clone();
+        let known = self.ledger.holder(&card.guid)?.filter(|holder| holder.claimed_at == claim.at);
+        // A command from the holder's shell leaves the claim with its connection.
+        let is_tied = known.is_some_and(|known| known.connection.is_some());
+        if connection.is_some() || (session.is_some() && !is_tied) {
+            self.ledger
+                .set_holder(&card.guid, &Holder { claimed_at: claim.at, connection, session })?;
+        }
+        Ok(())
     }
 
     /// Gives the words for the record.
     fn take(&self, draft: &mut Draft) -> Result<String, Refusal> {
-        let from = draft.before.claim.as_ref().map(|claim| claim.agent.clone());
-        let (value, lead) = match from {
-            Some(from) => (
-                json!({ "agent": self.context.actor.name, "takenFrom": from }),
-                format!("Took over from {from}"),
-            ),
-            None => (json!({ "agent": self.context.actor.name }), "Claimed".into()),
-        };
-        draft.set(Field::Claim, value)?;
-        // What follows in this command is the new holder's work.
-        draft.before.claim = None;
+        let Context { actor, channel, lease_millis, .. } = self.context;
+        let mut value = json!({ "agent": actor.name, "leaseMillis": lease_millis });
+        if let Some(connection) = &channel.connection {
+            value["connection"] = json!(connection);
+        }
+        let mut lead = "Claimed".to_owned();
+        if let Some(claim) = &draft.before.claim {
+            value["takenFrom"] = json!(claim.agent);
+            lead = format!("Took over from {}", claim.agent);
+        }
+        // The rules are asked even if the value is the one that a namesake's claim already has.
+        draft.check(&Field::Claim, &value)?;
+        draft.insist(Field::Claim, value);
+        draft.standing = Standing::Holder;
         Ok(lead)
     }
 
@@ -74,11 +106,12 @@ impl<L: Ledger> Run<'_, L> {
         let starts = patch.status == Some(Status::Working)
             && (eager || draft.before.status != Status::Working);
         let lapsed = eager && draft.before.claim.as_ref().is_some_and(|claim| claim.stale);
-        if (starts || lapsed)
-            && actor.kind == Role::Agent
-            && actor.name.is_some()
-            && !self.holds(draft)
-        {
+        let may_hold_it = match draft.standing {
+            Standing::Holder => true,
+            Standing::Unproven => draft.before.claim.as_ref().is_some_and(|claim| !claim.stale),
+            Standing::Other => false,
+        };
+        if (starts || lapsed) && actor.kind == Role::Agent && actor.name.is_some() && !may_hold_it {
             self.take(draft)?;
         }
         Ok(())
@@ -91,8 +124,11 @@ impl<L: Ledger> Run<'_, L> {
             return Ok(());
         };
         draft.set(Field::Claim, json!({ "released": true }))?;
-        let lead =
-            if self.holds(draft) { "Released".into() } else { format!("Released from {holder}") };
+        let lead = if draft.standing == Standing::Holder {
+            "Released".into()
+        } else {
+            format!("Released from {holder}")
+        };
         self.add_note(draft, Some(&lead), note)
     }
 
@@ -102,14 +138,16 @@ impl<L: Ledger> Run<'_, L> {
         if *status != Status::Working.as_str() && *status != Status::Verification.as_str() {
             draft.follow(Field::Claim, Value::Null);
         }
-        let Some(claim) =
-            draft.before.claim.as_ref().filter(|_| self.context.actor.kind == Role::Agent)
-        else {
-            return Ok(());
-        };
-        if self.holds(draft) {
+        let is_claimed = draft.get(&Field::Claim).get("agent").is_some();
+        if is_claimed && (self.keeps_claim(draft) || draft.answers()) {
             self.ledger.renew(&draft.before.guid, self.context.now)?;
-        } else if claim.taken_from.is_some() && claim.taken_from == self.context.actor.name {
+        }
+        let actor = &self.context.actor;
+        if let Some(claim) = &draft.before.claim
+            && draft.standing == Standing::Other
+            && actor.kind == Role::Agent
+            && claim.taken_from == actor.name
+        {
             self.applied.warnings.push(format!(
                 "{} has taken {} over from you; stop working on it",
                 claim.agent, draft.before.id

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
+use crate::claim::Standing;
 use crate::rules::{self, Scene};
 use crate::{
     Actor, Change, ChangeId, Effect, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal,
@@ -18,6 +19,8 @@ pub(super) struct Draft {
     pub before: Ticket,
     pub policy: Policy,
     pub creating: bool,
+    /// How the actor relates to the ticket's claim.
+    pub standing: Standing,
     /// Set while it only works out what a proposal asks for; holds its effects on other tickets.
     pub sketch: Option<Vec<Effect>>,
     actor: Actor,
@@ -47,6 +50,7 @@ impl Draft {
             before,
             policy,
             creating,
+            standing: Standing::default(),
             sketch: None,
             actor,
             origin,
@@ -93,6 +97,11 @@ impl Draft {
         self.written(field).is_some_and(|value| !value.is_null())
     }
 
+    /// The command answers a request or a proposal.
+    pub fn answers(&self) -> bool {
+        self.writes.iter().any(|(field, _)| matches!(field, Field::Decision | Field::Ruling(_)))
+    }
+
     pub fn new_links(&self) -> Vec<(LinkKind, Guid)> {
         let link = |(field, value): &(Field, Value)| match field {
             Field::Link(kind, target) if !value.is_null() => Some((*kind, target.clone())),
@@ -114,6 +123,7 @@ impl Draft {
         }
         let scene = Scene {
             actor: &self.actor,
+            standing: self.standing,
             policy: self.policy,
             ticket: &self.before,
             creating: self.creating,

@@ -18,6 +18,8 @@ use crate::{
     rules,
 };
 
+const FUTURE_TIMES: &str = "the source dates some events in the future, so they are dated now";
+
 /// `progress` hears how many tickets are done.
 pub fn import<L: Ledger>(
     ledger: &mut L,
@@ -177,6 +179,14 @@ impl<L: Ledger> Run<'_, L> {
         }
         facts.iter().for_each(|fact| report.parts.count(&fact.field, &fact.value));
         facts.push(Fact::unsigned(Field::Imported, json!(updated_at), *updated_at));
+        // Each later change is dated after these, so one in the future would spoil them all.
+        let now = self.context.now;
+        for fact in facts.iter_mut().filter(|fact| fact.at > now.latest_credible()) {
+            fact.at = now;
+            if !report.warnings.iter().any(|warning| warning == FUTURE_TIMES) {
+                report.warnings.push(FUTURE_TIMES.into());
+            }
+        }
         self.append_facts(log, facts)
     }
 

@@ -24,8 +24,9 @@ pub use renumber::renumber;
 
 use self::draft::Draft;
 use crate::{
-    Actor, Applied, Card, Change, Command, Field, GroupId, Guid, LinkKind, Log, Origin, Place,
-    Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person, limits, rules,
+    Actor, Applied, Card, Change, Channel, Command, Field, GroupId, Guid, Holder, LinkKind, Log,
+    Origin, Place, Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person,
+    limits, rules,
 };
 
 /// The board, as a command sees it from inside its transaction. Appends show at once.
@@ -74,6 +75,11 @@ pub trait Ledger {
     fn is_held_back(&self, ticket: &Guid) -> Result<bool, Self::Error>;
     /// Restarts the lease on the ticket's claim. This is not logged.
     fn renew(&mut self, ticket: &Guid, at: Time) -> Result<(), Self::Error>;
+    /// Where in this clone the ticket's latest claim was held, if that is known.
+    fn holder(&self, ticket: &Guid) -> Result<Option<Holder>, Self::Error>;
+    fn set_holder(&mut self, ticket: &Guid, holder: &Holder) -> Result<(), Self::Error>;
+    /// Whether this stdio connection is still open.
+    fn is_connected(&self, connection: &str) -> bool;
     fn random(&mut self) -> Result<u128, Self::Error>;
 }
 
@@ -86,7 +92,10 @@ pub enum Side {
 #[derive(Clone, Debug)]
 pub struct Context {
     pub actor: Actor,
+    pub channel: Channel,
     pub now: Time,
+    /// The lease of a claim that is taken now.
+    pub lease_millis: i64,
     /// The `activeLaneCap` setting.
     pub lane_cap: u32,
 }
@@ -245,7 +254,9 @@ impl<'a, L: Ledger> Run<'a, L> {
             before.claim = self.ledger.card(guid)?.and_then(|card| card.claim);
         }
         let policy = self.policy(&before.project);
-        Ok(Draft::new(log, before, policy, self.context, self.origin))
+        let mut draft = Draft::new(log, before, policy, self.context, self.origin);
+        draft.standing = self.standing(&draft)?;
+        Ok(draft)
     }
 
     fn next_id(&self, prefix: &str) -> Result<TicketId, L::Error> {
@@ -273,15 +284,20 @@ impl<'a, L: Ledger> Run<'a, L> {
 
     /// Appends a ticket's changes, then checks what only the whole board can tell.
     fn save(&mut self, mut draft: Draft) -> Result<(), L::Error> {
+        let is_holder = self.keeps_claim(&draft);
         self.tend_claim(&mut draft)?;
         let (guid, creating, was) =
             (draft.before.guid.clone(), draft.creating, Card::from(&draft.before));
         let new_links = draft.new_links();
         let decided = draft.sets(&Field::Decision);
-        if !self.append(draft)? {
+        let is_changed = self.append(draft)?;
+        let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
+        if is_holder {
+            self.remember_holder(&now)?;
+        }
+        if !is_changed {
             return Ok(());
         }
-        let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
         let restoring = self.restoring;
         for (kind, target) in new_links.into_iter().filter(|_| !restoring) {
             self.check_no_cycle(&now, kind, &target)?;

@@ -46,6 +46,7 @@ impl<L: Ledger> Run<'_, L> {
             let message = format!("the prefix {prefix} belongs to the project {}", taken.name);
             return Err(Refusal::invalid(message, "give another prefix").into());
         }
+        self.check_unused(&prefix, None)?;
         let words: Vec<_> =
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let key = Some(words.join("-"))
@@ -78,6 +79,13 @@ impl<L: Ledger> Run<'_, L> {
                 "give another id",
             )
             .into());
+        }
+        self.check_unused(key, None)?;
+        // Taskboard lets its projects share a name. A name is looked up last, so it captures nothing.
+        if Project::find(&self.projects, name)
+            .is_ok_and(|named| named.is_default() || named.policy != Policy::Open)
+        {
+            self.check_unused(name, None)?;
         }
         for (field, value) in [
             (Field::Created, json!(true)),
@@ -134,7 +142,18 @@ impl<L: Ledger> Run<'_, L> {
                 format!("a project is already called {name:?}"),
                 "give another name",
             )),
-            _ => Ok(name),
+            _ => self.check_unused(name, own).map(|()| name),
+        }
+    }
+
+    /// A project is found by its key, prefix or name, so none of those may mean another project.
+    fn check_unused(&self, word: &str, own: Option<&Guid>) -> Result<(), Refusal> {
+        match Project::find(&self.projects, word) {
+            Ok(other) if Some(&other.guid) != own => Err(Refusal::ProjectExists {
+                word: word.trim().into(),
+                project: other.name.clone(),
+            }),
+            _ => Ok(()),
         }
     }
 }

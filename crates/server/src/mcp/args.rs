@@ -157,6 +157,7 @@ fn read_fields(
 }
 
 /// The arguments that were given, each in its schema's type.
+#[derive(serde::Serialize)]
 pub(super) struct Args(Map<String, Value>);
 
 impl Args {

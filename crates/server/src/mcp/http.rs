@@ -99,6 +99,7 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
     let caller = Caller {
         agent: header_text(&headers, "x-dostuff-agent").map(String::from),
         idempotency_key: key.map(|key| key.chars().take(KEY_CHARS).collect()),
+        ..Caller::default()
     };
     let outcome = match wait::deadline_of(&body) {
         Some(deadline) => Ok(wait_until(&pool, caller, body, deadline).await),

@@ -1,7 +1,7 @@
 //! What an agent is told once. Claude Code cuts this at 2 KB, and a test holds it to 1,500 bytes.
 
+use dostuff_config::Setting;
 use dostuff_model::{Policy, lane_cap};
-use dostuff_store::Setting;
 
 use super::Desk;
 

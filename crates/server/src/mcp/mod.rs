@@ -4,8 +4,10 @@
 //! handshake, send any `Accept` and expect refusals as tool results.
 
 mod args;
+mod caller;
 pub(crate) mod http;
 mod instructions;
+mod project;
 mod read;
 mod resources;
 mod shapes;
@@ -18,6 +20,7 @@ use dostuff_model::Problem;
 use dostuff_store::Board;
 use serde_json::{Value, json};
 
+pub use self::caller::Caller;
 pub use self::tools::call;
 
 /// The first is the answer to a version that is not here.
@@ -29,13 +32,6 @@ const NO_METHOD: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 const INTERNAL_ERROR: i32 = -32603;
 const SERVER_ERROR: i32 = -32000;
-
-/// What the transport knows of the agent.
-#[derive(Clone, Debug, Default)]
-pub struct Caller {
-    pub agent: Option<String>,
-    pub idempotency_key: Option<String>,
-}
 
 /// The board, or why there is none. The handshake works either way.
 type Desk<'a> = Result<&'a mut Board, Problem>;
@@ -82,7 +78,12 @@ fn respond(desk: &mut Desk, caller: &Caller, body: &Value) -> Option<Value> {
         // The calls of one batch share a header, but are not retries of each other.
         let own_key =
             |key: &String| if place == 0 { key.clone() } else { format!("{key}\n{place}") };
+        // Codex names its conversation in each call. Over HTTP, a client that gives no name has none.
+        let thread = message["params"]["_meta"]["threadId"].as_str();
+        let thread =
+            thread.filter(|thread| caller.connection.is_some() && !thread.trim().is_empty());
         let caller = Caller {
+            session: thread.map(String::from).or_else(|| caller.session.clone()),
             idempotency_key: caller.idempotency_key.as_ref().map(own_key),
             ..caller.clone()
         };

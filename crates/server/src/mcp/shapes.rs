@@ -1,8 +1,9 @@
 //! Tickets as DoStuff's clients expect them. Keys may be added, never changed.
 
+use dostuff_config::Setting;
 use dostuff_formats::dostuff::{PendingClose, RecordEntry};
 use dostuff_model::{Card, Detail, Ticket};
-use dostuff_store::{Reader, Result, Setting};
+use dostuff_store::{Reader, Result};
 use serde_json::{Value, json};
 
 /// Longer verify criteria are cut here unless asked for.

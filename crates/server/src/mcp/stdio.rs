@@ -1,24 +1,28 @@
-//! MCP over standard input and output, one message to a line. It ends when its client does.
+//! MCP over standard input and output, one message to a line. It ends when its client does, or
+//! on a signal.
 //!
 //! Invariant: nothing but protocol goes to stdout.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufWriter, Read, Write};
-use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use dostuff_model::{Face, Problem, Refusal, limits};
-use dostuff_store::{Board, Workspace};
-use dostuff_sync::Background;
-use dostuff_transfer::takeover;
+use dostuff_config::Inputs;
+use dostuff_model::limits;
+use dostuff_store::Board;
 use serde_json::{Value, json};
 
-use super::{Caller, INVALID_REQUEST, RpcError, failure, messages, parse, respond, wait};
+use super::caller::Connection;
+use super::project::Project;
+use super::{
+    Caller, INVALID_REQUEST, RpcError, failure, instructions, messages, parse, respond, wait,
+};
+use crate::signals::on_stop_signal;
 
 const ROOTS_REQUEST: &str = "dostuff-roots";
 const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
@@ -26,20 +30,26 @@ const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
 /// Past this many at once, a wait is answered with "pending" straight away.
 const WAITERS: usize = 64;
 
-/// A message, or the reply that says why a line is not one.
-type Line = Result<Value, Value>;
+/// After a signal, a server that is stuck on its client or on a lock ends without tidying up.
+const LONGEST_ENDING: Duration = Duration::from_secs(5);
+
+enum Input {
+    Message(Value),
+    /// The reply that says why a line is not a message.
+    Unreadable(Value),
+    /// The client has closed stdin, or a signal has come.
+    End,
+}
 
 struct Session {
-    workspace: Workspace,
-    /// The user named the workspace, so it needs no repository to count as a project.
-    named: bool,
-    board: Option<Board>,
-    may_sync: bool,
-    syncing: Option<Background>,
+    project: Project,
+    caller: Caller,
     client_has_roots: bool,
-    input: Receiver<Line>,
+    /// What the handshake said when the board was not known yet.
+    provisional_instructions: Option<String>,
+    input: Receiver<Input>,
     /// What arrived while the client was being asked for its roots.
-    held: VecDeque<Line>,
+    held: VecDeque<Input>,
     waiters: Vec<Waiter>,
 }
 
@@ -50,30 +60,44 @@ struct Waiter {
     thread: JoinHandle<()>,
 }
 
-pub fn serve(workspace: Workspace, named: bool, may_sync: bool, caller: &Caller) -> io::Result<()> {
+/// `is_named` says that the user gave the folder, so it needs no repository to count as a project.
+pub fn serve(
+    inputs: Inputs,
+    is_named: bool,
+    may_sync: bool,
+    caller: Caller,
+) -> dostuff_store::Result<()> {
+    let (sender, input) = mpsc::sync_channel(16);
+    let on_signal = sender.clone();
+    on_stop_signal(move || {
+        std::thread::spawn(move || on_signal.send(Input::End));
+        std::thread::sleep(LONGEST_ENDING);
+        std::process::exit(1);
+    })?;
+    std::thread::spawn(move || {
+        read_lines(&sender);
+        sender.send(Input::End)
+    });
     let mut session = Session {
-        workspace,
-        named,
-        board: None,
-        may_sync,
-        syncing: None,
+        project: Project::new(inputs, is_named, may_sync),
+        caller: Caller { connection: Some(Arc::new(Connection::new()?)), ..caller },
         client_has_roots: false,
-        input: read_lines(),
+        provisional_instructions: None,
+        input,
         held: VecDeque::new(),
         waiters: Vec::new(),
     };
     // Sync starts now if the project is known, so that the first call finds a current board.
-    session.has_project();
-    while let Some(line) = session.held.pop_front().or_else(|| session.input.recv().ok()) {
-        let reply = match line {
-            Ok(body) => session.answer(caller, &body)?,
-            Err(reply) => Some(reply),
-        };
-        reply.as_ref().map(send).transpose()?;
-    }
+    let _ = session.project.refresh();
+    let outcome = session.run();
+    session.project.checkpoint();
     session.waiters.iter().for_each(|waiter| waiter.stop.store(true, Ordering::Relaxed));
     session.waiters.into_iter().for_each(|waiter| drop(waiter.thread.join()));
-    Ok(())
+    match outcome {
+        // The client has gone without waiting for its reply.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => Ok(other?),
+    }
 }
 
 fn send(message: &Value) -> io::Result<()> {
@@ -83,42 +107,73 @@ fn send(message: &Value) -> io::Result<()> {
     out.flush()
 }
 
-fn read_lines() -> Receiver<Line> {
-    let (sender, receiver) = mpsc::sync_channel(16);
-    std::thread::spawn(move || -> Option<()> {
-        let (mut input, limit) = (io::stdin().lock(), limits::REQUEST_BYTES as u64);
-        loop {
-            let mut bytes = Vec::new();
-            let mut size = input
-                .by_ref()
-                .take(limit + 1)
-                .read_until(b'\n', &mut bytes)
-                .ok()
-                .filter(|size| *size > 0)?;
-            if !bytes.ends_with(b"\n") {
-                size += input.skip_until(b'\n').ok()?;
-            }
-            match limits::check("the message", size as u64 - 1, limit, "bytes") {
-                Err(refusal) => sender
-                    .send(Err(failure(&Value::Null, RpcError(INVALID_REQUEST, refusal.in_full()))))
-                    .ok()?,
-                Ok(()) if bytes.trim_ascii().is_empty() => {}
-                Ok(()) => sender.send(parse(&bytes)).ok()?,
-            }
+/// Returns when stdin ends, or when nobody listens any more.
+fn read_lines(sender: &SyncSender<Input>) -> Option<()> {
+    let mut input = io::stdin().lock();
+    let limit = limits::REQUEST_BYTES as u64;
+    loop {
+        let mut bytes = Vec::new();
+        let mut size = input
+            .by_ref()
+            .take(limit + 1)
+            .read_until(b'\n', &mut bytes)
+            .ok()
+            .filter(|size| *size > 0)?;
+        if !bytes.ends_with(b"\n") {
+            size += input.skip_until(b'\n').ok()?;
         }
-    });
-    receiver
+        let line = match limits::check("the message", size as u64 - 1, limit, "bytes") {
+            Err(refusal) => {
+                Err(failure(&Value::Null, RpcError(INVALID_REQUEST, refusal.in_full())))
+            }
+            Ok(()) if bytes.trim_ascii().is_empty() => continue,
+            Ok(()) => parse(&bytes),
+        };
+        sender.send(line.map_or_else(Input::Unreadable, Input::Message)).ok()?;
+    }
 }
 
 impl Session {
-    fn answer(&mut self, caller: &Caller, body: &Value) -> io::Result<Option<Value>> {
-        if body["method"] == "initialize" {
+    fn run(&mut self) -> io::Result<()> {
+        loop {
+            match self.next_input() {
+                Input::Message(body) => self.answer(&body)?,
+                Input::Unreadable(reply) => send(&reply)?,
+                Input::End => return Ok(()),
+            }
+        }
+    }
+
+    fn next_input(&mut self) -> Input {
+        if let Some(input) = self.held.pop_front() {
+            return input;
+        }
+        if self.project.needs_checkpoint() {
+            if let Ok(input) = self.input.recv_timeout(Board::IDLE_BEFORE_CHECKPOINT) {
+                return input;
+            }
+            self.project.checkpoint();
+        }
+        self.input.recv().unwrap_or(Input::End)
+    }
+
+    fn answer(&mut self, body: &Value) -> io::Result<()> {
+        let is_handshake = body["method"] == "initialize";
+        if is_handshake {
             self.client_has_roots = body["params"]["capabilities"]["roots"].is_object();
+            if let (Some(connection), Some(name)) =
+                (&self.caller.connection, body["params"]["clientInfo"]["name"].as_str())
+            {
+                connection.set_client(name);
+            }
         }
         let needs_board = messages(body).iter().any(|message| {
-            message["method"] == "tools/call" || message["method"] == "resources/read"
+            matches!(
+                message["method"].as_str(),
+                Some("tools/call" | "resources/read" | "prompts/get")
+            )
         });
-        if needs_board && self.client_has_roots && !self.has_project() {
+        if needs_board && self.client_has_roots && self.project.is_unknown() {
             self.ask_for_roots()?;
         }
         self.waiters.retain(|waiter| !waiter.thread.is_finished());
@@ -127,19 +182,36 @@ impl Session {
                 self.waiters.iter().filter(|waiter| waiter.id == body["params"]["requestId"]);
             cancelled.for_each(|waiter| waiter.stop.store(true, Ordering::Relaxed));
         }
-        let reply = respond(&mut self.board(), caller, body);
-        let deadline = wait::deadline_of(body)
-            .filter(|_| wait::is_pending(&reply) && self.waiters.len() < WAITERS);
-        match deadline
-            .and_then(|deadline| Some((deadline, Board::open(self.workspace.clone()).ok()?)))
-        {
-            Some((deadline, board)) => self.wait(board, caller.clone(), body.clone(), deadline),
-            None => return Ok(reply),
+
+        let mut board = self.project.board();
+        if is_handshake && board.is_err() {
+            self.provisional_instructions = Some(instructions::current(&mut board));
         }
-        Ok(None)
+        let mut reply = respond(&mut board, &self.caller, body);
+        if let Some(deadline) = wait::deadline_of(body)
+            && wait::is_pending(&reply)
+            && self.waiters.len() < WAITERS
+            && let Ok(Ok(own_board)) =
+                board.as_ref().map(|board| Board::open(board.workspace().clone()))
+        {
+            self.wait(own_board, body.clone(), deadline);
+            return Ok(());
+        }
+        // A client cannot be asked for its roots until the handshake is over. So the board's own
+        // instructions, if they differ, come with the first result.
+        if let (Some(given), Some(reply)) = (&self.provisional_instructions, &mut reply)
+            && board.is_ok()
+        {
+            let own = instructions::current(&mut board);
+            if own == *given || add_instructions(reply, own).is_some() {
+                self.provisional_instructions = None;
+            }
+        }
+        reply.as_ref().map_or(Ok(()), send)
     }
 
-    fn wait(&mut self, mut board: Board, caller: Caller, body: Value, deadline: Instant) {
+    fn wait(&mut self, mut board: Board, body: Value, deadline: Instant) {
+        let caller = self.caller.clone();
         let (id, stop) = (body["id"].clone(), Arc::new(AtomicBool::new(false)));
         let stopped = stop.clone();
         let thread = std::thread::spawn(move || {
@@ -155,62 +227,39 @@ impl Session {
         self.waiters.push(Waiter { id, stop, thread });
     }
 
-    /// Looks again each time, since the user may run `git init` while the client waits.
-    fn has_project(&mut self) -> bool {
-        if !self.named && !self.workspace.is_project() {
-            self.workspace = Workspace::find(&self.workspace.root, None)
-                .unwrap_or_else(|_| self.workspace.clone());
-        }
-        let found = self.named || self.workspace.is_project();
-        if found && self.may_sync {
-            self.syncing.get_or_insert_with(|| Background::start(self.workspace.clone()));
-        }
-        found
-    }
-
-    fn board(&mut self) -> Result<&mut Board, Problem> {
-        if !self.has_project() {
-            let message = format!(
-                "there is no git repository or board in {} or above it",
-                self.workspace.root.display()
-            );
-            let hint = "start the server in the project's folder, or name it: `dostuff mcp --workspace PATH`";
-            return Err(Refusal::invalid(message, hint).problem(Face::Mcp));
-        }
-        let open = || {
-            let mut board = Board::open(self.workspace.clone())?;
-            if let Some(trouble) = takeover::first_use(&mut board, Path::new(".")) {
-                eprintln!("{}", trouble.escape_debug());
-            }
-            Ok::<_, dostuff_store::Error>(board)
-        };
-        let board = self.board.take().map_or_else(open, Ok);
-        Ok(self.board.insert(board.map_err(|error| error.problem(Face::Mcp))?))
-    }
-
     /// Some clients start their servers in the home folder, and name the project only as a root.
     fn ask_for_roots(&mut self) -> io::Result<()> {
         send(&json!({ "jsonrpc": "2.0", "id": ROOTS_REQUEST, "method": "roots/list" }))?;
         let deadline = Instant::now() + ROOTS_PATIENCE;
-        while let Ok(line) =
+        while let Ok(input) =
             self.input.recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
-            let Some(reply) = line.as_ref().ok().filter(|reply| reply["id"] == ROOTS_REQUEST)
-            else {
-                self.held.push_back(line);
-                continue;
-            };
-            let roots = reply["result"]["roots"].as_array().into_iter().flatten();
-            let folders = roots.filter_map(|root| folder_of(root["uri"].as_str()?));
-            let found = folders
-                .filter_map(|folder| Workspace::find(&folder, None).ok())
-                .find(Workspace::is_project);
-            self.workspace = found.unwrap_or_else(|| self.workspace.clone());
-            return Ok(());
+            match input {
+                Input::Message(reply) if reply["id"] == ROOTS_REQUEST => {
+                    let roots = reply["result"]["roots"].as_array().into_iter().flatten();
+                    self.project
+                        .adopt_root(roots.filter_map(|root| folder_of(root["uri"].as_str()?)));
+                    return Ok(());
+                }
+                Input::End => {
+                    self.held.push_back(input);
+                    break;
+                }
+                other => self.held.push_back(other),
+            }
         }
         self.client_has_roots = false;
         Ok(())
     }
+}
+
+/// None unless `reply` is a tool's result with an object in it.
+fn add_instructions(reply: &mut Value, instructions: String) -> Option<()> {
+    let text = reply.pointer_mut("/result/content/0/text")?;
+    let mut payload: serde_json::Map<String, Value> = serde_json::from_str(text.as_str()?).ok()?;
+    payload.insert("instructions".into(), instructions.into());
+    *text = Value::Object(payload).to_string().into();
+    Some(())
 }
 
 fn folder_of(uri: &str) -> Option<PathBuf> {

@@ -288,8 +288,12 @@ impl Tool {
     ) -> Result<String> {
         let act = match self.action {
             Action::Read(look) => {
-                let notice =
-                    (self.name == "list_issues").then(|| takeover::notice(board)).flatten();
+                let notice = (self.name == "list_issues")
+                    .then(|| {
+                        takeover::notice(board)
+                            .or_else(|| dostuff_sync::advice_for_empty_board(board))
+                    })
+                    .flatten();
                 return board.read(|reader| {
                     let mut payload = look(reader, args)?;
                     notice.into_iter().for_each(|notice| payload["notice"] = notice.into());
@@ -301,27 +305,31 @@ impl Tool {
         let unlisted: Vec<_> =
             FIELDS.iter().copied().filter(|field| !self.takes(field.name)).collect();
         let unlisted = Args::read(&unlisted, given)?;
-        let actor = Actor::agent(
-            Some(args.text("agent")).filter(|name| !name.is_empty()).or(caller.agent.as_deref()),
-        );
-        let work = |writer: &mut Writer| {
+        let work = |writer: &mut Writer, actor: &Actor| {
             let mut payload = if self.takes("id") {
-                let payload = act(writer, &actor, args)?;
-                self.judge_unlisted(writer, &actor, args.text("id"), &unlisted)?;
+                let payload = act(writer, actor, args)?;
+                self.judge_unlisted(writer, actor, args.text("id"), &unlisted)?;
                 payload
             } else if unlisted.text("status").is_empty() {
-                act(writer, &actor, args)?
+                act(writer, actor, args)?
             } else {
-                write::create_in(writer, &actor, args, unlisted.get("status")?)?
+                write::create_in(writer, actor, args, unlisted.get("status")?)?
             };
+            let failure = dostuff_sync::standing_failure(writer)?;
+            writer
+                .warnings
+                .extend(failure.map(|failure| format!("this is saved here, but {failure}")));
             if payload.is_object() && !writer.warnings.is_empty() {
                 payload["warnings"] = json!(writer.warnings);
             }
             shapes::reply(writer, payload)
         };
-        board.write(|writer| match &caller.idempotency_key {
-            Some(key) => writer.once(&format!("{} {key}", self.name), work),
-            None => work(writer),
+        board.write(|writer| {
+            let actor = caller.identify(writer, args.text("agent"), args.text("id"))?;
+            let Some(key) = &caller.idempotency_key else { return work(writer, &actor) };
+            // Two agents may well choose the same key, and neither is retrying the other's call.
+            let key = json!([self.name, actor.name, caller.session, key]).to_string();
+            writer.once(&key, &json!([args, unlisted]).to_string(), |writer| work(writer, &actor))
         })
     }
 

@@ -63,6 +63,7 @@ impl From<Crowded> for Failure {
 fn code_of(error: &Error, ours: &str) -> (u16, &'static str) {
     match (error, ours) {
         (Error::Refused(Refusal::NoProject { .. }), _) => (404, "PROJECT_NOT_FOUND"),
+        (Error::Refused(Refusal::ProjectExists { .. }), _) => (409, "PROJECT_EXISTS"),
         (_, "not-found" | "trashed") => (404, "TASK_NOT_FOUND"),
         (_, "invalid" | "too-large" | "ambiguous") => (400, "INVALID_FIELD"),
         (_, "needs-person") => (403, "NEEDS_PERSON"),

@@ -43,7 +43,8 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/agents", get(activity::agents))
         .route("/previews", post(activity::preview))
         .route("/commands", post(tickets::command))
-        .route("/sync", get(sync::status).post(sync::now))
+        .route("/sync", get(sync::status).post(sync::now).delete(sync::cancel))
+        .route("/sync/join", post(sync::join))
         .route("/events", get(events::subscribe))
         .fallback(reply::no_route)
         .layer(axum::middleware::from_fn(caller::same_origin));

@@ -70,9 +70,11 @@ impl IntoResponse for Failure {
         let status = match self.error.code {
             "invalid" | "ambiguous" | "ambiguous-dates" => StatusCode::BAD_REQUEST,
             "bad-code" => StatusCode::UNAUTHORIZED,
-            "needs-person" | "cross-origin" => StatusCode::FORBIDDEN,
+            "needs-person" | "cross-origin" | "dubious-ownership" => StatusCode::FORBIDDEN,
             "not-found" => StatusCode::NOT_FOUND,
-            "stale" | "held" | "nothing-ready" | "lane-full" | "trashed" => StatusCode::CONFLICT,
+            "stale" | "held" | "nothing-ready" | "lane-full" | "trashed" | "replaced" | "moved" => {
+                StatusCode::CONFLICT
+            }
             "too-large" => StatusCode::PAYLOAD_TOO_LARGE,
             "busy" => StatusCode::SERVICE_UNAVAILABLE,
             "disk-full" => StatusCode::INSUFFICIENT_STORAGE,

@@ -22,7 +22,7 @@ impl App {
         &self,
         ask: impl FnOnce(Option<&Git>) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Failure> {
-        let git = self.pool.workspace.git_dir.as_deref().map(Git::new);
+        let git = self.pool.workspace.git().map_err(dostuff_store::Error::from)?;
         let answer = tokio::task::spawn_blocking(move || ask(git.as_ref())).await;
         Ok(answer.map_err(|error| dostuff_store::Error::from(std::io::Error::other(error)))??)
     }

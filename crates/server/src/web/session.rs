@@ -2,8 +2,9 @@
 
 use axum::body::Body;
 use axum::extract::State;
+use dostuff_config::Setting;
 use dostuff_model::{Guid, Project, check_person};
-use dostuff_store::{Board, Key, Setting};
+use dostuff_store::{Board, Key};
 use dostuff_transfer::takeover;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

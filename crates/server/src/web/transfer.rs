@@ -57,7 +57,7 @@ pub(super) async fn export(
     let format: Format = parameter(&query, "format")?.unwrap_or_default();
     let write = move |board: &Reader| {
         let mut out = spool::open();
-        dostuff_transfer::export(board, format, &mut out)??;
+        dostuff_transfer::export(board, format, &mut out)??.check_whole()?;
         Ok(spool::body([out])?)
     };
     let name = format!(

@@ -8,6 +8,7 @@ mod publish;
 mod receive;
 
 use dostuff_model::Guid;
+use dostuff_store::Writer;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::publish::publish;
@@ -43,4 +44,8 @@ struct Progress {
 
 impl Progress {
     const KEY: &str = "bridge";
+}
+
+pub(crate) fn forget_progress(board: &mut Writer) -> dostuff_store::Result<()> {
+    board.set_memo(Progress::KEY, &Progress::default())
 }

@@ -153,7 +153,7 @@ fn bring_level(
         let fits =
             attachment_limit(&board.settings()?).is_some_and(|limit| file.size_bytes <= limit);
         if let Some(hash) = file.hash.as_ref().filter(|_| fits) {
-            edits.extend(board.workspace.blob(hash)?.map(|bytes| Edit::Put(path(file), bytes)));
+            edits.extend(board.blobs().read(hash)?.map(|bytes| Edit::Put(path(file), bytes)));
         }
     }
     Ok(edits)

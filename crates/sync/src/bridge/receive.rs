@@ -214,8 +214,8 @@ fn keep_attachments(
         for (id, bytes) in ids.iter().zip(theirs.read(&ids)?) {
             // The hash is part of the change, which must be the same whatever a clone's settings.
             let hash = hash_of(&bytes);
-            if is_wanted && !board.workspace().has_blob(&hash) {
-                board.workspace().store_blob(&bytes)?;
+            if is_wanted && !board.blobs().has(&hash) {
+                board.blobs().store(&bytes)?;
                 *count += 1;
             }
             hashes.insert(id.to_string(), hash);

@@ -6,9 +6,11 @@
 mod receive;
 mod send;
 
-use dostuff_store::{Reader, Setting, Settings};
+use dostuff_config::{Setting, Settings};
+use dostuff_store::Reader;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::receive::check_marker;
 pub use self::receive::receive;
 pub use self::send::send;
 use crate::SetAside;
@@ -23,14 +25,17 @@ pub(crate) fn attachment_limit(settings: &Settings) -> Option<u64> {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// The last commit that is wholly merged.
-    seen: Option<String>,
+    pub seen: Option<String>,
     /// What was skipped on the way there depends on these.
     terms: (u64, Option<u64>),
     pub set_aside: Vec<SetAside>,
+    /// The hashes of attachments that could not be sent because their bytes are damaged or gone.
+    #[serde(default)]
+    lost_files: Vec<String>,
 }
 
 impl Progress {
-    const KEY: &str = "log";
+    pub const KEY: &str = "log";
 
     pub fn load(board: &Reader) -> dostuff_store::Result<Self> {
         board.memo(Self::KEY)

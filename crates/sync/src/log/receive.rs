@@ -57,10 +57,10 @@ pub fn receive(
     if progress.terms.1.is_some() {
         let mut wanted: Vec<_> =
             entries.iter().filter(|entry| entry.path.starts_with(BLOBS)).collect();
-        wanted.retain(|entry| !board.workspace().has_blob(hash_in(&entry.path)));
+        wanted.retain(|entry| !board.blobs().has(hash_in(&entry.path)));
         for window in windows(&intake.measure(wanted, limits::ATTACHMENT_BYTES)?) {
             for bytes in intake.read(window, Ok)? {
-                board.workspace().store_blob(&bytes)?;
+                board.blobs().store(&bytes)?;
                 report.received.files += 1;
             }
         }
@@ -76,7 +76,8 @@ pub fn receive(
     Ok(board.write(|board| board.set_memo(Progress::KEY, &progress))?)
 }
 
-fn check_marker(remote: &dyn Remote, tip: &str) -> Result<()> {
+/// Refuses a ref that is not a log, or is one of a newer format.
+pub(crate) fn check_marker(remote: &dyn Remote, tip: &str) -> Result<()> {
     let bytes =
         remote.contents(&[format!("{tip}:{MARKER}")], 4096)?.pop().flatten().unwrap_or_default();
     match batch::format_in(&bytes) {

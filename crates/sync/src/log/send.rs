@@ -20,30 +20,36 @@ pub fn send(
     known: i64,
     report: &mut Report,
 ) -> Result<Pushed> {
-    if !board.exists() || board.read(|board| board.is_level())? {
+    let is_level = board
+        .read(|board| Ok(board.is_level()? && Progress::load(board)?.lost_files.is_empty()))?;
+    if !board.exists() || is_level {
         return Ok(Pushed::Taken);
     }
     let (renumbered, mark) = board.write(|board| Ok((board.renumber(known)?, board.mark()?)))?;
     report.renumbered.extend(renumbered);
-    let (mut progress, subjects, files) = board.read(|board| {
+    let (mut progress, subjects, mut files) = board.read(|board| {
         Ok((Progress::load(board)?, board.unsent(mark, None)?, board.unsent_files(mark)?))
     })?;
 
     let mut chain = Chain { remote, head: tip.map(String::from), files: Vec::new(), size: 0 };
     let mut sent = Flow::default();
+    files.append(&mut progress.lost_files);
+    let mut lost = Vec::new();
     if let Some(limit) = progress.terms.1 {
-        for hash in lacking(
-            remote,
-            tip,
-            files.into_iter().filter(|hash| board.workspace().has_blob(hash)).collect(),
-        )? {
-            if let Some(bytes) =
-                board.workspace().blob(&hash)?.filter(|bytes| bytes.len() as u64 <= limit)
-            {
-                chain.add(BLOBS, bytes)?;
-                sent.files += 1;
+        let mut unreadable = Vec::new();
+        for hash in lacking(remote, tip, files)? {
+            match board.blobs().read(&hash)? {
+                Some(bytes) if bytes.len() as u64 <= limit => {
+                    chain.add(BLOBS, bytes)?;
+                    sent.files += 1;
+                }
+                Some(_) => {}
+                None => unreadable.push(hash),
             }
         }
+        lost = board.read(|board| board.lost_attachments(&unreadable))?;
+        lost.retain(|each| each.file.size_bytes <= limit);
+        progress.lost_files = lost.iter().filter_map(|each| each.file.hash.clone()).collect();
     }
     let mut packer = Packer::default();
     for some in subjects.chunks(SUBJECTS) {
@@ -69,6 +75,7 @@ pub fn send(
     board.write(|board| {
         board.mark_sent(mark).and_then(|()| board.set_memo(Progress::KEY, &progress))
     })?;
+    report.lost_attachments = lost.iter().map(ToString::to_string).collect();
     report.sent.changes += sent.changes;
     report.sent.files += sent.files;
     report.sent.tickets.extend(sent.tickets);

@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use dostuff_config::{Inputs, Workspace};
 use dostuff_git::plumbing::{Blob, Edit, Entry, Pushed};
-use dostuff_store::{Board, Workspace};
+use dostuff_store::Board;
 use dostuff_sync::{Error, Remote, Report, Result, log};
 use fastrand::Rng;
 use tempfile::TempDir;
@@ -121,7 +122,8 @@ pub struct Memory {
 impl Memory {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let workspace = Workspace::find(folder.path(), Some(folder.path())).unwrap();
+        let workspace =
+            Workspace::find(&Inputs::new(folder.path()).with_storage(folder.path())).unwrap();
         let boards = (0..CLONES).map(|_| Board::in_memory(workspace.clone()).unwrap()).collect();
         Self { git: Git::default(), boards, _folder: folder }
     }

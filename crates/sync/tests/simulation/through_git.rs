@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use dostuff_store::{Board, Workspace};
-use dostuff_sync::{Error, Manner};
+use dostuff_config::{Inputs, Workspace};
+use dostuff_model::Actor;
+use dostuff_store::Board;
+use dostuff_sync::{Error, SyncOptions};
 use fastrand::Rng;
 use tempfile::TempDir;
 
@@ -31,7 +33,13 @@ impl ThroughGit {
             let receive = r#"f() { git receive-pack "$1" && [ ! -e "$1/drop" ]; }; f"#;
             let set = ["config", "remote.origin.receivepack", receive];
             assert!(Command::new("git").current_dir(&root).args(set).status().unwrap().success());
-            Board::open(Workspace::find(&root, None).unwrap()).unwrap()
+            let mut board = Board::open(Workspace::find(&Inputs::new(&root)).unwrap()).unwrap();
+            let options = SyncOptions { can_ask_to_join: true, ..SyncOptions::default() };
+            let Err(Error::NotJoined(request)) = dostuff_sync::sync(&mut board, &options) else {
+                panic!("starting a log takes a person's yes");
+            };
+            dostuff_sync::join(&mut board, &Actor::person(None), &request.destination).unwrap();
+            board
         };
         Self { boards: (0..CLONES).map(clone).collect(), folder }
     }
@@ -48,7 +56,7 @@ impl Network for ThroughGit {
         if drops {
             fs::write(&mark, "").unwrap();
         }
-        if let Err(failure) = dostuff_sync::sync(&mut self.boards[clone], Manner::default()) {
+        if let Err(failure) = dostuff_sync::sync(&mut self.boards[clone], &SyncOptions::default()) {
             assert!(drops && matches!(failure, Error::Unreachable { .. }), "{failure}");
         }
         let _ = fs::remove_file(mark);

@@ -96,6 +96,14 @@ impl Server {
         self.post("/v1/commands", header.as_slice(), command)
     }
 
+    /// Asks for a sync, and as the person agrees to join the remote. Gives the status after that.
+    pub fn join(&self, key: &str) -> Value {
+        let asked = self.post("/v1/sync", &[], &json!({})).json();
+        let bearer = format!("Bearer {key}");
+        self.post("/v1/sync/join", &[("authorization", &bearer)], &asked["join"]["destination"])
+            .json()
+    }
+
     /// An MCP tool's payload, or its refusal.
     pub fn call(&self, headers: &[(&str, &str)], tool: &str, args: Value) -> Result<Value, String> {
         let params = json!({ "name": tool, "arguments": args });

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::ChildStdout;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use super::run::{Process, Run};
@@ -48,6 +49,13 @@ impl Mcp {
 
     /// Closes its stdin, as a client that dies does. Gives the exit code.
     pub fn hang_up(mut self) -> Option<i32> {
+        self.process.0.wait().unwrap().code()
+    }
+
+    /// Sends a signal while its stdin stays open. Gives the exit code.
+    pub fn stop(mut self, signal: Signal) -> Option<i32> {
+        let _stdin = self.process.0.stdin.take();
+        kill_process(Pid::from_child(&self.process.0), signal).unwrap();
         self.process.0.wait().unwrap().code()
     }
 

@@ -7,8 +7,10 @@ mod http;
 mod mcp;
 mod remote;
 mod run;
+mod shell;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -19,8 +21,12 @@ pub use self::http::{Reply, Server};
 pub use self::mcp::Mcp;
 pub use self::remote::{Remote, converge, eventually};
 pub use self::run::{Args, Output, Run};
+pub use self::shell::Shell;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dostuff");
+
+pub const WHO_IS_TYPING: &str =
+    "Is a person typing in this terminal? AI agents must answer no. [y/N] ";
 
 pub struct Repo {
     _scratch: TempDir,
@@ -79,9 +85,16 @@ impl Repo {
         self.run(args).output()
     }
 
-    /// At a terminal, answering yes.
+    /// At a new terminal, answering yes. A question that is only about who is typing is left out.
     pub fn person(&self, args: impl Args) -> Output {
-        self.run(args).terminal("y").output()
+        let mut output = self.run(args).terminal("y").output();
+        output.stderr = output.stderr.replacen(WHO_IS_TYPING, "", 1);
+        output
+    }
+
+    /// An interactive shell in a terminal session of its own, with dostuff on its PATH.
+    pub fn shell(&self) -> Shell {
+        Shell::start(self.command("sh"))
     }
 
     pub fn git(&self, args: impl Args) -> String {
@@ -136,6 +149,24 @@ impl Repo {
         fs::read_to_string(self.storage().join("key")).unwrap().trim().into()
     }
 
+    /// Writes `.vscode/settings.json`. The keys lack their leading `dostuff.`.
+    pub fn configure(&self, settings: Value) {
+        self.write(".vscode/settings.json", serde_json::json!({ "dostuff": settings }).to_string());
+    }
+
+    /// Runs a line of shell in the project's folder.
+    #[track_caller]
+    pub fn sh(&self, line: &str) -> String {
+        let mut sh = self.command("sh");
+        sh.args(["-ec", line]);
+        Run::new(sh, &self.home).output().success().stdout
+    }
+
+    /// The titles of all tickets on the board, by number.
+    pub fn titles(&self) -> Vec<String> {
+        texts(&self.agent("list --all --sort number --json").json()["tickets"], "title")
+    }
+
     pub fn storage(&self) -> PathBuf {
         self.root.join(".git/dostuff")
     }
@@ -186,14 +217,25 @@ pub fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
 
+/// Says that a test is skipped, and why. The harness hides what `eprintln!` prints.
+pub fn skip(why: &str) {
+    let _ = writeln!(std::io::stderr(), "skipped: {why}");
+}
+
+/// Only root can act as two users. For anyone else, says that the test is skipped.
+pub fn can_be_another_user() -> bool {
+    let is_root = cfg!(target_os = "linux") && rustix::process::geteuid().is_root();
+    if !is_root {
+        skip("acting as another user needs root, on Linux");
+    }
+    is_root
+}
+
 /// Another project's data, which is kept beside the checkout. Without it, says that the test is skipped.
 pub fn sample(name: &str) -> Option<std::path::PathBuf> {
-    use std::io::Write;
-
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(name);
     if !path.exists() {
-        // The harness hides what `eprintln!` prints.
-        let _ = writeln!(std::io::stderr(), "skipped: there is no ../shared/{name}");
+        skip(&format!("there is no ../shared/{name}"));
     }
     path.exists().then_some(path)
 }

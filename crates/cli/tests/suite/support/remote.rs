@@ -49,10 +49,10 @@ impl Remote {
 }
 
 impl Repo {
-    /// The report of `dostuff sync`.
+    /// The report of the person's `dostuff sync`, who agrees to join the remote if asked.
     #[track_caller]
     pub fn sync(&self) -> Value {
-        self.agent("sync --json").json()
+        self.person("sync --json").json()
     }
 
     /// Writes a shell script that can be run.

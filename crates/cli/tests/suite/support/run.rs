@@ -110,7 +110,7 @@ impl Run {
 }
 
 /// Both ends of a pseudo-terminal that echoes nothing and leaves line ends alone.
-fn terminal() -> (File, File) {
+pub(super) fn terminal() -> (File, File) {
     let outside = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
     io::fcntl_setfd(&outside, io::FdFlags::CLOEXEC).unwrap();
     pty::grantpt(&outside).and_then(|()| pty::unlockpt(&outside)).unwrap();

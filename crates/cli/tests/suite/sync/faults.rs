@@ -118,7 +118,7 @@ fn a_host_that_takes_only_branches_refuses_until_the_log_is_put_on_one() {
     ada.person("config set sync.enabled true").success();
     ada.person("new 'Fix login'").success();
     let refusal = ada
-        .agent("sync")
+        .person("sync")
         .refused("refused the ref refs/dostuff/log, so the changes are not pushed");
     assert_contains(&refusal.stderr, "branches only");
     assert_contains(&refusal.stderr, "dostuff config set sync.logRef");

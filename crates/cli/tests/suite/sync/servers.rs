@@ -29,10 +29,13 @@ fn a_server_fetches_at_its_start_and_pushes_after_a_write() {
 fn a_stdio_server_syncs_too() {
     let remote = Remote::new();
     let (ada, bob) = (remote.join(), remote.join());
+    ada.sync();
     turn_on(&ada);
     let mut mcp = ada.mcp();
     mcp.call("create_ticket", json!({ "title": "Fix login" })).unwrap();
-    eventually("the ticket was pushed", || bob.sync()["received"]["tickets"] == 1);
+    eventually("the ticket was pushed", || {
+        bob.agent("sync --json").json()["received"]["tickets"] == 1
+    });
     assert_eq!(mcp.hang_up(), Some(0));
 }
 
@@ -61,7 +64,7 @@ fn without_a_server_that_syncs_commands_mention_unpushed_changes() {
     assert_eq!(server.get("/v1/sync").json()["unpushed"], json!([ada.ticket("1")["guid"]]));
     assert_eq!((mcp.hang_up(), remote.refs()), (Some(0), String::new()));
 
-    assert_eq!(server.post("/v1/sync", &[], &json!({})).json()["unpushed"], json!([]));
+    assert_eq!(server.join(&ada.key())["unpushed"], json!([]));
     assert_eq!(ada.agent("list").success().stderr, "");
 }
 
@@ -101,6 +104,6 @@ fn a_failure_is_in_the_status_until_a_cycle_succeeds() {
         server.get("/v1/sync").json()["error"]["code"] == "no-remote"
     });
     ada.git(["remote", "add", "origin", &remote.url()]);
-    let status = server.post("/v1/sync", &[], &json!({})).json();
+    let status = server.join(&ada.key());
     assert_includes(&status, json!({ "error": null, "failures": 0, "unpushed": [] }));
 }

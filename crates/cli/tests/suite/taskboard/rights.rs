@@ -96,7 +96,13 @@ fn starting_an_issue_claims_it_for_one_session() {
         ".vscode/settings.json",
         r#"{"dostuff.claimLeaseMinutes": 1e-9, "dostuff.activeLaneCap": 1}"#,
     );
-    api.ok("PATCH /tasks/LOCAL-1", json!({ "version": 3, "title": "Mine now", "threadId": "s2" }));
+    api.repo.person("release LOCAL-1").success();
+    api.repo.agent("claim LOCAL-1 --agent s1").success();
+    let version = api.ok("GET /tasks/LOCAL-1", Value::Null)["task"]["version"].take();
+    api.ok(
+        "PATCH /tasks/LOCAL-1",
+        json!({ "version": version, "title": "Mine now", "threadId": "s2" }),
+    );
     assert_eq!(api.repo.ticket("LOCAL-1")["claim"]["agent"], "s2");
     api.repo.person("new Next").success();
     api.fails("POST /tasks/DS-002/move", start(1, "s3"), "409 LANE_FULL");

@@ -1,20 +1,9 @@
-//! Settings, from `DOSTUFF_*`, then `.vscode/settings.json`, then an editor's own, then the board,
-//! then the defaults.
-//!
-//! They are read afresh for each request, so a running server follows an edit at once.
+//! The table of settings: each one's key, variable, type and default.
 
 use std::str::FromStr;
-use std::{env, fmt, fs};
 
 use dostuff_model::Refusal;
 use serde_json::{Value, json};
-
-use crate::Workspace;
-
-/// An editor's settings for the server that it starts, as `settings.json` would have them.
-const FROM_EDITOR: &str = "DOSTUFF_EDITOR_SETTINGS";
-/// When set, the workspace's `settings.json` is not read.
-const UNTRUSTED: &str = "DOSTUFF_UNTRUSTED";
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -61,7 +50,7 @@ settings! {
         "Tickets that each active lane holds; 0 for no cap";
     AutoSave: "autoSave", None, Shape::Flag(true), "The web board saves as you type";
     ClaimLeaseMinutes: "claimLeaseMinutes", Some("DOSTUFF_CLAIM_LEASE_MINUTES"), Shape::Amount(60),
-        "A claim lapses this long after its holder's last write";
+        "A new claim lapses this long after its holder's last write";
     McpEnabled: "mcp.enabled", None, Shape::Flag(false), "An editor serves MCP; `serve` always does";
     McpInstructions: "mcp.instructions", Some("DOSTUFF_MCP_INSTRUCTIONS"), Shape::Text(""),
         "Replaces the instructions that agents get";
@@ -108,12 +97,28 @@ impl Setting {
         })
     }
 
+    /// Whether going from `old` to `new` lets agents do more, or lets more leave this clone.
+    pub(crate) fn is_loosened(self, old: &Value, new: &Value) -> bool {
+        let cap = |value: &Value| value.as_u64().filter(|cap| *cap > 0).unwrap_or(u64::MAX);
+        match self {
+            Self::ActiveLaneCap => cap(new) > cap(old),
+            Self::ClaimLeaseMinutes | Self::SyncMaxAttachmentBytes => new.as_f64() > old.as_f64(),
+            Self::WriteStorageGitignore => *old == true && *new == false,
+            _ => self.opens_board() && *old == false && *new == true,
+        }
+    }
+
+    /// Turning one of these on lets the board's contents out, so a person's "off" always holds.
+    pub(crate) fn opens_board(self) -> bool {
+        matches!(self, Self::McpEnabled | Self::SyncEnabled | Self::SyncAttachments)
+    }
+
     /// These say where the board is, so the board cannot hold them.
     pub fn locates_board(self) -> bool {
         matches!(self, Self::StoragePath | Self::WriteStorageGitignore)
     }
 
-    fn accepts(self, value: &Value) -> bool {
+    pub(crate) fn accepts(self, value: &Value) -> bool {
         match self.shape() {
             Shape::Flag(_) => value.is_boolean(),
             Shape::Number { max, .. } => value.as_u64().is_some_and(|number| number <= max),
@@ -122,7 +127,7 @@ impl Setting {
         }
     }
 
-    fn expects(self) -> String {
+    pub(crate) fn expects(self) -> String {
         match self.shape() {
             Shape::Flag(_) => "true or false".into(),
             Shape::Number { max, .. } => format!("a whole number from 0 to {max}"),
@@ -131,7 +136,7 @@ impl Setting {
         }
     }
 
-    fn default_value(self) -> Value {
+    pub(crate) fn default_value(self) -> Value {
         match self.shape() {
             Shape::Flag(default) => json!(default),
             Shape::Number { default, .. } => json!(default),
@@ -152,123 +157,4 @@ impl FromStr for Setting {
             Refusal::invalid(format!("there is no setting {text:?}"), "`dostuff config` lists them")
         })
     }
-}
-
-/// Where a value came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Flag,
-    Variable(&'static str),
-    File,
-    Editor,
-    Board,
-    Default,
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flag => f.write_str("flag"),
-            Self::Variable(name) => write!(f, "env {name}"),
-            Self::File => f.write_str("settings.json"),
-            Self::Editor => f.write_str("editor"),
-            Self::Board => f.write_str("board"),
-            Self::Default => f.write_str("default"),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// In the order of `Setting::ALL`.
-    values: Vec<(Value, Source)>,
-    /// What was ignored, and why.
-    pub warnings: Vec<String>,
-}
-
-impl Settings {
-    pub(crate) fn read(workspace: &Workspace, stored: Vec<(String, Value)>) -> Self {
-        let path = &workspace.settings_file;
-        let mut warnings = Vec::new();
-        let bytes = if env::var_os(UNTRUSTED).is_some() {
-            Vec::new()
-        } else {
-            fs::read(path).unwrap_or_default()
-        };
-        let editor: Value =
-            serde_json::from_str(&env::var(FROM_EDITOR).unwrap_or_default()).unwrap_or_default();
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let file: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())
-            .unwrap_or_else(|error| {
-                warnings.push(format!("ignoring {}: {error}", path.display()));
-                Value::Null
-            });
-        let mut resolve = |setting: Setting| {
-            let variable = setting.variable().and_then(|name| {
-                Some((setting.parse(&env::var(name).ok()?).ok()?, Source::Variable(name)))
-            });
-            let key = format!("dostuff.{}", setting.key());
-            let edited = find(&editor, &key).map(|value| (value.clone(), Source::Editor));
-            let written = find(&file, &key).map(|value| {
-                value
-                    .as_str()
-                    .and_then(|text| setting.parse(text).ok())
-                    .unwrap_or_else(|| value.clone())
-            });
-            if written.as_ref().is_some_and(|value| !setting.accepts(value)) {
-                warnings.push(format!(
-                    "ignoring dostuff.{} in {}: it takes {}",
-                    setting.key(),
-                    path.display(),
-                    setting.expects()
-                ));
-            }
-            let kept = stored
-                .iter()
-                .find(|(key, _)| key == setting.key())
-                .map(|(_, value)| (value.clone(), Source::Board));
-            let usable = |(value, _): &(Value, Source)| {
-                setting.accepts(value) && value.as_str().is_none_or(|text| !text.trim().is_empty())
-            };
-            let given = [variable, written.map(|value| (value, Source::File)), edited, kept]
-                .into_iter()
-                .flatten()
-                .find(usable);
-            given.unwrap_or_else(|| (setting.default_value(), Source::Default))
-        };
-        let values = Setting::ALL.iter().map(|setting| resolve(*setting)).collect();
-        Self { values, warnings }
-    }
-
-    pub fn value(&self, setting: Setting) -> &Value {
-        &self.values[setting as usize].0
-    }
-
-    pub fn source(&self, setting: Setting) -> Source {
-        self.values[setting as usize].1
-    }
-
-    pub fn flag(&self, setting: Setting) -> bool {
-        self.value(setting).as_bool().unwrap_or_default()
-    }
-
-    pub fn number(&self, setting: Setting) -> u32 {
-        self.value(setting).as_u64().unwrap_or_default() as u32
-    }
-
-    pub fn amount(&self, setting: Setting) -> f64 {
-        self.value(setting).as_f64().unwrap_or_default()
-    }
-
-    pub fn text(&self, setting: Setting) -> &str {
-        self.value(setting).as_str().unwrap_or_default()
-    }
-}
-
-/// The keys of `settings.json` may be dotted, nested, or some of each.
-fn find<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    let nested = || {
-        key.match_indices('.').find_map(|(dot, _)| find(object.get(&key[..dot])?, &key[dot + 1..]))
-    };
-    object.get(key).or_else(nested)
 }

@@ -1,0 +1,83 @@
+//! The terminal on stderr, on Linux and macOS.
+
+use std::fs::File;
+use std::io::{self, stderr};
+use std::os::fd::AsFd;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::{process, termios};
+
+/// The terminal itself, so that `yes |` cannot answer.
+pub fn keyboard() -> io::Result<File> {
+    // After `2>/dev/tty`, stderr is open only for writing.
+    if rustix::fs::fcntl_getfl(stderr())?.contains(OFlags::RDWR) {
+        return Ok(stderr().as_fd().try_clone_to_owned()?.into());
+    }
+    let name = termios::ttyname(stderr(), Vec::new())?;
+    Ok(rustix::fs::open(name, OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?
+        .into())
+}
+
+/// False for a background job, and for a process that has left the session that owns the terminal.
+pub fn can_answer() -> bool {
+    match termios::tcgetpgrp(stderr()) {
+        Ok(foreground) => foreground == process::getpgrp(),
+        Err(_) => !is_owned_by_another_session(),
+    }
+}
+
+/// Text that no other terminal session has had or will have, though ids and devices are reused.
+pub fn session_id() -> Option<String> {
+    let session = process::getsid(None).ok()?.as_raw_pid();
+    let start = start_of(session)?;
+    if termios::tcgetsid(stderr()).is_ok() {
+        return Some(format!("{session} {start}"));
+    }
+    // A terminal that is not the session's own is known by its device, and by when that was made.
+    let device = rustix::fs::fstat(stderr()).ok()?;
+    Some(format!(
+        "{session} {start} {} {}.{}",
+        device.st_rdev, device.st_ctime, device.st_ctime_nsec
+    ))
+}
+
+/// One of the fields that `proc_pid_stat(5)` numbers from 1.
+#[cfg(target_os = "linux")]
+fn process_field(process: &std::path::Path, number: usize) -> Option<String> {
+    const FIRST_AFTER_NAME: usize = 3;
+    let stat = std::fs::read(process.join("stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let (_, after_name) = stat.rsplit_once(") ")?;
+    after_name.split(' ').nth(number - FIRST_AFTER_NAME).map(String::from)
+}
+
+#[cfg(target_os = "linux")]
+fn start_of(process: i32) -> Option<String> {
+    const START_TIME: usize = 22;
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+    let start = process_field(format!("/proc/{process}").as_ref(), START_TIME).unwrap_or_default();
+    Some(format!("{} {start}", boot.trim()))
+}
+
+#[cfg(target_os = "linux")]
+fn is_owned_by_another_session() -> bool {
+    const TERMINAL: usize = 7;
+    let Ok(device) = rustix::fs::fstat(stderr()) else { return false };
+    let device = Some(device.st_rdev.to_string());
+    let mut processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    processes.any(|process| process_field(&process.path(), TERMINAL) == device)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_of(process: i32) -> Option<String> {
+    let mut ps = std::process::Command::new("/bin/ps");
+    let output =
+        ps.args(["-o", "lstart=", "-p", &process.to_string()]).env_clear().output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Only Linux tells cheaply. Elsewhere, any terminal but the process's own counts as another's.
+#[cfg(not(target_os = "linux"))]
+fn is_owned_by_another_session() -> bool {
+    true
+}
