@@ -3,7 +3,15 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chownSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -15,6 +23,10 @@ export function binary() {
 
 export class Board {
   #server;
+  /** The `uid` and `gid` that this board's processes run as, if they are not the test's own. */
+  user;
+  /** A copy of the binary to run, for a user who may be unable to reach the original. */
+  program;
 
   constructor(folder, workspace = join(folder, "shop")) {
     this.workspace = workspace;
@@ -35,7 +47,11 @@ export class Board {
 
   /** A board that has been stopped comes back on the same port. */
   async start(args = ["serve", "--workspace", this.workspace, "--port", String(this.port ?? 0)]) {
-    this.#server = spawn(binary(), args, { env: this.env, stdio: ["ignore", "pipe", "pipe"] });
+    this.#server = spawn(this.program ?? binary(), args, {
+      env: this.env,
+      ...this.user,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     let log = "";
     this.#server.stderr.on("data", (chunk) => {
       log += chunk;
@@ -57,9 +73,8 @@ export class Board {
 
   /** Runs the command line, which has no terminal here and so counts as an agent. */
   cli(...args) {
-    return execFileSync(binary(), args, {
-      cwd: this.workspace,
-      env: this.env,
+    return execFileSync(this.program ?? binary(), args, {
+      ...this.#processOptions(),
       encoding: "utf8",
       stdio: "pipe",
     });
@@ -94,6 +109,21 @@ export class Board {
     return (await this.api(`/v1/tickets/${id}`)).ticket;
   }
 
+  /** Syncs as a person who agrees to join the remote, if that is asked. */
+  async join() {
+    let status = await this.api("/v1/sync", {});
+    if (status.join) status = await this.api("/v1/sync/join", status.join.destination);
+    assert.equal(status.error, null);
+  }
+
+  git(...args) {
+    return execFileSync("git", args, { ...this.#processOptions(), encoding: "utf8", stdio: "pipe" }).trim();
+  }
+
+  #processOptions() {
+    return { cwd: this.workspace, env: this.env, ...this.user };
+  }
+
   async signInCode() {
     return (await this.api("/v1/sign-in-codes", {})).code;
   }
@@ -121,6 +151,26 @@ export async function startBoard(t, settings = {}) {
   const board = boardFor(t);
   board.configure(settings);
   execFileSync("git", ["init", "--quiet", board.workspace], { env: board.env });
+  await board.start();
+  return board;
+}
+
+const NOBODY = { uid: 65534, gid: 65534 };
+
+/** Why `startBoardAsNobody` cannot work here, if it cannot. */
+export const cannotSwitchUser =
+  (process.platform !== "linux" || process.getuid() !== 0) &&
+  "only root on Linux can run the server as nobody";
+
+/** Like `startBoard`, but the board and its server belong to another user than the test and its browser. */
+export async function startBoardAsNobody(t) {
+  const board = boardFor(t);
+  board.user = NOBODY;
+  board.program = join(board.env.HOME, "dostuff");
+  copyFileSync(binary(), board.program);
+  mkdirSync(board.workspace);
+  for (const folder of [board.env.HOME, board.workspace]) chownSync(folder, NOBODY.uid, NOBODY.gid);
+  board.git("init", "--quiet");
   await board.start();
   return board;
 }

@@ -22,9 +22,10 @@ export const launchBrowser = () =>
 
 /**
  * Opens the board in a new browser, signed in unless told otherwise. Other options go to Playwright's context.
+ * `ready` is the selector of what to wait for.
  * The test fails if the page throws, breaks its Content-Security-Policy, or asks anything of another server.
  */
-export async function openPage(t, board, { query = "", signIn = true, ...options } = {}) {
+export async function openPage(t, board, { query = "", signIn = true, ready = "main", ...options } = {}) {
   const browser = await launchBrowser();
   const faults = [];
   t.after(async () => {
@@ -51,7 +52,7 @@ export async function openPage(t, board, { query = "", signIn = true, ...options
 
   const page = await context.newPage();
   await page.goto(`${board.url}/${query}${signIn ? `#code=${await board.signInCode()}` : ""}`);
-  await page.getByRole("main").waitFor();
+  await page.locator(ready).waitFor();
   return page;
 }
 

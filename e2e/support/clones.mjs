@@ -26,7 +26,10 @@ export async function startClones(t) {
   return { ada, bob, remote, inRemote: (args, input) => git(["-C", remote, ...args], input) };
 }
 
-/** Runs a cycle in each clone, in this order. */
-export function sync(...boards) {
-  for (const board of boards) board.cli("sync");
+/** Runs a cycle in each clone, in this order. A clone's first cycle has its person's yes. */
+export async function sync(...boards) {
+  for (const board of boards) {
+    if ((await board.api("/v1/sync")).url) board.cli("sync");
+    else await board.join();
+  }
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -21,6 +21,8 @@ const QUIET = {
   "chat.disableAIFeatures": true,
   "git.enabled": false,
   "files.simpleDialog.enable": true,
+  // The terminal's text is then in the page, where a test can read it.
+  "terminal.integrated.gpuAcceleration": "off",
   "window.dialogStyle": "custom",
   "security.workspace.trust.startupPrompt": "never",
 };
@@ -51,18 +53,29 @@ export class Window {
       .click();
   }
 
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.run("Developer: Reload Window")]);
+    await this.status("DoStuff MCP").waitFor();
+  }
+
+  async runInTerminal(command) {
+    await this.run("Terminal: Create New Terminal");
+    await this.page.locator(".terminal-wrapper").getByText(/[$#]/).first().waitFor();
+    await this.page.keyboard.type(`${command}\n`);
+  }
+
   status = (text) => this.page.locator(".statusbar-item").filter({ hasText: text });
   toast = (text) => this.page.locator(".notification-toast").filter({ hasText: text });
   tab = (name) => this.page.getByRole("tab", { name });
 
-  /** The frame of the sidebar, or of the panel for a view. */
-  async frame(view = "sidebar") {
+  /** The frame of the sidebar, or of the panel for a view, once it shows what `content` selects. */
+  async frame(view = "sidebar", content = ".shell") {
     const root = view === "sidebar" ? "[data-place=sidebar]" : `[data-place=panel][data-view=${view}]`;
     for (const end = Date.now() + 2 * PATIENCE_MS; Date.now() < end; await this.page.waitForTimeout(50)) {
       for (const frame of this.page.frames()) {
         if (
           await frame
-            .locator(`html${root} .shell`)
+            .locator(`html${root} ${content}`)
             .count()
             .catch(() => 0)
         )
@@ -128,7 +141,7 @@ export class Editor {
     execFileSync(PROGRAM, [...this.#places, "--install-extension", vsix], { env: this.#env, stdio: "pipe" });
   }
 
-  /** Replaces the user's settings. */
+  /** Replaces the user's settings. A window that is open sees them only after a reload. */
   configure(settings) {
     mkdirSync(join(this.home, "data/User"), { recursive: true });
     writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
@@ -141,6 +154,12 @@ export class Editor {
     return board;
   }
 
+  /** The copy of the user's settings that the binary reads, or null if there is none. */
+  sharedSettings() {
+    const path = join(this.home, ".config/dostuff/editors/code-oss.json");
+    return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : null;
+  }
+
   registry() {
     try {
       return JSON.parse(readFileSync(this.#env.DOSTUFF_REGISTRY_PATH, "utf8"));
@@ -149,8 +168,8 @@ export class Editor {
     }
   }
 
-  /** Without a folder, an empty window. `ready` is the text of a status bar item to wait for. */
-  async open(folder, { ready = "DoStuff MCP", ...options } = {}) {
+  /** Opens a folder or a `.code-workspace` file, or else an empty window. `ready` is the text of a status bar item to wait for. */
+  async open(path, { ready = "DoStuff MCP", ...options } = {}) {
     const context = await this.#browser.newContext({
       viewport: { width: 1440, height: 860 },
       locale: "en-US",
@@ -165,7 +184,8 @@ export class Editor {
       (route) => route.abort(),
     );
     const window = new Window(await context.newPage());
-    await window.page.goto(`${this.url}?${folder ? new URLSearchParams({ folder }) : "ew=true"}`);
+    const kind = path?.endsWith(".code-workspace") ? "workspace" : "folder";
+    await window.page.goto(`${this.url}?${path ? new URLSearchParams({ [kind]: path }) : "ew=true"}`);
     await window
       .status(ready)
       .first()

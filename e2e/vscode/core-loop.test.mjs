@@ -243,14 +243,12 @@ describe("a DoStuff user's day in VS Code", { skip }, () => {
     await window.run("DoStuff: Install Claude Code Agent Skill");
     await eventually(() => existsSync(join(editor.home, ".claude/skills/dostuff-tickets/SKILL.md")), true);
 
-    const git = (...args) =>
-      execFileSync("git", args, { cwd: shop.workspace, env: shop.env, encoding: "utf8" });
-    git("init", "--quiet", "--bare", "../remote.git");
-    git("remote", "add", "origin", "../remote.git");
+    shop.git("init", "--quiet", "--bare", "../remote.git");
+    shop.git("remote", "add", "origin", "../remote.git");
     await window.run("DoStuff: Toggle Git Ticket Sync");
-    await page.locator(".statusbar-item[id$='dostuff.sync']").click();
+    await button(page, "Send Board").click();
     await window.toast("in sync with origin").waitFor();
-    assert.match(git("ls-remote", "origin"), /refs\/dostuff\/log/);
+    assert.match(shop.git("ls-remote", "origin"), /refs\/dostuff\/log/);
 
     await window.run("DoStuff: Edit MCP Workflow Instructions…");
     await page.locator(".settings-editor").getByText("Replaces the instructions").waitFor();

@@ -61,14 +61,14 @@ describe("VS Code's windows and their servers", { skip }, () => {
     editor.configure({ "dostuff.mcp.enabled": true });
     const lab = editor.workspace("lab");
     lab.configure({
-      "dostuff.storagePath": "../chosen",
+      "dostuff.storagePath": "chosen",
       "dostuff.mcp.workspaceOverride": "/elsewhere",
       "dostuff.binaryPath": "/bin/false",
     });
     const window = await editor.open(lab.workspace, { ready: "DoStuff MCP :" });
     await button(await window.sidebar(), "Add a sample ticket").click();
     await eventually(() => existsSync(join(lab.workspace, ".git/dostuff/board.db")), true);
-    assert.ok(!existsSync(join(editor.home, "chosen")));
+    assert.ok(!existsSync(join(lab.workspace, "chosen")));
     assert.deepEqual(
       editor.registry().map(({ workspacePath }) => workspacePath),
       [lab.workspace],
@@ -82,7 +82,7 @@ describe("VS Code's windows and their servers", { skip }, () => {
       .first()
       .click();
     await eventually(() => editor.registry().map(({ workspacePath }) => workspacePath), ["/elsewhere"]);
-    assert.ok(existsSync(join(editor.home, "chosen")));
+    assert.ok(existsSync(join(lab.workspace, "chosen")));
     await window.close();
   });
 

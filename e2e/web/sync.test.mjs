@@ -7,7 +7,7 @@ import { eventually } from "../support/eventually.mjs";
 import { button, card, field, MARKUP, PIXEL, panel, pickFiles, section, titlesIn } from "../support/ui.mjs";
 
 const state = (page, text) => button(page, `Sync: ${text}`);
-const popover = (page) => page.getByRole("dialog", { name: "Sync" });
+const popover = (page) => page.getByRole("dialog", { name: "Sync", exact: true });
 const marks = (within) => within.getByRole("img", { name: "Not pushed yet" });
 const conflict = (within, name) => within.getByRole("region", { name: `Conflicting edits to the ${name}` });
 const values = (within) => within.locator(".rival > .diff").allInnerTexts();
@@ -17,10 +17,10 @@ const inAddress = (page, name) => new URL(page.url()).searchParams.get(name);
 /** Both clones edit one ticket unseen by each other. Bob's edit is the later, so his values show. */
 async function disagree({ ada, bob }, hers, his) {
   await ada.create("Fix login");
-  sync(ada, bob);
+  await sync(ada, bob);
   await ada.edit("1", hers);
   await bob.edit("1", his);
-  sync(ada, bob, ada);
+  await sync(ada, bob, ada);
 }
 
 /** Adds a file that no clone can use to the remote's log. */
@@ -40,7 +40,7 @@ function plantJunk({ inRemote }) {
 test("a fresh clone offers a first sync, which says why it failed and then brings the board", async (t) => {
   const { ada, bob, remote } = await startClones(t);
   await ada.create("Fix login");
-  sync(ada);
+  await sync(ada);
   const page = await openPage(t, bob);
   await button(page, "Sync now").waitFor();
   assert.equal(await page.getByRole("button", { name: /^Sync:/ }).count(), 0);
@@ -51,7 +51,7 @@ test("a fresh clone offers a first sync, which says why it failed and then bring
   await state(page, "Sync failed").waitFor();
 
   renameSync(`${remote}.away`, remote);
-  await button(page, "Sync now").click();
+  await button(page, "Try again").click();
   await eventually(() => titlesIn(page, "Thinking"), ["Fix login"]);
   await state(page, "Synced").waitFor();
   await page.getByText("dostuff config set sync.enabled true").waitFor();
@@ -67,6 +67,7 @@ test("the menu and the palette sync, and a ticket is marked until it is pushed",
   assert.equal(await marks(page).count(), 0);
   await button(page, "Settings").click();
   await page.getByRole("menuitem", { name: "Sync now" }).click();
+  await button(page, "Send board").click();
   await state(page, "Synced").waitFor();
 
   await ada.edit("1", { priority: "High" });
@@ -82,33 +83,33 @@ test("the menu and the palette sync, and a ticket is marked until it is pushed",
   await page.getByRole("option", { name: "Sync now", exact: true }).click();
   await state(page, "Synced").waitFor();
   assert.equal(await marks(page).count(), 0);
-  sync(bob);
+  await sync(bob);
   assert.equal((await bob.ticket(1)).priority, "High");
 });
 
 test("the state follows other processes' cycles: one that fails, and one that only pushes", async (t) => {
   const { ada, remote } = await startClones(t);
   await ada.create("Fix login");
-  sync(ada);
+  await sync(ada);
   await ada.edit("1", { priority: "High" });
   const page = await openPage(t, ada);
   await state(page, "1 not pushed").waitFor();
 
   renameSync(remote, `${remote}.away`);
-  assert.throws(() => sync(ada));
+  await assert.rejects(sync(ada));
   await state(page, "Sync failed").click();
   await popover(page).getByText("Cannot reach the remote origin").waitFor();
   await popover(page).getByText("Your changes are kept here").waitFor();
 
   renameSync(`${remote}.away`, remote);
-  sync(ada);
+  await sync(ada);
   await state(page, "Synced").waitFor();
   assert.deepEqual(
     await popover(page)
       .locator("dd")
       .allInnerTexts()
-      .then((all) => all.toSpliced(1, 1)),
-    ["origin", "Not bridged", "Off"],
+      .then((all) => all.toSpliced(2, 1)),
+    ["origin", remote, "Not bridged", "Off"],
   );
 
   ada.configure({ "dostuff.sync.enabled": true });
@@ -126,7 +127,7 @@ test("an open ticket and its draft follow a new number, which is announced once"
   const note = panel(page).getByRole("textbox", { name: /note/i });
   await note.fill("Half a");
 
-  sync(ada, bob);
+  await sync(ada, bob);
   await panel(page).getByRole("heading", { name: "DS-002" }).waitFor();
   await eventually(() => inAddress(page, "ticket"), "DS-002");
   await page.keyboard.type(" thought");
@@ -162,7 +163,7 @@ test("the inbox, the list and Back stay with a ticket whose number changes", asy
   await page.getByRole("link", { name: "Inbox" }).click();
   await page.getByRole("heading", { name: "His", exact: true }).waitFor();
 
-  sync(ada, bob);
+  await sync(ada, bob);
   await eventually(() => page.locator(".inbox-title").allTextContents(), ["Hers", "His"]);
   await eventually(() => inAddress(page, "item"), "DS-002");
   await page.keyboard.press("a");
@@ -179,10 +180,10 @@ test("the inbox shows both values of a conflict, and a key keeps one in every cl
   const clones = await startClones(t);
   const { ada, bob } = clones;
   await ada.create("Fix login");
-  sync(ada, bob);
+  await sync(ada, bob);
   await ada.edit("1", { description: "Login fails on Safari every time" });
   bob.cli("edit", "1", "--agent", "builder", "--description", "Login fails on Firefox every time");
-  sync(ada, bob, ada);
+  await sync(ada, bob, ada);
   const page = await openPage(t, ada);
   await card(page, "Fix login").getByText("Conflict").waitFor();
   await page.getByRole("link", { name: "Inbox" }).click();
@@ -200,7 +201,7 @@ test("the inbox shows both values of a conflict, and a key keeps one in every cl
 
   await page.keyboard.press("2");
   await page.getByText("Nothing awaits you").waitFor();
-  sync(ada, bob);
+  await sync(ada, bob);
   assert.equal((await bob.ticket(1)).description, "Login fails on Firefox every time");
   assert.equal(await conflictsOn(bob, 1), 0);
 });
@@ -269,7 +270,7 @@ test("an attachment that did not travel says so, and draws no broken picture", a
     { name: "shot.png", mimeType: "image/png", buffer: PIXEL },
   ]);
   await card(hers, "Fix login").locator("img").waitFor();
-  sync(ada, bob);
+  await sync(ada, bob);
 
   const page = await openPage(t, bob, { query: "?ticket=DS-001" });
   const file = section(page, "Attachments").getByRole("button", { name: "shot.png Not synced" });
@@ -288,11 +289,11 @@ test("conflicts and the popover are accessible in both themes, and fit a sidebar
   );
   await ada.create("Hers");
   await bob.create(MARKUP);
-  sync(ada);
+  await sync(ada);
   plantJunk(clones);
-  sync(bob);
+  await sync(bob);
   renameSync(remote, `${remote}.away`);
-  assert.throws(() => sync(bob));
+  await assert.rejects(sync(bob));
 
   const page = await openPage(t, bob, { query: "?view=inbox" });
   await conflict(page, "description").waitFor();
@@ -310,7 +311,7 @@ test("conflicts and the popover are accessible in both themes, and fit a sidebar
 
   await page.setViewportSize({ width: 300, height: 700 });
   const overflow = (element) => element.scrollWidth - element.clientWidth;
-  for (const part of [".top-bar", ".sync-notice", ".sheet"]) {
+  for (const part of [".top-bar", ".sync-failure", ".sync-notice.warning", ".sheet"]) {
     await eventually(() => page.locator(part).evaluate(overflow), 0);
   }
 });
