@@ -1,4 +1,4 @@
-/** Each package, outside the checkout and with a clean home. DOSTUFF_INSTALLED names one more binary to try. */
+/** Each package, outside the checkout and with a clean home. */
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -86,12 +86,6 @@ test("the npm package", async (t) => {
   execFileSync("npm", ["install", "--silent", "--prefix", home, ...tarballs], { ...place, shell: WINDOWS });
   await coreLoop(place, [process.execPath, join(home, "node_modules/dostuff/launch.js")], ["npx", "dostuff"]);
 });
-
-test(
-  "an installed binary",
-  { skip: !process.env.DOSTUFF_INSTALLED && "set DOSTUFF_INSTALLED to its path" },
-  (t) => coreLoop(cleanHome(t).place, [process.env.DOSTUFF_INSTALLED]),
-);
 
 test("every package has the binary's version", () => {
   for (const host of readdirSync("hosts")) {

@@ -315,3 +315,21 @@ test("conflicts and the popover are accessible in both themes, and fit a sidebar
     await eventually(() => page.locator(part).evaluate(overflow), 0);
   }
 });
+
+test("two policies for one project are shown, the stricter holds, and keeping it ends the conflict", async (t) => {
+  const { ada, bob } = await startClones(t);
+  await ada.create("Fix login");
+  await sync(ada, bob);
+  await ada.command({ op: "editProject", project: "default", policy: "strict" });
+  await bob.command({ op: "editProject", project: "default", policy: "open" });
+  await sync(ada, bob);
+
+  const page = await openPage(t, bob);
+  const notice = page.getByText("different policies: Open and Strict. Strict holds until you choose.");
+  await notice.waitFor();
+  await assertAccessible(page);
+  await button(page, "Choose").click();
+  await button(page, "Save").click();
+  await notice.waitFor({ state: "detached" });
+  assert.equal((await bob.api("/v1/session")).projects[0].policy, "strict");
+});

@@ -32,6 +32,10 @@ pub fn run(sh: &Shell, wanted: &[&str]) -> Result<()> {
     let folder = sh.current_dir();
     let mut downloads = is_wanted("e2e").then(|| std::thread::spawn(move || download(folder)));
     for (name, stage) in STAGES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        if name == "stress" && !cfg!(target_os = "linux") {
+            eprintln!("stress was skipped: it needs Linux\n");
+            continue;
+        }
         let start = Instant::now();
         // The stage tries them again, and reports a failure.
         downloads.take_if(|_| name == "e2e").map(std::thread::JoinHandle::join);
@@ -94,11 +98,7 @@ fn e2e(sh: &Shell) -> Result<()> {
 }
 
 fn stress(sh: &Shell) -> Result<()> {
-    if cfg!(target_os = "linux") {
-        crate::stress::run(sh, debug_binary(sh)?, STRESS_SECONDS)
-    } else {
-        Ok(())
-    }
+    crate::stress::run(sh, debug_binary(sh)?, STRESS_SECONDS)
 }
 
 fn debug_binary(sh: &Shell) -> Result<PathBuf> {

@@ -93,7 +93,7 @@ impl App {
         } else {
             // This no may be a person's, so the command must not go on under an agent's rights.
             let hint = if is_known_person {
-                "answer y at the terminal to go ahead"
+                "if you do want it after all, run the command again and answer y"
             } else {
                 "a person answers y to go ahead; an agent passes --agent NAME, and is then asked nothing"
             };
@@ -213,11 +213,20 @@ impl App {
             self.identify(writer, actor);
             work(writer, actor)
         };
+        let mut shown = None;
         let actor = self.authorize_on(board, |board, actor| {
-            Ok(board.rehearse(|writer| work(writer, actor))?.weighty)
+            let planned = board.rehearse(|writer| work(writer, actor))?;
+            Ok(shown.insert(planned).weighty.clone())
         })?;
-        let applied =
-            board.write(|writer| work(writer, &actor)).map_err(|error| self.explain(error))?;
+        let checked_work = |writer: &mut Writer| {
+            let applied = work(writer, &actor)?;
+            match &shown {
+                Some(shown) if actor.is_person() => applied.check_as_shown(shown)?,
+                _ => {}
+            }
+            Ok(applied)
+        };
+        let applied = board.write(checked_work).map_err(|error| self.explain(error))?;
         applied.warnings.iter().for_each(|warning| output::warn(warning));
         Ok(applied)
     }

@@ -17,6 +17,8 @@ pub enum Error {
         cause.display(), storage.display()
     )]
     OutsideWorkspace { cause: PathBuf, storage: PathBuf, default: PathBuf },
+    #[error("the folder that was chosen for this clone's board, {}, is not there", .0.display())]
+    ChosenFolderGone(PathBuf),
     #[error("git does not trust the repository {}, which belongs to another user", .0.display())]
     DubiousOwnership(PathBuf),
     #[error("this server uses the board in {}, but the workspace's is now in {}", was.display(), now.display())]
@@ -32,7 +34,7 @@ impl Error {
 
     pub fn problem(&self) -> Problem {
         let (code, hint) = match self {
-            Self::NoFolder(_) => ("invalid", "name a folder that exists".into()),
+            Self::NoFolder(_) => ("invalid", "name a folder that exists, or restart the server if it has moved".into()),
             Self::OutsideWorkspace { storage, default, .. } => (
                 "needs-person",
                 format!(
@@ -42,6 +44,7 @@ impl Error {
                     quoted(default),
                 ),
             ),
+            Self::ChosenFolderGone(_) => ("storage", "bring it back, or have a person choose anew with `dostuff config set storagePath PATH`".into()),
             Self::DubiousOwnership(top) => (
                 "dubious-ownership",
                 format!(

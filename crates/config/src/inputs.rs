@@ -50,6 +50,10 @@ impl Environment {
         Self { variables, home, user_folder: config_folder.map(|folder| folder.join("dostuff")) }
     }
 
+    pub(crate) fn without_variables(&self) -> Self {
+        Self { variables: BTreeMap::new(), ..self.clone() }
+    }
+
     pub(crate) fn variable(&self, name: &str) -> Option<&OsStr> {
         self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
     }

@@ -113,6 +113,15 @@ impl Setting {
         matches!(self, Self::McpEnabled | Self::SyncEnabled | Self::SyncAttachments)
     }
 
+    /// A workspace that its user has not trusted cannot set these: they name a place, open a port,
+    /// send the board, or instruct agents.
+    pub(crate) fn needs_trust(self) -> bool {
+        !matches!(
+            self,
+            Self::ActiveLaneCap | Self::AutoSave | Self::ClaimLeaseMinutes | Self::McpRecordLimit
+        )
+    }
+
     /// These say where the board is, so the board cannot hold them.
     pub fn locates_board(self) -> bool {
         matches!(self, Self::StoragePath | Self::WriteStorageGitignore)
@@ -136,7 +145,7 @@ impl Setting {
         }
     }
 
-    pub(crate) fn default_value(self) -> Value {
+    pub fn default_value(self) -> Value {
         match self.shape() {
             Shape::Flag(default) => json!(default),
             Shape::Number { default, .. } => json!(default),

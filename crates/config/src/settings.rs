@@ -33,8 +33,9 @@ impl Settings {
 
         let mut chosen = Vec::new();
         for &setting in Setting::ALL {
-            let wanted =
-                choose(setting, &candidates, |source| trusts_files || source != Source::File);
+            let wanted = choose(setting, &candidates, |source| {
+                trusts_files || source != Source::File || !setting.needs_trust()
+            });
             let standing = without_environment(setting);
             if inputs.caller == Caller::Agent && setting.is_loosened(&standing.value, &wanted.value)
             {

@@ -52,8 +52,16 @@ pub(crate) fn place_outside(
                 folder.starts_with(top) && !between.any(is_repository_or_its_data)
             })
     };
-    let folder_of_database = resolve(&storage.join(DATABASE)).parent()?.to_owned();
-    [resolve(storage), folder_of_database].into_iter().find(|folder| !is_inside(folder))
+    // The files in the folder may be links too. A link that leads nowhere would be written through.
+    let links = storage
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.path().read_link().ok());
+    let linked_folders =
+        links.filter_map(|target| Some(resolve(&storage.join(target)).parent()?.to_owned()));
+    [resolve(storage)].into_iter().chain(linked_folders).find(|folder| !is_inside(folder))
 }
 
 fn is_repository_or_its_data(folder: &Path) -> bool {

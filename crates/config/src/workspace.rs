@@ -1,6 +1,7 @@
 //! Finding a folder's board.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use dostuff_git::Git;
 use serde_json::Value;
@@ -35,6 +36,14 @@ impl Workspace {
     pub fn find(inputs: &Inputs) -> Result<Self> {
         let workspace = Self::locate(inputs)?;
         workspace.check_storage_is_agreed()?;
+        // Its disk may not be mounted, and a write would then start a second board.
+        if workspace.storage_source == Source::Clone
+            && !workspace.storage.is_dir()
+            && !workspace.storage.starts_with(&workspace.root)
+            && workspace.storage != workspace.usual_storage()
+        {
+            return Err(Error::ChosenFolderGone(workspace.storage));
+        }
         Ok(workspace)
     }
 
@@ -53,6 +62,9 @@ impl Workspace {
             Ok(inside) if !inside.as_os_str().is_empty() => inside,
             _ => storage,
         });
+        if let Some(storage) = &storage {
+            std::fs::create_dir_all(storage).map_err(Error::file(storage))?;
+        }
         chosen_storage::write(workspace.repository.as_ref(), &inputs.environment, base, stored)
     }
 
@@ -115,7 +127,9 @@ impl Workspace {
         } else {
             workspace.follow_storage_setting(&folders);
         }
-        workspace.adopt_settings_of_owner();
+        if matches!(workspace.storage_source, Source::Flag | Source::Variable(_)) {
+            workspace.adopt_settings_of_owner();
+        }
         Ok(workspace)
     }
 
@@ -149,17 +163,19 @@ impl Workspace {
 
     /// A workspace's board keeps that workspace's rules when it is named from somewhere else.
     fn adopt_settings_of_owner(&mut self) {
-        if self.storage_source == Source::Default {
-            return;
-        }
         let storage = resolve(&self.storage);
-        let is_usual = storage.ends_with(".git/dostuff") || storage.ends_with(BESIDE_CODE);
-        let owner = storage.ancestors().nth(2).filter(|_| is_usual);
-        if let Some(file) = owner.map(|owner| owner.join(SETTINGS_FILE))
-            && !self.settings_files.contains(&file)
-            && !self.storage_source.is_repository()
+        let environment = Arc::new(self.inputs.environment.without_variables());
+        let folder = storage
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.is_dir())
+            .unwrap_or(&storage)
+            .to_owned();
+        if let Ok(owner) =
+            Self::locate(&Inputs { folder, storage_flag: None, environment, ..self.inputs.clone() })
+            && resolve(&owner.storage) == storage
         {
-            self.settings_files = vec![file];
+            self.settings_files = owner.settings_files;
         }
     }
 
@@ -186,8 +202,14 @@ impl Workspace {
                 .clone()
                 .unwrap_or_else(|| "the editor's workspace file".into()),
         };
-        let default = usual.unwrap_or_else(|| self.root.join(".dostuff"));
-        Err(Error::OutsideWorkspace { cause, storage, default })
+        Err(Error::OutsideWorkspace { cause, storage, default: self.usual_storage() })
+    }
+
+    /// A folder for the board that the repository's files have no say in.
+    fn usual_storage(&self) -> PathBuf {
+        self.repository
+            .as_ref()
+            .map_or_else(|| self.root.join(".dostuff"), Repository::default_storage)
     }
 
     /// `stored` has the keys and values that a person has set in the board.
@@ -214,6 +236,12 @@ impl Workspace {
         Settings::resolve(layers, &self.inputs)
     }
 
+    /// The board belongs to this workspace, and is not one that other workspaces may use too.
+    pub fn owns_storage(&self) -> bool {
+        self.storage_source == Source::Clone
+            || place_outside(&self.storage, &self.root, self.repository.as_ref()).is_none()
+    }
+
     /// Refuses once a new process in the same folder would use another board, or none.
     pub fn check_current(&self) -> Result<()> {
         let now = Self::find(&self.inputs)?.storage;
@@ -225,12 +253,10 @@ impl Workspace {
 
     /// Refuses a board whose place another user's repository has decided.
     pub fn check_ownership(&self) -> Result<()> {
-        match (&self.repository, self.storage_source) {
-            (Some(repository), Source::Default | Source::Clone | Source::File) => {
-                repository.check_ownership()
-            }
-            _ => Ok(()),
-        }
+        let Some(repository) = &self.repository else { return Ok(()) };
+        repository
+            .check_ownership()
+            .or_else(|refusal| if self.owns_storage() { Err(refusal) } else { Ok(()) })
     }
 
     /// None outside a repository. This is the only way to run git in the user's repository, since

@@ -44,6 +44,13 @@ pub struct Card {
     pub updated_at: Time,
 }
 
+impl Card {
+    /// A request or a proposal waits for a person. A conflict does not count.
+    pub fn awaits_decision(&self) -> bool {
+        self.request.is_some() || self.proposals > 0
+    }
+}
+
 impl From<&Ticket> for Card {
     fn from(ticket: &Ticket) -> Self {
         Self {

@@ -65,8 +65,17 @@ impl Change {
         (self.actor.kind, self.moment())
     }
 
+    /// Whether this copy of a change takes the place of the `stored` one, which has the same id.
+    /// A change is never rewritten, so one that reuses an id for another effect does not.
+    pub fn prevails_over(&self, stored: &Self) -> bool {
+        let has_same_effect = self.field == stored.field
+            && self.value == stored.value
+            && self.replaces == stored.replaces;
+        has_same_effect && self.provenance() < stored.provenance()
+    }
+
     /// Two clones that import one file make the same change at different moments. The least wins.
-    fn provenance(&self) -> impl Ord {
+    fn provenance(&self) -> (Time, u32, &Actor, GroupId, Origin) {
         (self.at, self.step, &self.actor, self.group, self.origin)
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Card, GroupId, Guid, Policy, Priority, Relation, Status, Target, TicketType, Time, Verdict,
+    Card, GroupId, Guid, Policy, Priority, Refusal, Relation, Status, Target, TicketType, Time,
+    Verdict,
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -46,6 +47,8 @@ pub enum Command {
         tags: Option<Vec<String>>,
         #[ts(optional)]
         project: Option<String>,
+        #[ts(optional)]
+        note: Option<String>,
     },
     Release {
         tickets: Vec<String>,
@@ -258,4 +261,16 @@ pub struct Applied {
     pub dropped_links: Vec<String>,
     /// The proposal that it made or decided.
     pub proposal: Option<String>,
+}
+
+impl Applied {
+    /// Refuses a command that turned out to need another yes than the one that its person gave.
+    /// The board may have changed while they read the question.
+    pub fn check_as_shown(&self, shown: &Self) -> Result<(), Refusal> {
+        let decides_the_same = self.weighty.is_empty() || self.proposal == shown.proposal;
+        if self.weighty != shown.weighty || !decides_the_same {
+            return Err(Refusal::ChangedSinceShown);
+        }
+        Ok(())
+    }
 }

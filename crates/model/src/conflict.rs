@@ -5,13 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{Actor, Change, DeltaField, Field, Guid, Log, Origin, Time, history};
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Conflict {
     pub field: DeltaField,
     /// For a tick, the task; for a link, the relation.
@@ -20,7 +20,7 @@ pub struct Conflict {
     pub values: Vec<Rival>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Rival {
     /// Names this value to `settle`.
     pub id: String,
@@ -42,7 +42,7 @@ fn gist(change: &Change) -> &Value {
     match change.field {
         Field::Order | Field::TaskPosition(_) | Field::Id => &Value::Null,
         Field::Created | Field::Imported | Field::Resolved => &Value::Null,
-        Field::Key | Field::Extra(_) | Field::Unknown(_) => &Value::Null,
+        Field::Key | Field::Path | Field::Extra(_) | Field::Unknown(_) => &Value::Null,
         Field::Tag(_) | Field::Alias(_) | Field::Attachment(_) if !value.is_null() => {
             &Value::Bool(true)
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
@@ -38,7 +38,7 @@ pub struct Delta {
 
 /// A claim goes from holder to holder. A proposal names its fields; its ruling goes to the verdict.
 /// A tick goes to "done" or "open". A decision goes from the target to the verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum DeltaField {
     Created,
@@ -90,11 +90,13 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
             && (a.origin != Origin::Import
                 || (a.at == b.at && (a.actor == b.actor || !has_author(b))))
     };
+    let is_echo = echoes_in(log);
+    let told: Vec<&Change> = log.changes().iter().filter(|change| !is_echo(change)).collect();
     let mut born = None;
-    for run in log.changes().chunk_by(together) {
+    for run in told.chunk_by(|a, b| together(a, b)) {
         let first = &run[0];
         let mut changes = Vec::new();
-        for change in run {
+        for &change in run {
             if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {
                 tasks.insert(id.as_str(), text);
             }
@@ -126,6 +128,29 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
     events
 }
 
+/// Tells the changes that only repeat the ticket's own history. They come about when another clone
+/// imports an export of a ticket that it does not have yet, and then syncs.
+fn echoes_in(log: &Log) -> impl Fn(&Change) -> bool {
+    let (imported, own): (Vec<&Change>, Vec<&Change>) =
+        log.changes().iter().partition(|change| change.origin == Origin::Import);
+    let is_creation = |change: &&Change| change.field == Field::Created;
+    let mut second_creations: Vec<GroupId> =
+        imported.into_iter().filter(is_creation).map(|change| change.group).collect();
+    if !own.iter().any(is_creation) {
+        second_creations.clear();
+    }
+    move |change| {
+        second_creations.contains(&change.group)
+            && (change.field == Field::Imported
+                || own.iter().any(|own| own.field == change.field && says_the_same(own, change)))
+    }
+}
+
+/// An export leaves out where a claim was held.
+fn says_the_same(a: &Change, b: &Change) -> bool {
+    if a.field == Field::Claim { a.value["agent"] == b.value["agent"] } else { a.value == b.value }
+}
+
 /// What showed before; or, when a conflict was settled for that value, the one that lost.
 fn overruled<'a>(log: &'a Log, change: &Change) -> Option<&'a Change> {
     let lost = |old: &&Change| change.replaces.contains(&old.id) && old.value != change.value;
@@ -151,7 +176,7 @@ fn is_starting_value(change: &Change) -> bool {
 }
 
 /// A request and a decision also leave a note for DoStuff's record, and each clears the other.
-fn repeats_another(change: &Change, run: &[Change]) -> bool {
+fn repeats_another(change: &Change, run: &[&Change]) -> bool {
     let sets = |field| run.iter().any(|other| other.field == field && !other.value.is_null());
     let rules = || run.iter().any(|other| matches!(other.field, Field::Ruling(_)));
     match change.field {

@@ -167,6 +167,17 @@ kind! {
     Open = "open",
 }
 
+impl Policy {
+    /// Higher for a policy that lets agents do less.
+    pub fn strictness(self) -> u8 {
+        match self {
+            Self::Open => 0,
+            Self::Guarded => 1,
+            Self::Strict => 2,
+        }
+    }
+}
+
 kind! {
     /// The way to finish that a request asks for.
     Target, "a way to finish a ticket":

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Field, Guid, Log, Policy, Refusal, TicketId, Time};
+use crate::{ChangeId, Conflict, Field, Guid, Log, Policy, Refusal, TicketId, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -15,6 +15,10 @@ pub struct Project {
     pub policy: Policy,
     pub path: Option<String>,
     pub created_at: Time,
+    /// Its fields that have two values. Writing such a field again ends its conflict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Conflict>>", optional)]
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Default for Project {
@@ -28,6 +32,7 @@ impl Default for Project {
             policy: Policy::default(),
             path: None,
             created_at: Time::default(),
+            conflicts: Vec::new(),
         }
     }
 }
@@ -50,13 +55,29 @@ impl Project {
                 Field::Key => project.key = change.read().unwrap_or_default(),
                 Field::Name => project.name = change.read().unwrap_or_default(),
                 Field::Prefix => project.prefix = change.read().unwrap_or_default(),
-                // A policy from a later version must not loosen the rules.
-                Field::Policy => project.policy = change.read().unwrap_or(Policy::Strict),
                 Field::Path => project.path = change.read(),
                 _ => {}
             }
         }
+        // Until a person settles a conflict, the strictest of its policies holds. One from a later
+        // version must not loosen the rules either.
+        let policies =
+            log.heads().remove(&Field::Policy).unwrap_or_default().into_iter().map(|change| {
+                if change.value.is_null() {
+                    Policy::default()
+                } else {
+                    change.read().unwrap_or(Policy::Strict)
+                }
+            });
+        project.policy = policies.max_by_key(|policy| policy.strictness()).unwrap_or_default();
+        project.conflicts = Conflict::all(log, &|guid| guid.to_string());
         project
+    }
+
+    /// Two clones that each make a project with this prefix make the same project, as they must,
+    /// since its tickets share one series of numbers.
+    pub(crate) fn guid_for(prefix: &str) -> Guid {
+        Guid::from_random(ChangeId::of(&[b"project", prefix.as_bytes()]).0)
     }
 
     /// The first that no project has: `wanted`, the key's letters and digits, or P and a number.
@@ -76,17 +97,21 @@ impl Project {
             .unwrap_or_default()
     }
 
-    /// By guid, key, prefix or name, in any letter case.
+    /// By guid, key, prefix or name, in any letter case. A merge may leave one word with two
+    /// meanings. It then means a project that no agent could have made, and otherwise the older one.
     pub fn find<'a>(projects: &'a [Self], reference: &str) -> Result<&'a Self, Refusal> {
         let wanted = reference.trim().to_lowercase();
         let names: [fn(&Self) -> &str; 4] =
             [|p| p.guid.as_str(), |p| &p.key, |p| &p.prefix, |p| &p.name];
-        names
-            .iter()
-            .find_map(|name| projects.iter().find(|p| name(p).to_lowercase() == wanted))
-            .ok_or_else(|| Refusal::NoProject {
-                reference: reference.into(),
-                known: projects.iter().map(|p| p.key.clone()).collect(),
-            })
+        let rank = |project: &'a Self| {
+            let kind = names.iter().position(|name| name(project).to_lowercase() == wanted)?;
+            let could_be_an_agents = project.policy == Policy::Open && !project.is_default();
+            Some(((could_be_an_agents, kind, project.created_at, &project.guid), project))
+        };
+        let best = projects.iter().filter_map(rank).min_by_key(|(rank, _)| *rank);
+        best.map(|(_, project)| project).ok_or_else(|| Refusal::NoProject {
+            reference: reference.into(),
+            known: projects.iter().map(|p| p.key.clone()).collect(),
+        })
     }
 }

@@ -23,6 +23,8 @@ pub enum Refusal {
     LaneFull { lane: Status, held: usize, cap: u32 },
     #[error("the {field} of {id} changed since you read it")]
     Stale { id: TicketId, field: &'static str },
+    #[error("the board changed just now, and this would no longer do what was shown")]
+    ChangedSinceShown,
     #[error("{id} is in the trash")]
     Trashed { id: TicketId },
     #[error("{id} is {status}, and only a person can change a finished ticket")]
@@ -109,7 +111,7 @@ impl Refusal {
             Self::NoTicket { .. } | Self::NoProject { .. } => "not-found",
             Self::Ambiguous { .. } | Self::Renumbered { .. } => "ambiguous",
             Self::LaneFull { .. } => "lane-full",
-            Self::Stale { .. } => "stale",
+            Self::Stale { .. } | Self::ChangedSinceShown => "stale",
             Self::Held { .. } | Self::HeldByNamesake { .. } => "held",
             Self::NothingReady { .. } => "nothing-ready",
             Self::Promotion { .. } | Self::Disputed { .. } => "needs-person",
@@ -145,6 +147,7 @@ impl Refusal {
                 "move a ticket out of it first, or have a person raise activeLaneCap".into()
             }
             (Self::Stale { .. }, _) => "read it again, then repeat your edit".into(),
+            (Self::ChangedSinceShown, _) => "nothing was changed. Look again, then repeat the command".into(),
             (Self::Trashed { .. }, Web) => "restore it first".into(),
             (Self::Trashed { id }, _) => {
                 format!("a person can bring it back with `dostuff restore {id}`")
@@ -154,7 +157,7 @@ impl Refusal {
             (Self::Held { stale: true, .. }, _) => "claim it to take it over".into(),
             (Self::Held { from_you: true, .. }, _) => "stop working on it, and claim another ticket".into(),
             (Self::Held { .. }, Taskboard) => "you may only comment; take another issue".into(),
-            (Self::Held { .. }, _) => "you may only add notes; claim another ticket, or if you are the holder, give that name as the agent".into(),
+            (Self::Held { .. }, _) => "add a note, or claim another ticket. If you are the holder, use the connection or the name that claimed it".into(),
             (Self::NothingReady { hindered: 0, working: 0, .. }, _) => "a ticket is ready once it is in Planned".into(),
             (Self::NothingReady { .. }, _) => "try again when other work finishes, or more is planned".into(),
             (_, Web) => "run `dostuff open` in the project's folder to sign in".into(),

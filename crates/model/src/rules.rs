@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::claim::Standing;
-use crate::{Actor, Field, Policy, Refusal, Status, Target, Ticket};
+use crate::{Actor, Card, Field, LinkKind, Policy, Refusal, Status, Target, Ticket};
 
 /// The circumstances of a write.
 pub(crate) struct Scene<'a> {
@@ -26,6 +26,8 @@ pub(crate) struct Scene<'a> {
     pub undoing: bool,
     /// The field is in conflict, and one of its values is a person's.
     pub disputed: bool,
+    /// The field is the blocked flag, and a person set it.
+    pub is_flagged_by_person: bool,
 }
 
 pub fn check_person(actor: &Actor, action: impl Into<String>) -> Result<(), Refusal> {
@@ -88,9 +90,8 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
     };
     match field {
         Field::Status => check_move(scene, Status::deserialize(value).unwrap_or_default()),
-        Field::Created | Field::Blocked | Field::TaskDone(_) | Field::Request | Field::Decision => {
-            Ok(())
-        }
+        Field::Blocked => allow(!scene.is_flagged_by_person, false),
+        Field::Created | Field::TaskDone(_) | Field::Request | Field::Decision => Ok(()),
         Field::Claim | Field::Proposal(_) => Ok(()),
         Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
             allow(!value.is_null() && old_note.is_none() || scene.undoing, false)
@@ -133,6 +134,24 @@ fn check_holder(scene: &Scene, field: &Field, value: &Value) -> Result<(), Refus
     }
     let from_you = name.is_some() && claim.taken_from.as_deref() == name;
     Err(Refusal::Held { id, holder, from_you, stale: claim.stale })
+}
+
+/// Whether the actor may add or remove a link that another ticket stores, and that points at
+/// `target`. Such a link can hold `target` back, so a strict project locks it as it does its own. In
+/// a guarded project a draft may point at any ticket, since that is how agents file related work.
+pub(crate) fn check_link_target(
+    actor: &Actor,
+    policy: Policy,
+    target: &Card,
+    kind: LinkKind,
+) -> Result<(), Refusal> {
+    let is_locked = policy == Policy::Strict
+        && target.status != Status::Thinking
+        && kind != LinkKind::RelatesTo;
+    if is_locked && !actor.is_person() {
+        return Err(Refusal::Locked { id: target.id.clone(), field: "links", draft_only: true });
+    }
+    Ok(())
 }
 
 fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {

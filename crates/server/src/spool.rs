@@ -16,14 +16,9 @@ pub(crate) fn open() -> Spool {
     BufWriter::with_capacity(PIECE, SpooledTempFile::new(4 * PIECE))
 }
 
-/// The parts, one after another.
-pub(crate) fn body(parts: impl IntoIterator<Item = Spool>) -> io::Result<Body> {
-    let mut whole: Box<dyn Read + Send> = Box::new(io::empty());
-    for part in parts {
-        let mut file = part.into_inner()?;
-        file.rewind()?;
-        whole = Box::new(whole.chain(file));
-    }
+pub(crate) fn body(spool: Spool) -> io::Result<Body> {
+    let mut whole = spool.into_inner()?;
+    whole.rewind()?;
     // What was just written is in the system's cache, so reading it does not block.
     let pieces = std::iter::from_fn(move || {
         let mut piece = Vec::with_capacity(PIECE);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject, Ticket};
 
-use crate::log::{self, Road};
+use crate::log::{self, Arrived, Road};
 use crate::{Reader, Result, Writer};
 
 impl Reader<'_> {
@@ -51,19 +51,15 @@ impl Writer<'_> {
         let known = self.mark()?;
         let mut is_changed = BTreeMap::new();
         let mut report = ImportReport::default();
-        let mut has = self.db.prepare("SELECT 1 FROM changes WHERE subject = ? AND id = ?")?;
         for run in runs {
             let run = run?;
             let key = log::ensure_subject(self.db, &run.subject, &run.guid)?;
-            let mut fresh = Vec::new();
-            for change in run.changes() {
-                if !has.exists((key, change.id.0.to_be_bytes()))? {
-                    report.parts.count(&change.field, &change.value);
-                    fresh.push(change.clone());
-                }
+            let Arrived { new, earlier } =
+                log::take_in(self.db, key, run.changes(), Road::Derived)?;
+            for change in &new {
+                report.parts.count(&change.field, &change.value);
             }
-            log::insert(self.db, key, &fresh, Road::Derived)?;
-            *is_changed.entry(key).or_default() |= !fresh.is_empty();
+            *is_changed.entry(key).or_default() |= !new.is_empty() || !earlier.is_empty();
         }
 
         let mut partial = 0;

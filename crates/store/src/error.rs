@@ -30,6 +30,8 @@ pub enum Error {
     Busy { folder: PathBuf },
     #[error("cannot use the board in {}: {cause}", folder.display())]
     Failed { folder: PathBuf, cause: String },
+    #[error("SQLite gave an unexpected error for the board in {}: {cause}", folder.display())]
+    Unexpected { folder: PathBuf, cause: String },
     /// Becomes one of the above in `Error::within`, as do the next two.
     #[error(transparent)]
     Sql(#[from] rusqlite::Error),
@@ -46,8 +48,11 @@ impl Error {
         let (folder, cause) = (folder.to_owned(), self.to_string());
         match self {
             Self::Sql(error) => match error.sqlite_error_code() {
-                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown)
-                | None => Self::Damaged { folder, cause },
+                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                    Self::Damaged { folder, cause }
+                }
+                None if holds_wrong_value(&error) => Self::Damaged { folder, cause },
+                Some(ErrorCode::Unknown) | None => Self::Unexpected { folder, cause },
                 Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => {
                     Self::ReadOnly { folder }
                 }
@@ -82,6 +87,10 @@ impl Error {
             Self::DamagedAttachment { .. } => {
                 ("damaged", "attach the original file again, which mends it")
             }
+            Self::Unexpected { .. } => (
+                "internal",
+                "nothing was changed. `dostuff doctor` checks the board; if it is sound, this is a fault in dostuff",
+            ),
             Self::Newer { .. } => ("newer", "nothing was changed. Upgrade dostuff"),
             Self::ReadOnly { .. } if face == Face::Cli => (
                 "read-only",
@@ -102,4 +111,18 @@ impl Error {
         };
         Problem { code, message: self.to_string(), hint: Some(hint.into()) }
     }
+}
+
+/// A row holds something that no version of dostuff writes.
+fn holds_wrong_value(error: &rusqlite::Error) -> bool {
+    use rusqlite::Error::{
+        FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error,
+    };
+    matches!(
+        error,
+        FromSqlConversionFailure(..)
+            | IntegralValueOutOfRange(..)
+            | InvalidColumnType(..)
+            | Utf8Error(..)
+    )
 }

@@ -4,8 +4,6 @@
 //! flagged `shared`. The rest is what a sync pushes. The mark moves only after a push succeeds,
 //! so an interrupted one is simply sent again.
 
-use std::collections::BTreeMap;
-
 use dostuff_model::bridge::{self, Sources};
 use dostuff_model::{Actor, Card, Change, Field, Guid, Log, Subject, TicketId, Time};
 use rusqlite::params;
@@ -14,7 +12,7 @@ use serde::de::DeserializeOwned;
 use ts_rs::TS;
 
 use crate::ledger::Rows;
-use crate::log::{self, Road};
+use crate::log::{self, Arrived, Road};
 use crate::{Reader, Result, Writer, now};
 
 const SENT: &str = "sent";
@@ -56,6 +54,12 @@ impl Reader<'_> {
     pub fn has_only_agents_own_changes(&self) -> Result<bool> {
         let sql = "SELECT 1 FROM changes WHERE NOT here OR role != 'agent' OR imported LIMIT 1";
         Ok(self.first::<i64>(sql, [])?.is_none())
+    }
+
+    /// Some change came from an import or an archive, and not from a command or the remote.
+    pub fn has_imported_changes(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM changes WHERE NOT shared AND (imported OR NOT here) AND name IS NOT 'sync' LIMIT 1";
+        Ok(self.first::<i64>(sql, [])?.is_some())
     }
 
     /// The archive and the trash count.
@@ -160,33 +164,14 @@ impl Writer<'_> {
     /// when they were made, and are not now. `known` marks the log as it was before this sync.
     pub fn merge(&mut self, theirs: &Log, known: i64) -> Result<usize> {
         let key = log::ensure_subject(self.db, &theirs.subject, &theirs.guid)?;
-        let mut merged = log::load(self.db, key)?;
-        let ours: BTreeMap<_, _> = merged.changes().iter().map(|c| (c.id, c.clone())).collect();
-        let mut share = self.db.prepare_cached(
-            "UPDATE changes SET shared = 1 WHERE subject = ? AND id = ? AND NOT shared",
-        )?;
-        for same in theirs.changes().iter().filter(|change| ours.get(&change.id) == Some(change)) {
-            share.execute(params![key, same.id.0.to_be_bytes()])?;
+        let Arrived { new: mut changes, earlier } =
+            log::take_in(self.db, key, theirs.changes(), Road::Remote)?;
+        let new = changes.len();
+        changes.extend(earlier);
+        if !changes.is_empty() {
+            self.derive_arrivals(key, &log::load(self.db, key)?, &changes, known)?;
         }
-        // A change is never rewritten, so one that reuses an id for another effect is not taken.
-        let is_honest = |change: &&Change| {
-            ours.get(&change.id).is_none_or(|old| {
-                (&old.field, &old.value, &old.replaces)
-                    == (&change.field, &change.value, &change.replaces)
-            })
-        };
-        merged.merge(theirs.changes().iter().filter(is_honest).cloned());
-        let differs = |change: &&Change| ours.get(&change.id) != Some(change);
-        let fresh: Vec<_> = merged.changes().iter().filter(differs).cloned().collect();
-        self.take_in(key, &merged, &fresh, Road::Remote, known)?;
-
-        // When two clones import one file, the changes go to one of the two commands.
-        let forget = "DELETE FROM commands
-            WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE command = ?1)";
-        for old in fresh.iter().filter_map(|change| ours.get(&change.id)) {
-            self.db.prepare_cached(forget)?.execute([old.group.0.cast_signed()])?;
-        }
-        Ok(fresh.iter().filter(|change| !ours.contains_key(&change.id)).count())
+        Ok(new)
     }
 
     /// Like `merge`, for DoStuff's ref: `take` adds changes to the log, and gives them.
@@ -199,24 +184,17 @@ impl Writer<'_> {
         let key = log::ensure_subject(self.db, &Subject::Ticket, guid)?;
         let mut merged = log::load(self.db, key)?;
         let news = take(&mut merged);
-        self.take_in(key, &merged, &news, Road::Derived, known)?;
+        if !news.is_empty() {
+            log::take_in(self.db, key, &news, Road::Derived)?;
+            self.derive_arrivals(key, &merged, &news, known)?;
+        }
         Ok(news.len())
     }
 
-    fn take_in(
-        &mut self,
-        key: i64,
-        log: &Log,
-        fresh: &[Change],
-        road: Road,
-        known: i64,
-    ) -> Result<()> {
-        if fresh.is_empty() {
-            return Ok(());
-        }
+    /// `fresh` came from elsewhere, and is in `log` and in the table of changes already.
+    fn derive_arrivals(&mut self, key: i64, log: &Log, fresh: &[Change], known: i64) -> Result<()> {
         let renames = fresh.iter().any(|change| change.field == Field::Id);
         let was = if renames { self.card(&log.guid)? } else { None };
-        log::insert(self.db, key, fresh, road)?;
         self.derive(key, log, fresh)?;
         // A lease cannot run from a time in the future, so it runs from when the changes arrived.
         let renew =
@@ -251,7 +229,8 @@ impl Writer<'_> {
                AND other.number = t.number AND other.prefix = t.prefix
                AND (SELECT count(*) FROM tickets WHERE number = t.number AND prefix = t.prefix) > 1";
         let keys: Vec<i64> = self.column(sql, [self.memo::<i64>(SENT)?])?;
-        let holders = keys.into_iter().map(|key| self.card_at(key)).collect::<Result<_>>()?;
+        let holder = |key| Ok((self.card_at(key)?, self.is_number_on_remote(key)?));
+        let holders = keys.into_iter().map(holder).collect::<Result<_>>()?;
         let context = self.context(&Actor::default())?;
         let mut moved = Vec::new();
         for (guid, change) in
@@ -263,6 +242,14 @@ impl Writer<'_> {
             );
         }
         Ok(moved)
+    }
+
+    /// The ticket's number has been pushed, or came from the remote's log.
+    fn is_number_on_remote(&self, key: i64) -> Result<bool> {
+        let sql = "SELECT 1 FROM changes CROSS JOIN cards ON key = subject
+             WHERE subject = ? AND field = 'id' AND value = json -> 'id' AND (shared OR seq <= ?)";
+        let values = params![key, self.memo::<i64>(SENT)?];
+        Ok(self.first::<i64>(sql, values)?.is_some())
     }
 
     /// A merge may overfill a lane.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dostuff_config::Error::NoFolder;
 
@@ -57,9 +57,25 @@ pub(crate) fn hide_from_git(workspace: &Workspace) -> io::Result<()> {
 
 /// Held while `board.db` is created or replaced.
 pub(crate) fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::create(folder.join("create.lock"))?;
+    let file = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(folder.join("create.lock"))?;
     file.lock()?;
     Ok(file)
+}
+
+/// The empty files with hexadecimal names in `folder`, which are the only kind that we keep there.
+/// Anything else is not ours to remove: a repository may have made the folder a link.
+pub(crate) fn marker_files(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
+    let is_marker = |entry: &fs::DirEntry| {
+        let name = entry.file_name();
+        name.len() >= 32
+            && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit)
+            && entry.metadata().is_ok_and(|file| file.len() == 0)
+    };
+    Ok(folder.read_dir()?.flatten().filter(is_marker).map(|entry| entry.path()))
 }
 
 /// Puts a folder's list of names on disk, so that a rename in it survives a power cut.

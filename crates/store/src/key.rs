@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 
 use crate::{Result, Workspace, folder};
@@ -68,8 +69,8 @@ impl Key {
         let issue = || {
             let (code, folder) = (random_hex()?, workspace.storage.join(CODES));
             fs::create_dir_all(&folder)?;
-            for old in fs::read_dir(&folder)?.flatten().filter(|old| !is_fresh(&old.path())) {
-                let _ = fs::remove_file(old.path());
+            for old in folder::marker_files(&folder)?.filter(|old| !is_fresh(old)) {
+                let _ = fs::remove_file(old);
             }
             fs::write(code_path(workspace, &code), "")?;
             Ok(code)
@@ -86,7 +87,10 @@ impl Key {
     }
 
     fn sign(&self, nonce: &str) -> String {
-        format!("{nonce}{}", hex::encode(Sha256::digest(format!("{}{nonce}", self.0))))
+        let mut mac = Hmac::<Sha256>::new_from_slice(self.0.as_bytes())
+            .expect("HMAC takes a key of any length");
+        mac.update(nonce.as_bytes());
+        format!("{nonce}{}", hex::encode(mac.finalize().into_bytes()))
     }
 }
 

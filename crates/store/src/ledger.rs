@@ -111,6 +111,16 @@ impl Ledger for Rows<'_, '_> {
             .collect())
     }
 
+    fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>> {
+        let sql = "SELECT s.guid FROM links l CROSS JOIN subjects s WHERE l.target = ? AND l.kind = ? AND s.key = l.source";
+        Ok(self
+            .0
+            .column::<String>(sql, [target.as_str(), kind.as_str()])?
+            .into_iter()
+            .map(Guid::new)
+            .collect())
+    }
+
     fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>> {
         let sql = "SELECT kind, guid FROM subjects WHERE key IN (SELECT subject FROM changes WHERE command = ?)";
         let mut select = self.0.db.prepare_cached(sql)?;

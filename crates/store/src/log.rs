@@ -78,6 +78,56 @@ pub(crate) fn change(row: &Row) -> Result<Change> {
     })
 }
 
+/// What `take_in` stored.
+#[derive(Default)]
+pub(crate) struct Arrived {
+    /// Those that the log lacked.
+    pub new: Vec<Change>,
+    /// Earlier copies of changes that it had.
+    pub earlier: Vec<Change>,
+}
+
+/// The one merge of changes from elsewhere: from the remote, from DoStuff's ref or from an archive.
+pub(crate) fn take_in(db: &Connection, key: i64, theirs: &[Change], road: Road) -> Result<Arrived> {
+    let mut select = db.prepare_cached(&format!("{SELECT} AND id = ?"))?;
+    let mut share = db.prepare_cached(
+        "UPDATE changes SET shared = 1 WHERE subject = ? AND id = ? AND NOT shared",
+    )?;
+    let mut arrived = Arrived::default();
+    let mut displaced_commands = Vec::new();
+    for incoming in theirs {
+        let id = params![key, incoming.id.0.to_be_bytes()];
+        let stored = select.query_and_then(id, change)?.next().transpose()?;
+        match stored {
+            None => arrived.new.push(incoming.clone()),
+            Some(stored) if incoming.prevails_over(&stored) => {
+                displaced_commands.push(stored.group);
+                arrived.earlier.push(incoming.clone());
+            }
+            Some(stored) if road == Road::Remote && stored == *incoming => {
+                share.execute(id)?;
+            }
+            Some(_) => {}
+        }
+    }
+    insert(db, key, &arrived.new, road)?;
+    insert(db, key, &arrived.earlier, road)?;
+    if road != Road::Remote {
+        // The remote may have the later copy, so this one counts as a new arrival, and is pushed.
+        let requeue = "UPDATE changes SET seq = (SELECT max(seq) + 1 FROM changes) WHERE subject = ? AND id = ?";
+        for earlier in &arrived.earlier {
+            db.prepare_cached(requeue)?.execute(params![key, earlier.id.0.to_be_bytes()])?;
+        }
+    }
+
+    // When two clones import one file, the changes go to one of the two commands.
+    let forget = "DELETE FROM commands WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE command = ?1)";
+    for command in &displaced_commands {
+        db.prepare_cached(forget)?.execute([command.0.cast_signed()])?;
+    }
+    Ok(arrived)
+}
+
 fn undone(change: &Change) -> Option<i64> {
     change.origin.undoes().map(|group| group.0.cast_signed())
 }

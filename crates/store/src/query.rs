@@ -289,7 +289,7 @@ impl Reader<'_> {
             values.extend(lapsed_values(self.lease()?));
         }
         if query.stale {
-            conditions.push(format!("t.stage IN (0, 1) AND t.awaiting IS NULL AND {LAPSED}"));
+            conditions.push(format!("t.stage IN (0, 1) AND {LAPSED}"));
             values.extend(lapsed_values(self.lease()?));
         }
         if query.blocked == Some(true) {

@@ -74,6 +74,9 @@ impl<'a> Reader<'a> {
             .iter()
             .map(|json| serde_json::from_str(json))
             .collect::<Result<Vec<Project>, _>>()?;
+        projects.sort_by_key(|project| {
+            (!project.is_default(), project.created_at, project.guid.clone())
+        });
         if !projects.first().is_some_and(Project::is_default) {
             projects.insert(0, Project::default());
         }
@@ -83,7 +86,8 @@ impl<'a> Reader<'a> {
     pub(crate) fn card_at(&self, key: i64) -> Result<Card> {
         let json: Option<String> = self.first("SELECT json FROM cards WHERE key = ?", [key])?;
         let mut card: Card = serde_json::from_str(&json.unwrap_or_default())?;
-        self.date_claim(&card.guid, &mut card.claim, card.request.is_some() || card.proposals > 0)?;
+        let awaits_decision = card.awaits_decision();
+        self.date_claim(&card.guid, &mut card.claim, awaits_decision)?;
         Ok(card)
     }
 

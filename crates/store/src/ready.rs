@@ -1,7 +1,9 @@
 //! Which tickets an agent could start now.
 //!
 //! A ticket is ready when its own state offers it (`Ticket::is_on_offer`), no unfinished ticket
-//! blocks it or an ancestor, and it has no unfinished child. That is kept in a column, so a claim
+//! blocks it or an ancestor, and it has no unfinished child. A block between a ticket and its own
+//! ancestor counts for nothing: only an import or a merge can bring one, and it would leave neither
+//! ever ready. That is kept in a column, so a claim
 //! reads one index entry however many links there are. A write redoes only what it could affect.
 //!
 //! Checked against a plain walk of the links by `tests/ready.rs`.
@@ -28,6 +30,8 @@ pub(crate) struct Doubts {
     own: BTreeSet<i64>,
     /// A blocker or parent of theirs came, went, finished or reopened. By guid.
     linked: BTreeSet<String>,
+    /// They gained or lost a parent, so what they and their descendants block may now be kin.
+    reparented: BTreeSet<i64>,
 }
 
 impl Doubts {
@@ -54,6 +58,7 @@ impl Doubts {
                 LinkKind::Blocks => drop(self.linked.insert(target.to_string())),
                 LinkKind::ChildOf => {
                     self.linked.insert(ticket.guid.to_string());
+                    self.reparented.insert(key);
                     self.own.extend(log::subject_key(db, target)?);
                 }
                 LinkKind::RelatesTo => {}
@@ -72,7 +77,21 @@ impl Doubts {
     }
 
     pub fn settle(&mut self, db: &Connection) -> Result<()> {
-        let Self { mut own, linked } = std::mem::take(self);
+        let Self { mut own, mut linked, reparented } = std::mem::take(self);
+        if !reparented.is_empty() {
+            let mut blocked = db.prepare_cached(
+                "WITH RECURSIVE family (key) AS (
+                    SELECT value FROM json_each(?)
+                    UNION SELECT l.source FROM family f CROSS JOIN subjects s CROSS JOIN links l
+                    WHERE s.key = f.key AND l.target = s.guid AND l.kind = 'child-of')
+                 SELECT target FROM family CROSS JOIN links WHERE source = key AND kind = 'blocks'",
+            )?;
+            for target in
+                blocked.query_map([serde_json::to_string(&reparented)?], |row| row.get(0))?
+            {
+                linked.insert(target?);
+            }
+        }
         if !linked.is_empty() {
             let mut descend = db.prepare_cached(
                 "WITH RECURSIVE family (key) AS (
@@ -96,6 +115,13 @@ impl Doubts {
                         SELECT 1 FROM subjects s CROSS JOIN links l CROSS JOIN tickets blocker
                         WHERE s.key = j.value AND l.target = s.guid AND l.kind = 'blocks'
                           AND blocker.key = l.source AND blocker.shelf = 0 AND blocker.stage <= 3
+                          AND NOT EXISTS (
+                            WITH RECURSIVE ancestry (descendant, guid) AS (
+                                SELECT key, guid FROM subjects WHERE key IN (s.key, blocker.key)
+                                UNION SELECT a.descendant, up.target FROM ancestry a CROSS JOIN subjects own CROSS JOIN links up
+                                WHERE own.guid = a.guid AND up.source = own.key AND up.kind = 'child-of')
+                            SELECT 1 FROM ancestry a CROSS JOIN subjects kin
+                            WHERE kin.guid = a.guid AND kin.key IN (s.key, blocker.key) AND kin.key != a.descendant)
                     ) OR EXISTS (
                         SELECT 1 FROM links l CROSS JOIN subjects parent CROSS JOIN gated
                         WHERE l.source = j.value AND l.kind = 'child-of' AND parent.guid = l.target AND ticket = parent.key)
@@ -120,11 +146,15 @@ pub(crate) fn minutes_in_millis(minutes: f64) -> i64 {
     (minutes * 60_000.0) as i64
 }
 
-/// Whether the claim on the ticket `t` has lapsed, by the reckoning of `Lease::date`.
+/// Whether the claim on the ticket `t` has lapsed, by the reckoning of `Lease::date`. It is null,
+/// and so not true, while `Card::awaits_decision`.
 pub(crate) const LAPSED: &str = "t.held IS NOT NULL AND max(
         iif(t.held <= ?, t.held, 0),
         coalesce((SELECT renewed FROM leases WHERE ticket = t.key AND renewed <= ?), 0)
-    ) + coalesce((SELECT json ->> '$.claim.leaseMillis' FROM cards c WHERE c.key = t.key), ?) < ?";
+    ) + (
+        SELECT coalesce(json ->> '$.claim.leaseMillis', ?) FROM cards c
+        WHERE c.key = t.key AND json ->> 'request' IS NULL AND json ->> 'proposals' = 0
+    ) < ?";
 
 /// The values for the parameters of `LAPSED`.
 pub(crate) fn lapsed_values(lease: Lease) -> [Value; 4] {

@@ -88,6 +88,27 @@ impl Restoration {
         )
     }
 
+    /// Gives the new board the settings that a person has made in the old one. False if they cannot be read.
+    pub fn keep_settings(&mut self) -> Result<bool> {
+        let read = |mut old: Board| {
+            old.read(|old| {
+                let mut select = old.db.prepare("SELECT key, value FROM config")?;
+                Ok(select
+                    .query_map([], |row| row.try_into())?
+                    .collect::<Result<Vec<(String, String)>, _>>()?)
+            })
+        };
+        let Ok(settings) = Board::open(self.target.clone()).and_then(read) else {
+            return Ok(false);
+        };
+        self.board.write_once(|board| {
+            for setting in settings {
+                board.db.execute("INSERT OR REPLACE INTO config VALUES (?, ?)", setting)?;
+            }
+            Ok(true)
+        })
+    }
+
     /// Puts the new board in place. Gives the folder that now has the old files, if there were any.
     pub fn finish(mut self, actor: &Actor) -> Result<Option<PathBuf>> {
         check_person(actor, ACTION)?;

@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use dostuff_model::{Guid, Holder};
 
+use crate::folder::marker_files;
 use crate::{Reader, Result, Workspace, Writer, key};
 
 const FOLDER: &str = "connections";
@@ -32,9 +33,7 @@ impl StdioConnection {
         }
         let folder = workspace.storage.join(FOLDER);
         fs::create_dir_all(&folder)?;
-        for ended in
-            folder.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| !is_locked(path))
-        {
+        for ended in marker_files(&folder)?.filter(|path| !is_locked(path)) {
             let _ = fs::remove_file(ended);
         }
         let path = folder.join(&self.id);

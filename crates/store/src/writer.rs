@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.doubts.settle(self.reader.db)?;
-        self.indexer.finish(self.reader.db)
+        self.indexer.flush(self.reader.db)
     }
 
     /// Says where the commands that follow come from, which decides whose claims they may use.

@@ -42,6 +42,25 @@ fn walk(tickets: &[Ticket]) -> BTreeSet<u32> {
     let open_one = |kind, to: &Guid| {
         present.iter().any(|other| !other.status.is_finished() && points(other, kind, to))
     };
+    let descends = |ticket: &Ticket, from: &Ticket| {
+        let mut line = vec![ticket];
+        while let Some(parent) = tickets.iter().find(|parent| {
+            !line.contains(parent)
+                && line.iter().any(|child| points(child, LinkKind::ChildOf, &parent.guid))
+        }) {
+            line.push(parent);
+        }
+        line.contains(&from)
+    };
+    // A restored ticket can bring back a block between kin, which counts for nothing.
+    let is_blocked = |ticket: &Ticket| {
+        present.iter().any(|other| {
+            !other.status.is_finished()
+                && points(other, LinkKind::Blocks, &ticket.guid)
+                && !descends(other, ticket)
+                && !descends(ticket, other)
+        })
+    };
     let is_ready = |ticket: &&&Ticket| {
         let mut line = vec![**ticket];
         while let Some(parent) = present.iter().find(|parent| {
@@ -53,7 +72,7 @@ fn walk(tickets: &[Ticket]) -> BTreeSet<u32> {
         ticket.status == Status::Planned
             && ticket.blocked.is_none()
             && !open_one(LinkKind::ChildOf, &ticket.guid)
-            && !line.iter().any(|each| open_one(LinkKind::Blocks, &each.guid))
+            && !line.iter().any(|each| is_blocked(each))
     };
     present.iter().filter(is_ready).map(|ticket| ticket.id.number).collect()
 }

@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use dostuff_git::plumbing::Pushed;
-use dostuff_model::Time;
+use dostuff_model::{Project, Time};
 use dostuff_store::{Board, Writer, now};
 
-use crate::join::ensure_joined;
+use crate::join::{ensure_joined, may_send};
 use crate::log::{self, Progress};
 use crate::pacing::RecentPushes;
 use crate::remote::GitRef;
@@ -126,6 +126,9 @@ fn exchange(
     };
 
     // What is held back here goes with a later cycle.
+    if !may_send(board)? {
+        return Ok(None);
+    }
     let pushes = 1 + usize::from(bridged.is_some());
     if trigger == Trigger::Background && !board.read(RecentPushes::load)?.allow(pushes, now()) {
         return Ok(None);
@@ -156,6 +159,22 @@ fn conclude(board: &mut Board, mut report: Report, start: Time) -> Result<Report
         report.renumbered.retain(|ours| known_here.iter().all(|other| other.guid != ours.guid));
         report.renumbered.extend(known_here);
         report.conflicts = board.disputed()?;
+        let projects = board.projects()?;
+        for project in &projects {
+            if Project::find(&projects, &project.key).is_ok_and(|found| found.guid != project.guid)
+            {
+                report.warnings.push(format!(
+                    "{:?} means another project, so name the {} project {} by its guid, {}",
+                    project.key, project.policy, project.name, project.guid
+                ));
+            }
+        }
+        for project in projects.iter().filter(|project| !project.conflicts.is_empty()) {
+            report.warnings.push(format!(
+                "the project {} has a conflict; `dostuff inbox` shows both values",
+                project.name
+            ));
+        }
         report.set_aside = Progress::load(board)?.set_aside;
         Ok(())
     })?;

@@ -23,7 +23,7 @@ pub enum Error {
     Denied { remote: String, said: String },
     #[error("the remote {remote} refused the ref {name}, so the changes are not pushed: {said}")]
     Rejected { remote: String, name: String, said: String },
-    #[error("no person has agreed to sync this board with {}", .0.destination.url)]
+    #[error("no person has agreed to sync this board with {}", .0.destination)]
     NotJoined(Box<JoinRequest>),
     #[error("the URL or the refs of the remote {0} changed just now")]
     RemoteChanged(String),
@@ -97,7 +97,7 @@ impl Error {
             Self::NoRepo => ("no-repo", "run `git init`, and add a remote"),
             Self::NoRemote(_) => (
                 "no-remote",
-                "add it with `git remote add`, or name another in the setting sync.remote",
+                "add it with `git remote add`, or name another in the setting sync.remote. To give up syncing, set sync.enabled to false",
             ),
             Self::BadRef { .. } => (
                 "bad-ref",

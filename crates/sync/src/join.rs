@@ -3,7 +3,8 @@
 //! A board remembers the one destination that it is joined to. Joining another, or starting a log on
 //! a remote, takes a person's yes. Where the remote has a log already, three kinds of board need none:
 //!
-//! - an empty one, which has nothing to send;
+//! - an empty one, which has nothing to send. If it lies outside the workspace, other workspaces may
+//!   write to it, so it only receives until a person agrees;
 //! - on an explicit sync, this repository's own board, if it was never joined and holds only what
 //!   agents did under the rules;
 //! - one that synced with this very log before boards remembered their destination.
@@ -21,6 +22,9 @@ use crate::log::{Progress, check_marker};
 use crate::target::Target;
 use crate::{Destination, Error, Result, SyncOptions, bridge, lock};
 
+/// The memo that says that the board has joined by itself, and may not send anything yet.
+const RECEIVES_ONLY: &str = "receives only";
+
 /// What a person needs to know in order to say yes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +34,8 @@ pub struct JoinRequest {
     pub tickets: u32,
     /// The two boards would be merged for good.
     pub remote_has_board: bool,
+    /// Some of the changes came from a file, which an agent may have written.
+    pub has_imports: bool,
     /// Where the board is joined now.
     pub previous_url: Option<String>,
 }
@@ -44,7 +50,10 @@ pub fn join(board: &mut Board, actor: &Actor, destination: &Destination) -> Resu
     }
     // A cycle with the old destination must not note its progress after this.
     let _turn = lock::wait_for_turn(board.workspace(), &options.stop)?;
-    Ok(board.write(|board| start_afresh(board, destination))?)
+    Ok(board.write(|board| {
+        start_afresh(board, destination)?;
+        board.set_memo(RECEIVES_ONLY, &false)
+    })?)
 }
 
 /// Joins by itself where that needs no yes. False if there is nothing on either side to exchange.
@@ -58,7 +67,10 @@ pub(crate) fn ensure_joined(
     let destination = &target.destination;
     let (joined, seen) =
         board.read(|board| Ok((board.joined::<Destination>()?, Progress::load(board)?.seen)))?;
-    if joined.as_ref() == Some(destination) {
+    let is_same = joined.as_ref() == Some(destination);
+    if is_same
+        && (may_send(board)? || board.read(|board| board.unsent(i64::MAX, Some(1)))?.is_empty())
+    {
         return Ok(true);
     }
 
@@ -76,6 +88,7 @@ pub(crate) fn ensure_joined(
                     board.set_joined(destination)?;
                 } else if needs_no_yes(board, trigger)? {
                     start_afresh(board, destination)?;
+                    board.set_memo(RECEIVES_ONLY, &!board.workspace.owns_storage())?;
                 }
                 Ok(board.joined()?.as_ref() == Some(destination))
             })?;
@@ -85,18 +98,23 @@ pub(crate) fn ensure_joined(
         }
     }
 
-    let remote_has_board = log_tip.is_some() || bridge_tip.is_some();
+    let has_board = log_tip.is_some() || bridge_tip.is_some();
     let (is_empty, tickets) =
         board.read(|board| Ok((board.mark()? == 0, board.ticket_count()?)))?;
-    if is_empty && !remote_has_board && !options.can_ask_to_join {
+    if is_empty && !has_board && !options.can_ask_to_join {
         return Ok(false);
     }
     Err(Error::NotJoined(Box::new(JoinRequest {
         destination: destination.clone(),
         tickets,
-        remote_has_board,
-        previous_url: joined.map(|joined| joined.url),
+        remote_has_board: has_board && pushes_only_to_logs(target, log_tip)?,
+        has_imports: board.read(|board| board.has_imported_changes())?,
+        previous_url: joined.filter(|_| !is_same).map(|joined| joined.url),
     })))
+}
+
+pub(crate) fn may_send(board: &mut Board) -> Result<bool> {
+    Ok(!board.read(|board| board.memo::<bool>(RECEIVES_ONLY))?)
 }
 
 fn needs_no_yes(board: &Reader, trigger: Trigger) -> dostuff_store::Result<bool> {

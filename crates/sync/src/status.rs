@@ -1,6 +1,6 @@
 //! How sync stands, as any process can tell from the board.
 
-use dostuff_config::Setting;
+use dostuff_config::{Setting, Source};
 use dostuff_git::plumbing::Fault;
 use dostuff_model::{Face, Guid, Time};
 use dostuff_store::{Board, NewNumber, Reader, now};
@@ -156,10 +156,12 @@ pub fn has_unpushed(board: &Reader) -> dostuff_store::Result<bool> {
 
 /// Why the last cycle failed, if it did, on a board that is meant to sync.
 pub fn standing_failure(board: &Reader) -> dostuff_store::Result<Option<Trouble>> {
-    match Last::load(board)?.error {
-        Some(trouble) if is_in_use(board)? => Ok(Some(trouble)),
-        _ => Ok(None),
-    }
+    let Some(trouble) = Last::load(board)?.error else { return Ok(None) };
+    // Someone who has turned sync off has no use for a reminder of it.
+    let settings = board.settings()?;
+    let is_given_up = !settings.flag(Setting::SyncEnabled)
+        && settings.source(Setting::SyncEnabled) != Source::Default;
+    Ok((is_in_use(board)? && !is_given_up).then_some(trouble))
 }
 
 fn is_in_use(board: &Reader) -> dostuff_store::Result<bool> {

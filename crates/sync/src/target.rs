@@ -24,6 +24,20 @@ pub struct Destination {
     pub bridge_ref: String,
 }
 
+impl std::fmt::Display for Destination {
+    /// Where pushes go, and whatever else differs from the usual.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({}", self.push_urls.join(" and "), self.log_ref)?;
+        if self.bridge_ref != Setting::SyncRef.default_value() {
+            write!(f, ", and {} for DoStuff", self.bridge_ref)?;
+        }
+        if self.push_urls != [self.url.as_str()] {
+            write!(f, "; fetched from {}", self.url)?;
+        }
+        f.write_str(")")
+    }
+}
+
 pub(crate) struct Target {
     pub git: Plumbing,
     /// The remote's name.

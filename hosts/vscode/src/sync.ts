@@ -34,7 +34,8 @@ function runCycle(board: Board, agreedTo?: Destination): Thenable<SyncStatus> {
   });
 }
 
-function describeJoin({ destination, tickets, remoteHasBoard, previousUrl }: JoinRequest): string {
+function describeJoin(request: JoinRequest): string {
+  const { destination, tickets, remoteHasBoard, hasImports, previousUrl } = request;
   const { pushUrls, logRef, bridgeRef } = unusualParts(destination);
   const facts = [`Remote: ${destination.url}`, ...pushUrls.map((url) => `Pushes go to: ${url}`)];
   if (logRef) facts.push(`Log's ref: ${logRef}`);
@@ -45,6 +46,7 @@ function describeJoin({ destination, tickets, remoteHasBoard, previousUrl }: Joi
       ? "Sends: 1 ticket, with its whole history"
       : `Sends: ${tickets.toLocaleString("en")} tickets, with their whole history`,
   );
+  if (hasImports) facts.push("Some of them were imported from a file, which no rule has checked.");
   return [
     facts.map(escapeInvisible).join("\n"),
     remoteHasBoard

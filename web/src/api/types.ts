@@ -100,7 +100,7 @@ sendBack?: boolean, proposal?: string,
 /**
  * Edits that go over an accepted proposal's own values.
  */
-patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, note?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
 
 export type Commit = { sha: string, at: Time, };
 
@@ -254,6 +254,10 @@ tickets: number,
  */
 remoteHasBoard: boolean,
 /**
+ * Some of the changes came from a file, which an agent may have written.
+ */
+hasImports: boolean,
+/**
  * Where the board is joined now.
  */
 previousUrl: string | null, };
@@ -332,7 +336,11 @@ export type Priority = "Critical" | "High" | "Regular" | "Low" | "None";
  */
 export type Problem = { code: string, message: string, hint: string | null, };
 
-export type Project = { guid: Guid, key: string, name: string, prefix: string, policy: Policy, path: string | null, createdAt: Time, };
+export type Project = { guid: Guid, key: string, name: string, prefix: string, policy: Policy, path: string | null, createdAt: Time,
+/**
+ * Its fields that have two values. Writing such a field again ends its conflict.
+ */
+conflicts?: Array<Conflict>, };
 
 /**
  * A pending proposal, as a person reads it.

@@ -8,7 +8,6 @@ pub enum Unit {
     Millis,
     Mebibytes,
     Bytes,
-    Calls,
 }
 
 impl Unit {
@@ -20,7 +19,6 @@ impl Unit {
             Self::Millis => format!("{value:.0} ms"),
             Self::Mebibytes => format!("{value:.1} MiB"),
             Self::Bytes => format!("{value:.0} B"),
-            Self::Calls => format!("{value:.0} calls"),
         }
     }
 }

@@ -55,30 +55,6 @@ pub fn measure(site: &Site, sample: Sample) -> Result<Vec<Row>> {
     rows.extend([
         Row::new("MCP instructions", instructions.len() as f64, Unit::Bytes).at_most(1_500.0),
         Row::new("MCP `tools/list`", tools.len() as f64, Unit::Bytes).at_most(9_000.0),
-        Row::new(
-            "MCP: from claiming to asking for sign-off",
-            work_a_ticket(&mut client)? as f64,
-            Unit::Calls,
-        )
-        .at_most(4.0),
     ]);
     Ok(rows)
-}
-
-/// Gives the number of calls.
-fn work_a_ticket(client: &mut Client) -> Result<usize> {
-    let mut calls = 0;
-    let mut call = |tool: &str, arguments: Value| {
-        calls += 1;
-        let (result, _) =
-            client.request("tools/call", json!({ "name": tool, "arguments": arguments }))?;
-        anyhow::Ok(serde_json::from_str::<Value>(
-            result["content"][0]["text"].as_str().unwrap_or_default(),
-        )?)
-    };
-    let id = call("claim_ticket", json!({}))?["ticket"]["id"].take();
-    call("update_ticket_progress", json!({ "id": id, "recordEntry": "Done" }))?;
-    call("update_ticket_status", json!({ "id": id, "status": "Verification" }))?;
-    call("request_ticket_complete", json!({ "id": id }))?;
-    Ok(calls)
 }

@@ -7,7 +7,7 @@ use dostuff_store::NewFile;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::input;
-use crate::output::counted;
+use crate::output::{self, counted};
 
 /// Attach files to a ticket, or read one back
 #[derive(clap::Args)]
@@ -47,6 +47,9 @@ pub fn run(app: &App, args: Args) -> Result {
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
     let applied =
         app.write(&mut board, |writer, actor| writer.attach(actor, &args.ticket, &files))?;
+    if applied.command.is_none() && !app.globals.json {
+        output::aside("The ticket had these files already. Any that were damaged are mended.");
+    }
     app.report(&mut board, &applied, |card| {
         format!("Attached {} to {}", counted(files.len(), "file"), card.id)
     })

@@ -26,7 +26,8 @@ pub struct Args {
 }
 
 pub fn run(app: &App, Args { ticket, tags, project }: Args) -> Result {
-    let (mut board, command) = (app.board()?, Command::Claim { ticket, tags: Some(tags), project });
+    let (mut board, command) =
+        (app.board()?, Command::Claim { ticket, tags: Some(tags), project, note: None });
     let applied = app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
     let Some((card, claim)) =
         applied.tickets.first().and_then(|card| Some((card, card.claim.as_ref()?)))

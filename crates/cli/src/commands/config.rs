@@ -69,7 +69,11 @@ pub fn run(app: &App, args: Args) -> Result {
         Some(value) => store(app, setting, value.as_ref())?,
     };
     let source = settings.source(setting);
-    if change.is_some() && !matches!(source, Source::Board | Source::Clone | Source::Default) {
+    let is_wanted = setting == Setting::StoragePath && change == Some(None);
+    if change.is_some()
+        && !is_wanted
+        && !matches!(source, Source::Board | Source::Clone | Source::Default)
+    {
         output::warn(&format!("{source} overrides the board's value"));
     }
     let mut out = Out::new();
@@ -84,7 +88,11 @@ fn store(app: &App, setting: Setting, value: Option<&Value>) -> Result<Settings>
     let mut board = app.board()?;
     let actor = app.authorize_on(&mut board, |board, actor| {
         board.rehearse(|writer| writer.configure(actor, setting, value))?;
-        Ok(vec![format!("change the setting {}", setting.key())])
+        let effect = match value {
+            Some(value) => format!("set {} to {:.60}", setting.key(), value.to_string()),
+            None => format!("unset {}", setting.key()),
+        };
+        Ok(vec![effect])
     })?;
     board
         .write(|writer| writer.configure(&actor, setting, value))
@@ -96,7 +104,9 @@ fn store(app: &App, setting: Setting, value: Option<&Value>) -> Result<Settings>
 fn choose_storage(app: &App, value: Option<&Value>) -> Result<Settings> {
     let path = value.and_then(Value::as_str).filter(|path| !path.trim().is_empty());
     let effect = match path {
-        Some(path) => format!("use the board in {path} for this clone, and move no tickets there"),
+        Some(path) => {
+            format!("make {path} the folder of this clone's board, with whatever tickets are there")
+        }
         None => "let the settings files say where this clone's board is".into(),
     };
     let actor = app.authorize(&[effect])?;

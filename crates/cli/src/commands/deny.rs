@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(required = true, value_name = "ID")]
     tickets: Vec<String>,
     /// Why; - reads stdin
-    #[arg(long, short = 'm', alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, short = 'm', value_name = "TEXT", allow_hyphen_values = true)]
     reason: Option<String>,
     /// Read the reason from a file
     #[arg(long, value_name = "PATH", conflicts_with = "reason")]

@@ -22,8 +22,6 @@ pub struct Args {
     /// json, csv, markdown or archive [default: by the file's extension, or else json]
     #[arg(long)]
     format: Option<Format>,
-    #[arg(long, short, hide = true, conflicts_with = "path")]
-    output: Option<PathBuf>,
 }
 
 /// Keeps the controls that JSON allows in a string from a terminal.
@@ -43,7 +41,7 @@ impl<W: Write> Write for Escaped<W> {
 
 pub fn run(app: &App, args: Args) -> Result {
     let mut board = app.board()?;
-    let Some(path) = args.path.or(args.output).filter(|path| path != Path::new("-")) else {
+    let Some(path) = args.path.filter(|path| path != Path::new("-")) else {
         return to_stdout(&mut board, args.format.unwrap_or_default());
     };
     let format =

@@ -1,5 +1,5 @@
 use dostuff_git::{Evidence, Git};
-use dostuff_model::{Delta, DeltaField, Detail, Request, Target, Ticket, unreviewed};
+use dostuff_model::{Delta, DeltaField, Detail, Project, Request, Target, Ticket, unreviewed};
 use dostuff_store::{Query, Sort};
 
 use crate::app::{App, explain_missing_board, remind_of_sync};
@@ -28,11 +28,20 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
             |detail: Detail| Ok((unreviewed(&board.history(&detail.ticket.guid)?), detail));
         board.details(&query)?.map(|detail| with_changes(detail?)).collect()
     })?;
+    let mut projects = board.read(|board| board.projects())?;
+    if let Some(reference) = &query.project {
+        projects = vec![Project::find(&projects, reference)?.clone()];
+    }
+    projects.retain(|project| !project.conflicts.is_empty());
     let git = board.workspace().git().unwrap_or_else(|refusal| {
         output::warn(&format!("commits are not shown: {refusal}"));
         None
     });
     let mut out = Out::new();
+    for project in &projects {
+        output::project_conflicts(project).iter().try_for_each(|line| out.line(line))?;
+        out.line("")?;
+    }
     for (changes, Detail { ticket, proposals, conflicts, .. }) in &waiting {
         out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
         if let Some(request) = ticket.awaiting() {
@@ -55,7 +64,7 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
             "Keep a value with `dostuff settle ID VALUE`, or edit the field to write a third.",
         );
     }
-    if waiting.is_empty() && !explain_missing_board(&mut board) {
+    if waiting.is_empty() && projects.is_empty() && !explain_missing_board(&mut board) {
         output::aside("Nothing awaits a decision.");
     }
     remind_of_sync(&mut board);

@@ -12,10 +12,7 @@ use crate::input;
   dostuff new \"Plan the release\" --description - < plan.md")]
 pub struct Args {
     /// A few words that say what it is
-    #[arg(required_unless_present = "title_flag")]
-    title: Option<String>,
-    #[arg(long = "title", hide = true, conflicts_with = "title")]
-    title_flag: Option<String>,
+    title: String,
     #[command(flatten)]
     fields: Fields,
     /// Make it a sub-ticket of this one
@@ -29,7 +26,7 @@ pub struct Args {
 pub fn run(app: &App, args: Args) -> Result {
     let parent = args.parent.map(|target| LinkTo { relation: Relation::ChildOf, target });
     let patch = Patch {
-        title: args.title.or(args.title_flag),
+        title: Some(args.title),
         add_links: some(parent.into_iter().collect()),
         ..args.fields.for_new_ticket()?
     };

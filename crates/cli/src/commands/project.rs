@@ -28,10 +28,7 @@ enum Action {
     #[command(after_help = "Example:\n  dostuff project list --json")]
     List,
     /// Create a project
-    #[command(
-        alias = "create",
-        after_help = "Example:\n  dostuff project new Website --prefix WEB"
-    )]
+    #[command(after_help = "Example:\n  dostuff project new Website --prefix WEB")]
     New {
         /// What it is called
         name: String,
@@ -43,7 +40,7 @@ enum Action {
         policy: Option<Policy>,
     },
     /// Rename a project, or change its policy
-    #[command(alias = "set", after_help = "Example:\n  dostuff project edit --policy strict")]
+    #[command(after_help = "Example:\n  dostuff project edit --policy strict")]
     #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
     Edit {
         /// Its key, prefix or name
@@ -63,22 +60,17 @@ pub fn run(app: &App, args: Args) -> Result {
     let (command, reference) = match args.action {
         None | Some(Action::List) => return list(app, &mut board),
         Some(Action::New { name, prefix, policy }) => {
-            (Command::CreateProject { name, prefix, policy }, None)
+            (Command::CreateProject { name: name.clone(), prefix, policy }, name)
         }
         Some(Action::Edit { project, name, policy }) => {
             let guid =
                 Project::find(&board.read(|board| board.projects())?, &project)?.guid.to_string();
-            (Command::EditProject { project, name, policy }, Some(guid))
+            (Command::EditProject { project, name, policy }, guid)
         }
     };
     app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
     let projects = board.read(|board| board.projects())?;
-    let Some(project) = projects
-        .iter()
-        .rfind(|project| reference.as_deref().is_none_or(|guid| guid == project.guid.as_str()))
-    else {
-        return Ok(());
-    };
+    let project = Project::find(&projects, &reference)?;
     let mut out = Out::new();
     if app.globals.json {
         return out.json(&json!({ "project": project }));

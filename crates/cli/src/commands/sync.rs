@@ -68,12 +68,12 @@ fn sync(app: &App, board: &mut Board, options: &SyncOptions) -> dostuff_sync::Re
 
 /// What a yes would do, to follow the words "This will".
 fn effects_of(request: &JoinRequest) -> Vec<String> {
-    let JoinRequest { destination, tickets, remote_has_board, previous_url } = request;
-    let tickets = counted(*tickets as usize, "ticket");
-    let mut place = format!("{} ({})", destination.push_urls.join(" and "), destination.log_ref);
-    if destination.push_urls != [destination.url.clone()] {
-        place += &format!(", fetching from {}", destination.url);
+    let JoinRequest { destination, tickets, remote_has_board, has_imports, previous_url } = request;
+    let mut tickets = counted(*tickets as usize, "ticket");
+    if *has_imports {
+        tickets += " (some imported from a file, which no rule has checked)";
     }
+    let mut place = destination.to_string();
     if let Some(previous) = previous_url.as_ref().filter(|previous| **previous != destination.url) {
         place += &format!(" in place of {previous}");
     }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use dostuff_config::Workspace;
-use dostuff_formats::Options;
+use dostuff_formats::{Options, Source};
 use dostuff_store::{Board, Restoration, now};
 use dostuff_transfer::Import;
 
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::{self, counted};
 
 pub fn run(app: &App, workspace: &Workspace, backup: &Path) -> Result {
@@ -16,16 +16,35 @@ pub fn run(app: &App, workspace: &Workspace, backup: &Path) -> Result {
     let actor = app.presumed_actor();
     let mut restoration =
         Restoration::start(&actor, workspace).map_err(|error| app.explain(error))?;
-    match Restoration::database_in(backup) {
-        Some(database) => restoration.copy_from(&database)?,
-        None => {
-            let source = dostuff_formats::read(backup, Options { now: now(), dates: None })?;
-            Import::by(&actor).run(&mut restoration.board, source)?;
+    let mut lacks = Vec::new();
+    let database = Restoration::database_in(backup);
+    if let Some(database) = &database {
+        restoration.copy_from(database)?;
+    } else {
+        let source = dostuff_formats::read(backup, Options { now: now(), dates: None }).map_err(
+            |refusal| {
+                Error::new(
+                    "invalid",
+                    refusal.to_string(),
+                    "name an archive, an export, or a copy of board.db or its folder",
+                )
+            },
+        )?;
+        if !matches!(source, Source::Archive(_)) {
+            lacks.push("the history and attachments, which only an archive holds");
         }
+        Import::by(&actor).run(&mut restoration.board, source)?;
+        lacks.push("the remote that it was joined to");
+    }
+    if !restoration.keep_settings()? && database.is_none() {
+        lacks.push("its settings");
     }
     let tickets = counted(restoration.board.read(|board| board.ticket_count())? as usize, "ticket");
-    let effect =
+    let mut effect =
         format!("replace {} with the {tickets} of {}", describe(workspace), backup.display());
+    if !lacks.is_empty() {
+        effect += &format!(" (without {})", lacks.join("; "));
+    }
     let actor = app.authorize(&[effect])?;
 
     let kept = restoration.finish(&actor).map_err(|error| app.explain(error))?;

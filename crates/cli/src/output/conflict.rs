@@ -1,9 +1,9 @@
 //! The values of a field in conflict.
 
-use dostuff_model::{Conflict, DeltaField};
+use dostuff_model::{Conflict, DeltaField, Project};
 
 use super::events::{difference, field_name};
-use super::style::{ACCENT, DIM, paint};
+use super::style::{ACCENT, DIM, STRONG, paint};
 use super::{ago, lines, one_line};
 
 /// Prose is given whole once, and then as the lines that differ.
@@ -26,4 +26,29 @@ pub fn conflict(Conflict { field, item, values }: &Conflict) -> Vec<String> {
         said.extend(body.iter().map(|line| format!("  {line}")));
     }
     said
+}
+
+/// With the command that ends each.
+pub fn project_conflicts(project: &Project) -> Vec<String> {
+    let mut lines = vec![paint(STRONG, format_args!("Project {}", one_line(&project.name)))];
+    let key = one_line(&shlex::try_quote(&project.key).unwrap_or_default());
+    for conflict in &project.conflicts {
+        let (field, remark) = match conflict.field {
+            DeltaField::Policy => ("policy", format!(", and {} holds meanwhile", project.policy)),
+            _ => ("name", String::new()),
+        };
+        lines.push(format!(
+            "  {}",
+            paint(ACCENT, format_args!("Its {field} has {} values{remark}", conflict.values.len()))
+        ));
+        for value in &conflict.values {
+            let author = paint(DIM, one_line(&format!("{}, {}", value.by, ago(value.at))));
+            lines.push(format!(
+                "    {}  {author}",
+                one_line(value.value.as_deref().unwrap_or("the default"))
+            ));
+        }
+        lines.push(format!("  Choose with `dostuff project edit {key} --{field} VALUE`."));
+    }
+    lines
 }

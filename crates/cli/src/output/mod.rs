@@ -15,7 +15,7 @@ use std::io::{self, BufWriter, Write};
 use anstyle::Style;
 use dostuff_model::Time;
 
-pub use self::conflict::conflict;
+pub use self::conflict::{conflict, project_conflicts};
 pub use self::events::{describe, effect, event, proposal};
 pub use self::table::{Cell, cards, table};
 pub use self::ticket::ticket;

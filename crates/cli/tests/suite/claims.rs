@@ -5,7 +5,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, assert_contains, assert_includes, texts};
+use crate::support::{Remote, Repo, assert_contains, assert_includes, converge, texts};
 
 /// `count` tickets in Planned, with the lane cap off. `links` gives each one's own.
 fn planned(count: usize, links: impl Fn(usize) -> Vec<(&'static str, usize)>) -> Repo {
@@ -270,4 +270,26 @@ fn a_ticket_takes_four_calls_and_the_tools_stay_small() {
                 <= 1_500
         );
     }
+}
+
+#[test]
+fn a_claim_and_its_note_are_one_command() {
+    let repo = planned(1, |_| Vec::new());
+    repo.mcp().call("claim_ticket", json!({ "agent": "a", "note": "Starting" })).unwrap();
+    assert_contains(&repo.ticket("1")["record"].to_string(), "Starting");
+    repo.agent("undo --agent a").success();
+    assert_includes(&repo.ticket("1"), json!({ "status": "Planned", "record": [] }));
+}
+
+#[test]
+fn the_stale_filter_agrees_with_the_card_when_the_ticket_has_a_conflict() {
+    let remote = Remote::new();
+    let [ada, bob] = remote.clones(&["One"]);
+    let_claims_lapse(&ada);
+    ada.agent("claim 1 --agent a").success();
+    ada.person("edit 1 --title Mine").success();
+    bob.person("edit 1 --title Yours").success();
+    converge(&[&ada, &bob]);
+    let stale = ada.serve().get("/v1/tickets?stale=true").json();
+    assert_includes(&stale["tickets"], json!([{ "conflicts": 1, "claim": { "stale": true } }]));
 }

@@ -279,3 +279,17 @@ fn bad_json_and_over_long_fields_are_refused_and_change_nothing() {
     assert_eq!(mcp.call("list_issues", json!({})).unwrap()["count"], 1);
     assert_eq!(repo.export(), before);
 }
+
+#[test]
+fn an_error_of_sql_is_not_called_damage() {
+    let repo = Repo::with(&["One"]);
+    let database = rusqlite::Connection::open(repo.database()).unwrap();
+    database
+        .execute_batch(
+            "CREATE TRIGGER odd AFTER INSERT ON changes BEGIN SELECT no_such_function(); END",
+        )
+        .unwrap();
+    let refusal =
+        repo.agent("note 1 Hello").refused("unexpected error").refused("no_such_function");
+    assert!(!refusal.stderr.contains("damaged"), "{refusal}");
+}

@@ -8,6 +8,7 @@ mod completions;
 mod docs;
 mod doctor;
 mod durability;
+mod links;
 mod mcp;
 mod policy;
 mod promises;

@@ -67,7 +67,7 @@ fn table() -> Vec<Row> {
         same("yyy", In("Thinking"), "edit ID --task More", draft, task.clone()),
         same("--y", In("Working"), "edit ID --task More", draft, task),
         same("--y", In("Working"), "edit ID --untask 1", draft, json!({ "tasks": [] })),
-        edit("yyy", In("Thinking"), "link ID blocks 1", linked.clone()).tool(draft, link.clone()),
+        edit("y-y", In("Thinking"), "link ID blocks 1", linked.clone()).tool(draft, link.clone()),
         edit("--y", In("Working"), "link ID blocks 1", linked).tool(draft, link),
         // No tool lists these four, and none may ignore them.
         same("--y", In("Thinking"), "edit ID --title Less", draft, json!({ "title": "Less" })),

@@ -168,3 +168,22 @@ fn a_wait_ends_with_its_client_and_with_its_ticket() {
         json!({ "verdict": "denied", "status": "Complete" }),
     );
 }
+
+#[test]
+fn dates_and_the_assignee_are_refused_over_mcp_and_can_be_proposed() {
+    let repo = Repo::with(&["One"]);
+    let mut mcp = repo.mcp();
+    for (key, value) in
+        [("dueDate", "2030-01-02"), ("startDate", "2030-01-01"), ("assignee", "bob")]
+    {
+        let refusal =
+            mcp.call("update_ticket_progress", json!({ "id": 1, key: value })).unwrap_err();
+        assert_contains(&refusal, "ask with propose_change");
+        mcp.call("propose_change", json!({ "id": 1, "reason": "Agreed", key: value })).unwrap();
+        repo.person("approve 1").success();
+        assert_eq!(repo.ticket("1")[key], value);
+    }
+    let filed =
+        mcp.call("create_ticket", json!({ "title": "Two", "dueDate": "2030-01-02" })).unwrap();
+    assert_eq!(repo.ticket(filed["id"].as_str().unwrap())["dueDate"], "2030-01-02");
+}

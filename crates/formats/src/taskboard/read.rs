@@ -193,6 +193,7 @@ fn projects(db: &Database, reading: &mut Reading) -> Result<(), Refusal> {
             policy: Policy::Open,
             path: row.get("workspace_path"),
             created_at: row.get("created_at").unwrap_or_default(),
+            conflicts: Vec::new(),
             guid,
             key,
             prefix,

@@ -12,6 +12,7 @@ impl<L: Ledger> Run<'_, L> {
         ticket: Option<&str>,
         tags: &[String],
         project: Option<&str>,
+        note: &str,
     ) -> Result<(), L::Error> {
         let reference = match ticket {
             Some(reference) => reference.to_owned(),
@@ -29,7 +30,8 @@ impl<L: Ledger> Run<'_, L> {
                 .into());
             }
             if draft.standing == Standing::Holder {
-                return Ok(());
+                run.warn_of_namesake(draft)?;
+                return run.add_note(draft, None, note);
             }
             if ticket.is_some()
                 && (draft.before.blocked.is_some()
@@ -41,7 +43,7 @@ impl<L: Ledger> Run<'_, L> {
             }
             let lead = run.take(draft)?;
             draft.set(Field::Status, Status::Working)?;
-            run.add_note(draft, Some(&lead), "")
+            run.add_note(draft, Some(&lead), note)
         })
     }
 
@@ -58,6 +60,24 @@ impl<L: Ledger> Run<'_, L> {
         };
         let Context { actor, channel, .. } = self.context;
         Ok(Standing::of(claim, &holder.unwrap_or_default(), is_connected, actor, channel))
+    }
+
+    /// A conversation that has ended cannot be told from one that is still at work, so a name may
+    /// carry on in another. But it is told.
+    fn warn_of_namesake(&mut self, draft: &Draft) -> Result<(), L::Error> {
+        let Some(claim) = draft.before.claim.as_ref().filter(|claim| !claim.stale) else {
+            return Ok(());
+        };
+        let holder =
+            self.ledger.holder(&draft.before.guid)?.filter(|holder| holder.claimed_at == claim.at);
+        let session = &self.context.channel.session;
+        if holder.is_some_and(|holder| holder.session.is_some() && holder.session != *session) {
+            self.applied.warnings.push(format!(
+                "another conversation claimed {} as {}; carry on only if you are resuming its work",
+                draft.before.id, claim.agent
+            ));
+        }
+        Ok(())
     }
 
     /// The actor holds the claim, and this command does not hand it back to an earlier holder.

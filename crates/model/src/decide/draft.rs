@@ -9,8 +9,8 @@ use super::Context;
 use crate::claim::Standing;
 use crate::rules::{self, Scene};
 use crate::{
-    Actor, Change, ChangeId, Effect, Field, GroupId, Guid, LinkKind, Log, Origin, Policy, Refusal,
-    Subject, Ticket, Time, conflict,
+    Actor, Change, ChangeId, Effect, Field, GroupId, Link, Log, Origin, Policy, Refusal, Subject,
+    Ticket, Time, conflict,
 };
 
 pub(super) struct Draft {
@@ -102,9 +102,12 @@ impl Draft {
         self.writes.iter().any(|(field, _)| matches!(field, Field::Decision | Field::Ruling(_)))
     }
 
-    pub fn new_links(&self) -> Vec<(LinkKind, Guid)> {
+    /// The links that the command adds or removes, each with whether it is added.
+    pub fn changed_links(&self) -> Vec<(Link, bool)> {
         let link = |(field, value): &(Field, Value)| match field {
-            Field::Link(kind, target) if !value.is_null() => Some((*kind, target.clone())),
+            Field::Link(kind, target) => {
+                Some((Link { kind: *kind, target: target.clone() }, !value.is_null()))
+            }
             _ => None,
         };
         self.writes.iter().filter_map(link).collect()
@@ -130,8 +133,14 @@ impl Draft {
             moved: self.changes(&Field::Status),
             undoing: matches!(self.origin, Origin::Undo(_)),
             disputed: self.is_disputed_by_person(field),
+            is_flagged_by_person: *field == Field::Blocked && self.is_flagged_by_person(),
         };
         rules::check(&scene, field, value)
+    }
+
+    fn is_flagged_by_person(&self) -> bool {
+        let flag = self.log.current().into_iter().find(|change| change.field == Field::Blocked);
+        flag.map(|flag| self.log.original(flag)).is_some_and(|flag| flag.actor.is_person())
     }
 
     /// The field is in conflict, and one of its values is a person's.
@@ -156,6 +165,24 @@ impl Draft {
         }
         self.follow(field, value);
         Ok(())
+    }
+
+    /// Like `set`, but if the field has a conflict, even the value that shows is written, and ends it.
+    pub fn set_or_settle(&mut self, field: Field, value: impl Serialize) -> Result<(), Refusal> {
+        if !self.has_conflict(&field) {
+            return self.set(field, value);
+        }
+        let value = json!(value);
+        self.check(&field, &value)?;
+        self.insist(field, value);
+        Ok(())
+    }
+
+    pub fn has_conflict(&self, field: &Field) -> bool {
+        self.log
+            .heads()
+            .get(field)
+            .is_some_and(|heads| !conflict::disputed(&self.log, heads).is_empty())
     }
 
     /// Like `set`, for an effect that follows from one that the rules allowed.

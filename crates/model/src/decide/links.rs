@@ -1,11 +1,9 @@
 //! Links between tickets.
 
-use std::collections::HashSet;
-
 use serde_json::json;
 
 use super::{Draft, Ledger, Run};
-use crate::{Card, Effect, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
+use crate::{Effect, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
 
 impl<L: Ledger> Run<'_, L> {
     pub(super) fn set_links(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
@@ -82,7 +80,9 @@ impl<L: Ledger> Run<'_, L> {
                 to: value,
                 on: Some(other.clone()),
             };
-            effects.extend(Some(effect).filter(|effect| effect.from != effect.to));
+            if effect.from != effect.to {
+                effects.push(effect);
+            }
             return Ok(());
         }
         if *theirs.get(&there) != value {
@@ -91,37 +91,6 @@ impl<L: Ledger> Run<'_, L> {
             theirs.set(there, value)?;
         }
         self.save(theirs)
-    }
-
-    /// Walks from the link's target. A cycle that an import brought does not trap the walk.
-    pub(super) fn check_no_cycle(
-        &self,
-        source: &Card,
-        kind: LinkKind,
-        target: &Guid,
-    ) -> Result<(), L::Error> {
-        if kind == LinkKind::RelatesTo {
-            return Ok(());
-        }
-        let (mut seen, mut open) = (HashSet::new(), vec![target.clone()]);
-        while let Some(guid) = open.pop() {
-            if guid == source.guid {
-                let other = self
-                    .ledger
-                    .card(target)?
-                    .map_or_else(|| target.handle(), |card| card.id.to_string());
-                let message = format!("\"{} {kind} {other}\" would make a cycle", source.id);
-                let hint = format!(
-                    "remove one of the {kind} links that lead from {other} to {}",
-                    source.id
-                );
-                return Err(Refusal::invalid(message, hint).into());
-            }
-            if seen.insert(guid.clone()) {
-                open.extend(self.ledger.link_targets(&guid, kind)?);
-            }
-        }
-        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 //! command in a transaction and rolls it back on an error.
 
 mod claim;
+mod cycles;
 mod draft;
 mod edit;
 mod import;
@@ -60,6 +61,7 @@ pub trait Ledger {
         side: Side,
     ) -> Result<Option<(Guid, f64)>, Self::Error>;
     fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
+    fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
     fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
     /// The latest command that is no undo and was not undone, by this actor and on this ticket.
     fn last_command(
@@ -140,8 +142,14 @@ pub fn apply<L: Ledger>(
                 }
             })?
         }
-        Command::Claim { ticket, tags, project } => {
-            run.claim(ticket.as_deref(), tags.as_deref().unwrap_or_default(), project.as_deref())?
+        Command::Claim { ticket, tags, project, note } => {
+            let tags = tags.as_deref().unwrap_or_default();
+            run.claim(
+                ticket.as_deref(),
+                tags,
+                project.as_deref(),
+                note.as_deref().unwrap_or_default(),
+            )?
         }
         Command::Release { tickets, note } => {
             run.each(tickets, |run, draft| run.release(draft, note.as_deref().unwrap_or_default()))?
@@ -288,7 +296,7 @@ impl<'a, L: Ledger> Run<'a, L> {
         self.tend_claim(&mut draft)?;
         let (guid, creating, was) =
             (draft.before.guid.clone(), draft.creating, Card::from(&draft.before));
-        let new_links = draft.new_links();
+        let links = draft.changed_links();
         let decided = draft.sets(&Field::Decision);
         let is_changed = self.append(draft)?;
         let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
@@ -299,8 +307,17 @@ impl<'a, L: Ledger> Run<'a, L> {
             return Ok(());
         }
         let restoring = self.restoring;
-        for (kind, target) in new_links.into_iter().filter(|_| !restoring) {
-            self.check_no_cycle(&now, kind, &target)?;
+        for (link, is_added) in links {
+            let Some(target) = self.ledger.card(&link.target)? else { continue };
+            rules::check_link_target(
+                &self.context.actor,
+                self.policy(&target.project),
+                &target,
+                link.kind,
+            )?;
+            if is_added && !restoring {
+                self.check_no_cycle(&now, link.kind, &target)?;
+            }
         }
 
         let seat = |card: &Card| {

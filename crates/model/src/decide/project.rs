@@ -52,7 +52,7 @@ impl<L: Ledger> Run<'_, L> {
         let key = Some(words.join("-"))
             .filter(|key| !key.is_empty() && Project::find(&self.projects, key).is_err());
 
-        let guid = Guid::from_random(self.ledger.random()?);
+        let guid = Project::guid_for(&prefix);
         let mut draft = self.open_project(&guid)?;
         draft.set(Field::Created, true)?;
         draft.set(Field::Key, key.as_ref().unwrap_or(&prefix).to_lowercase())?;
@@ -122,10 +122,12 @@ impl<L: Ledger> Run<'_, L> {
         let project = Project::find(&self.projects, reference)?.clone();
         let mut draft = self.open_project(&project.guid)?;
         if let Some(name) = name {
-            draft.set(Field::Name, self.free_name(name, Some(&project.guid))?)?;
+            draft.set_or_settle(Field::Name, self.free_name(name, Some(&project.guid))?)?;
         }
-        if let Some(policy) = policy.filter(|policy| *policy != project.policy) {
-            draft.set(Field::Policy, policy)?;
+        if let Some(policy) =
+            policy.filter(|policy| *policy != project.policy || draft.has_conflict(&Field::Policy))
+        {
+            draft.set_or_settle(Field::Policy, policy)?;
             self.applied.weighty.push(format!("set the policy of {} to {policy}", project.name));
         }
         self.append(draft).map(drop)

@@ -1,7 +1,7 @@
 //! Two clones that are apart may give one number to two tickets.
 //!
-//! The oldest ticket keeps it, as in DoStuff, though any ticket outranks one in the trash. The
-//! others get new numbers, by changes that any clone would make the same way.
+//! A ticket that the team already knows by that number keeps it, and otherwise the oldest does. Any
+//! ticket outranks one in the trash. The others get new numbers.
 
 use serde_json::json;
 
@@ -12,17 +12,20 @@ use crate::{Actor, Card, Field, Guid, Reference, Refusal, Renumbered, Role, Subj
 /// An agent may have read the old number before the sync, and still be at work.
 const WARY_MILLIS: i64 = 24 * 60 * 60 * 1000;
 
-/// `holders` are all the tickets of each number that has several.
+/// `holders` are all the tickets of each number that has several, each with whether the remote
+/// already has it under that number.
 pub fn renumber<L: Ledger>(
     ledger: &mut L,
     context: &Context,
-    mut holders: Vec<Card>,
+    mut holders: Vec<(Card, bool)>,
 ) -> Result<Vec<(Guid, Renumbered)>, L::Error> {
     let mut run = Run::start(ledger, context)?;
-    holders.sort_by_cached_key(|card| (card.trashed, card.created_at, card.guid.clone()));
+    holders.sort_by_cached_key(|(card, is_on_remote)| {
+        (card.trashed, !is_on_remote, card.created_at, card.guid.clone())
+    });
     let mut kept = std::collections::HashSet::new();
     let mut moved = Vec::new();
-    for Card { guid, id, updated_at, .. } in holders {
+    for (Card { guid, id, updated_at, .. }, _) in holders {
         if kept.insert(id.clone()) {
             continue;
         }

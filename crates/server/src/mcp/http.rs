@@ -47,7 +47,7 @@ fn json(status: StatusCode, reply: &Value) -> Response {
 fn spooled(reply: &Value) -> std::io::Result<Response> {
     let mut out = spool::open();
     serde_json::to_writer(&mut out, reply)?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], spool::body([out])?).into_response())
+    Ok(([(header::CONTENT_TYPE, "application/json")], spool::body(out)?).into_response())
 }
 
 fn refuse(status: StatusCode, message: String) -> Response {

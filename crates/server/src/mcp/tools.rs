@@ -38,6 +38,9 @@ const LINKS: Param = optional(
     "",
 );
 const EXPECTED: Param = optional("expectedUpdatedAt", Word, "Refuse if updatedAt differs");
+const ASSIGNEE: Param = optional("assignee", Word, "");
+const START_DATE: Param = optional("startDate", Word, "YYYY-MM-DD");
+const DUE_DATE: Param = optional("dueDate", Word, "YYYY-MM-DD");
 const NOTE: Param = optional("note", Text(500), "");
 
 const TOOLS: &[Tool] = &[
@@ -186,6 +189,9 @@ const TOOLS: &[Tool] = &[
             optional("verifyCriteria", Text(10_000), ""),
             optional("description", Text(10_000), ""),
             optional("status", Choice(Status::NAMES.split_at(4).0), ""),
+            ASSIGNEE,
+            START_DATE,
+            DUE_DATE,
             TAGS,
             LINKS,
             optional("tasks", List(&Text(500)), "Tasks to add"),
@@ -217,6 +223,10 @@ const FIELDS: &[Param] = &[
     optional("status", Word, ""),
     optional("description", Text(TEXT_BYTES), ""),
     optional("archived", Flag, ""),
+    ASSIGNEE,
+    START_DATE,
+    DUE_DATE,
+    optional("branch", Word, ""),
     PROJECT,
     TAGS,
     LINKS,
@@ -310,10 +320,9 @@ impl Tool {
                 let payload = act(writer, actor, args)?;
                 self.judge_unlisted(writer, actor, args.text("id"), &unlisted)?;
                 payload
-            } else if unlisted.text("status").is_empty() {
-                act(writer, actor, args)?
             } else {
-                write::create_in(writer, actor, args, unlisted.get("status")?)?
+                let unlisted = Patch { status: unlisted.get("status")?, ..scope_in(&unlisted)? };
+                write::create_with(writer, actor, args, unlisted)?
             };
             let failure = dostuff_sync::standing_failure(writer)?;
             writer
@@ -341,15 +350,6 @@ impl Tool {
         ticket: &str,
         unlisted: &Args,
     ) -> Result<()> {
-        let scope = Patch {
-            title: unlisted.get("title")?,
-            kind: unlisted.get("type")?,
-            priority: unlisted.get("priority")?,
-            verify_criteria: unlisted.get("verifyCriteria")?,
-            archived: unlisted.get("archived")?,
-            project: unlisted.get("project")?,
-            ..Patch::default()
-        };
         let rest = Patch {
             status: unlisted.get("status")?,
             description: unlisted.get("description")?,
@@ -363,7 +363,7 @@ impl Tool {
                 && writer.apply(actor, &Command::edit(ticket, patch))?.command.is_some())
         };
         // An open project lets these through, and no tool lists them.
-        changes(scope)?;
+        changes(scope_in(unlisted)?)?;
         if changes(rest)? {
             let hint = "use update_ticket_status, update_ticket_description or update_ticket_draft";
             return Err(Refusal::invalid(
@@ -374,4 +374,21 @@ impl Tool {
         }
         Ok(())
     }
+}
+
+/// The fields among `args` that only a person may change, unless the project is open.
+fn scope_in(args: &Args) -> Result<Patch, Refusal> {
+    Ok(Patch {
+        title: args.get("title")?,
+        kind: args.get("type")?,
+        priority: args.get("priority")?,
+        verify_criteria: args.get("verifyCriteria")?,
+        archived: args.get("archived")?,
+        project: args.get("project")?,
+        assignee: args.get("assignee")?,
+        start_date: args.get("startDate")?,
+        due_date: args.get("dueDate")?,
+        branch: args.get("branch")?,
+        ..Patch::default()
+    })
 }

@@ -2,7 +2,7 @@
 
 use dostuff_model::{
     Actor, Applied, Command, Detail, Expect, LinkTo, NewTask, Patch, Problem, Refusal, Relation,
-    Status, Target, TaskEdit,
+    Target, TaskEdit,
 };
 use dostuff_store::{Board, Result, Writer};
 use serde::Deserialize;
@@ -46,14 +46,15 @@ fn with_dropped_links(mut payload: Value, applied: &Applied) -> Value {
 }
 
 pub(super) fn create_ticket(board: &mut Writer, actor: &Actor, args: &Args) -> Result<Value> {
-    create_in(board, actor, args, None)
+    create_with(board, actor, args, Patch::default())
 }
 
-pub(super) fn create_in(
+/// `unlisted` has the fields that the call gave though the tool does not list them.
+pub(super) fn create_with(
     board: &mut Writer,
     actor: &Actor,
     args: &Args,
-    status: Option<Status>,
+    unlisted: Patch,
 ) -> Result<Value> {
     let patch = Patch {
         title: args.get("title")?,
@@ -67,8 +68,7 @@ pub(super) fn create_in(
         tags: args.get("tags")?,
         links: links(args)?,
         project: args.get("project")?,
-        status,
-        ..Patch::default()
+        ..unlisted
     };
     let applied = board.apply(actor, &Command::Create { patch })?;
     let payload = applied.tickets.first().map(|card| {
@@ -200,18 +200,18 @@ pub(super) fn claim_ticket(board: &mut Writer, actor: &Actor, args: &Args) -> Re
     let tags = args.get("tag")?.map(|tag| vec![tag]);
     let applied = board.apply(
         actor,
-        &Command::Claim { ticket: args.get("id")?, tags, project: args.get("project")? },
+        &Command::Claim {
+            ticket: args.get("id")?,
+            tags,
+            project: args.get("project")?,
+            note: args.get("note")?,
+        },
     )?;
     let Some((card, claim)) =
         applied.tickets.first().and_then(|card| Some((card, card.claim.as_ref()?)))
     else {
         return Ok(json!({}));
     };
-    if let Some(note) = args.get("note")? {
-        let patch = Patch { note: Some(note), ..Patch::default() };
-        board
-            .apply(&Actor::agent(Some(&claim.agent)), &Command::edit(card.guid.as_str(), patch))?;
-    }
     let ticket = shapes::full(
         board,
         &board.detail(&card.guid)?,
@@ -230,6 +230,9 @@ pub(super) fn propose_change(board: &mut Writer, actor: &Actor, args: &Args) -> 
         verify_criteria: filled("verifyCriteria"),
         description: filled("description"),
         status: args.get("status")?,
+        assignee: args.get("assignee")?,
+        start_date: args.get("startDate")?,
+        due_date: args.get("dueDate")?,
         tags: args.get("tags")?,
         links: links(args)?,
         add_tasks: args

@@ -5,7 +5,7 @@ use dostuff_formats::taskboard::{STATUSES, Who};
 use dostuff_model::{
     Actor, Command, Detail, Field, Guid, Patch, Place, Policy, Priority, Status, Ticket,
 };
-use dostuff_store::{Board, Query, Reader, Shelf, Sort, Writer};
+use dostuff_store::{Query, Reader, Shelf, Sort, Writer};
 use serde_json::json;
 
 use super::caller::Caller;
@@ -14,9 +14,6 @@ use super::shapes::{self, Task};
 use super::{Failure, Result, json_reply, patch, projects, reply};
 use crate::app::App;
 use crate::spool::{self, Spool};
-
-/// A longer list is written by two threads.
-const HALVED_FROM: usize = 500;
 
 /// The query, and the key of its project.
 fn parse_query(raw: &str) -> Result<(Query, Option<String>)> {
@@ -68,24 +65,6 @@ fn write_tasks(board: &Reader, query: &Query, out: &mut Spool) -> Result<()> {
     Ok(())
 }
 
-/// Gives the second half, which another thread writes if it finds the board at the same moment.
-fn write_halves(board: &Reader, query: &Query, half: usize, head: &mut Spool) -> Result<Spool> {
-    let (workspace, mark) = (board.workspace.clone(), board.mark()?);
-    let write_tail = |board: &Reader| -> Result<Spool> {
-        let mut tail = spool::open();
-        tail.write_all(b",")?;
-        write_tasks(board, &Query { offset: half, ..query.clone() }, &mut tail).map(|()| tail)
-    };
-    std::thread::scope(|scope| {
-        let helper = scope.spawn(|| {
-            Board::open(workspace)?
-                .read(|other| Ok((other.mark()? == mark).then(|| write_tail(other))))
-        });
-        write_tasks(board, &Query { limit: Some(half), ..query.clone() }, head)?;
-        helper.join().ok().and_then(|tail| tail.ok()?).unwrap_or_else(|| write_tail(board))
-    })
-}
-
 pub(super) async fn list(State(app): State<App>, RawQuery(raw): RawQuery) -> Result {
     let (mut query, key) = parse_query(&raw.unwrap_or_default())?;
     app.read(move |board| {
@@ -95,18 +74,14 @@ pub(super) async fn list(State(app): State<App>, RawQuery(raw): RawQuery) -> Res
             };
             query.project = Some(project.guid.to_string());
         }
-        let (total, mut head) = (board.count(&query)?, spool::open());
-        head.write_all(br#"{"tasks":["#)?;
-        let mut tail = if query.limit.is_none() && query.offset == 0 && total > HALVED_FROM {
-            write_halves(board, &query, total / 2, &mut head)?
-        } else {
-            write_tasks(board, &query, &mut head).map(|()| spool::open())?
-        };
+        let mut out = spool::open();
+        out.write_all(br#"{"tasks":["#)?;
+        write_tasks(board, &query, &mut out)?;
         match query.limit {
-            Some(_) => write!(tail, r#"],"total":{total}}}"#)?,
-            None => tail.write_all(b"]}")?,
+            Some(_) => write!(out, r#"],"total":{}}}"#, board.count(&query)?)?,
+            None => out.write_all(b"]}")?,
         }
-        Ok(json_reply(200, spool::body([head, tail])?))
+        Ok(json_reply(200, spool::body(out)?))
     })
     .await
 }

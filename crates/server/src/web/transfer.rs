@@ -58,7 +58,7 @@ pub(super) async fn export(
     let write = move |board: &Reader| {
         let mut out = spool::open();
         dostuff_transfer::export(board, format, &mut out)??.check_whole()?;
-        Ok(spool::body([out])?)
+        Ok(spool::body(out)?)
     };
     let name = format!(
         "attachment; filename=\"dostuff-issues-{:.10}.{}\"",

@@ -22,7 +22,16 @@ fn choose(rng: &mut Rng, tickets: &[Detail], text: &str) -> Value {
         return json!({ "op": "settle", "ticket": this, "values": [rival.id] });
     }
     let lane = rng.choice(["Thinking", "Planned", "Working", "Verification", "Complete"]);
+    let proposal = detail.proposals.first().map(|proposal| &proposal.id);
+    let project = rng.choice(["default", "Web", "Lab"]);
+    let policy = rng.choice(["guarded", "strict", "open"]);
     let choices = [
+        json!({ "op": "propose", "ticket": this, "patch": { "title": text }, "reason": text }),
+        json!({ "op": "decide", "tickets": [this], "verdict": rng.choice(["approved", "denied"]), "proposal": proposal }),
+        json!({ "op": "createProject", "name": project, "prefix": rng.choice([None, Some("W")]), "policy": policy }),
+        json!({ "op": "editProject", "project": project, "policy": policy }),
+        json!({ "op": "create", "patch": { "title": text, "project": project } }),
+        edit(json!({ "project": project })),
         edit(json!({ "title": text })),
         edit(json!({ "title": text, "priority": rng.choice(["Low", "High"]) })),
         edit(json!({ "description": text })),

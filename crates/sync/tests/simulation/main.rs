@@ -1,12 +1,14 @@
-//! Five clones work apart, with wrong clocks, and sync through a network that fails.
+//! Five clones work apart, with wrong clocks, and sync through a network that fails. They also pass
+//! each other exports and archives.
 //!
-//! At the end they must agree, every number must name one ticket, and every value that a clone
+//! At the end they must agree on tickets and projects, every number must name one ticket, and every value that a clone
 //! acknowledged must show, be in a conflict, or have been replaced by a clone that was showing it.
 //! The judge sees only what a user would, never the log.
 //!
 //! `DOSTUFF_HISTORIES` sets how many run, and `DOSTUFF_FIRST_SEED` where they start.
 
 mod commands;
+mod files;
 mod memory;
 mod through_git;
 mod values;
@@ -16,6 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use dostuff_model::{Actor, Detail, Time};
 use dostuff_store::{Board, Error, Query, Shelf};
+use dostuff_transfer::Format;
 use fastrand::Rng;
 
 const CLONES: usize = 5;
@@ -53,11 +56,28 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
     let mut owed = values::Owed::default();
     for step in 0..STEPS {
         let clone = if step == 0 { 0 } else { rng.usize(..CLONES) };
+        let at = Time::from_millis(clocks[clone] + step as i64 * 1000);
         match rng.u8(..100) {
             _ if step == 1 => (0..CLONES).for_each(|clone| network.sync(clone, None)),
             0..2 if step > 0 => network.rewind(),
             2..8 if step > 0 => cut_off[clone] ^= true,
             8..35 if step > 0 && !cut_off[clone] => network.sync(clone, Some(&mut rng)),
+            35..38 if step > 0 => {
+                let archive =
+                    files::export(&mut network.boards()[rng.usize(..CLONES)], Format::Archive);
+                files::import(&mut network.boards()[clone], archive, at, rng.u128(..)).unwrap();
+            }
+            38..42 if step > 0 => {
+                let file = if rng.bool() {
+                    files::SHEET.to_vec()
+                } else {
+                    files::export(&mut network.boards()[rng.usize(..CLONES)], Format::Json)
+                };
+                let board = &mut network.boards()[clone];
+                let before = tickets(board);
+                files::import(board, file, at, rng.u128(..)).unwrap();
+                owed.note(&before, &tickets(board));
+            }
             _ => {
                 let board = &mut network.boards()[clone];
                 let before = tickets(board);
@@ -68,8 +88,7 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
                 } else {
                     Actor::person(Some(&name))
                 };
-                let (at, ids) =
-                    (Time::from_millis(clocks[clone] + step as i64 * 1000), rng.u128(..));
+                let ids = rng.u128(..);
                 let done = board.write(|board| {
                     board.seed = Some(ids);
                     board.apply_at(&actor, &command, at)
@@ -85,6 +104,11 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
 
     // A renumbering in the first round is passed on in the second.
     (0..3 * CLONES).for_each(|turn| network.sync(turn % CLONES, None));
+    let projects = |board: &mut Board| board.read(|board| board.projects()).unwrap();
+    let agreed = projects(&mut network.boards()[0]);
+    for board in network.boards() {
+        assert_eq!(projects(board), agreed, "seed {seed}");
+    }
     let mut boards = network.boards().iter_mut().map(|board| {
         assert!(
             board.read(|board| board.unsent(i64::MAX, None)).unwrap().is_empty(),

@@ -33,12 +33,14 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
   const { submit, refusal } = useSubmit(async () => {
     if (!name.value.trim()) return;
     if (project) {
-      // Only what was changed here, so that somebody else's change of the other field stays.
+      // Only what was changed here, so that somebody else's change of the other field stays. A field
+      // with a conflict is always sent, since keeping the value that shows is a choice too.
+      const hasConflict = (wanted: string) => project.conflicts?.some(({ field }) => field === wanted);
       await send({
         op: "editProject",
         project: project.guid,
-        name: name.value === project.name ? undefined : name.value,
-        policy: policy.value === project.policy ? undefined : policy.value,
+        name: name.value === project.name && !hasConflict("name") ? undefined : name.value,
+        policy: policy.value === project.policy && !hasConflict("policy") ? undefined : policy.value,
       });
     } else await createAndEnter(name.value, prefix.value.trim(), policy.value);
     onClose();

@@ -11,6 +11,10 @@ export const t = messages(
     policy: "What agents may do",
     create: "Create project",
     save: "Save",
+    policyConflict: (project: string, policies: string[], holding: string) =>
+      `Clones gave ${project} different policies: ${policies.join(" and ")}. ${holding} holds until you choose.`,
+    nameConflict: (names: string[]) => `Clones gave one project different names: ${names.join(" and ")}.`,
+    choose: "Choose",
   },
   {
     newProject: "新建项目",
@@ -21,6 +25,10 @@ export const t = messages(
     policy: "智能体的权限",
     create: "创建项目",
     save: "保存",
+    policyConflict: (project, policies, holding) =>
+      `不同克隆为 ${project} 设置了不同的权限：${policies.join("、")}。在你选定之前按“${holding}”执行。`,
+    nameConflict: (names) => `不同克隆为同一个项目起了不同的名称：${names.join("、")}。`,
+    choose: "选定",
   },
 );
 

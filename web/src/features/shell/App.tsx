@@ -14,7 +14,7 @@ import { Toasts } from "../../ui/Toasts";
 import { NewTicket, startTicket } from "../create";
 import { ImportForm, TakeoverNotice } from "../import";
 import { Palette, showPalette } from "../palette";
-import { ProjectForm } from "../project";
+import { ProjectConflicts, ProjectForm } from "../project";
 import { JoinQuestion, SyncNotices } from "../sync";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
@@ -53,6 +53,7 @@ function Shell() {
         {host.ownsBar ? <ProjectMenu /> : <TopBar />}
         <Standing />
         <SyncNotices />
+        <ProjectConflicts />
         <TakeoverNotice />
       </header>
       <main>

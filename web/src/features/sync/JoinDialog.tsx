@@ -22,7 +22,7 @@ export function JoinQuestion() {
 }
 
 function JoinDialog({ request }: { request: JoinRequest }) {
-  const { destination, tickets, remoteHasBoard, previousUrl } = request;
+  const { destination, tickets, remoteHasBoard, hasImports, previousUrl } = request;
   const { pushUrls, logRef, bridgeRef } = unusualParts(destination);
   const { person } = session.value;
   const title = remoteHasBoard ? t.mergeTitle : t.startTitle;
@@ -54,6 +54,7 @@ function JoinDialog({ request }: { request: JoinRequest }) {
         ) : (
           <p>{t.starts}</p>
         )}
+        {hasImports && <p>{t.imports}</p>}
         <p>{t.readers}</p>
         {!person && (
           <Notice icon={KeyRound} tone="info">

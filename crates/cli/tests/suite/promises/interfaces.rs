@@ -7,6 +7,19 @@ use serde_json::{Value, json};
 
 use crate::support::Repo;
 
+/// A snapshot can be accepted with a line gone. The last release's lines must all be there, in order.
+#[track_caller]
+fn assert_keeps_released(name: &str, listing: &str) {
+    let path = format!("{}/tests/fixtures/released/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let mut lines = listing.lines();
+    for (number, released) in (1..).zip(std::fs::read_to_string(path).unwrap().lines()) {
+        assert!(
+            lines.any(|line| line == released),
+            "line {number} of {name}.txt is gone: {released}"
+        );
+    }
+}
+
 /// Each path in a value with its type, a line to each, in a fixed order.
 fn shape(value: &Value) -> String {
     fn walk(value: &Value, path: &str, lines: &mut BTreeSet<String>) {
@@ -75,7 +88,9 @@ fn commands_and_flags() {
             ));
         }
     }
-    insta::assert_snapshot!(String::from_iter(listing));
+    let listing = String::from_iter(listing);
+    assert_keeps_released("commands_and_flags", &listing);
+    insta::assert_snapshot!(listing);
 }
 
 #[test]
@@ -100,6 +115,7 @@ fn the_command_lines_json() {
     }
     write!(listing, "a failure\n{}", shape(&repo.agent("show 9 --json").stderr.parse().unwrap()))
         .unwrap();
+    assert_keeps_released("the_command_lines_json", &listing);
     insta::assert_snapshot!(listing);
 }
 
@@ -143,6 +159,7 @@ fn mcp_tools_and_their_answers() {
         shape(&mcp.call("wait_for_decision", json!({ "id": "1" })).unwrap())
     )
     .unwrap();
+    assert_keeps_released("mcp_tools_and_their_answers", &listing);
     insta::assert_snapshot!(listing);
 }
 
@@ -186,5 +203,6 @@ fn the_web_apis_routes() {
             server.send(method, &format!("/v1/{path}"), &[("authorization", &bearer)], &body);
         write!(listing, "{method} /v1/{path} {}\n{}", reply.status, shape(&reply.json())).unwrap();
     }
+    assert_keeps_released("the_web_apis_routes", &listing);
     insta::assert_snapshot!(listing);
 }

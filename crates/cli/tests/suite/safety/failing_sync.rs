@@ -182,3 +182,14 @@ fn a_host_that_forbids_the_push_is_not_taken_to_want_credentials() {
         ada.person("sync").refused("refused the ref refs/dostuff/log").refused("sync.logRef");
     assert!(!refusal.stderr.contains("s3cret"), "{refusal}");
 }
+
+#[test]
+fn turning_sync_off_ends_the_reminders() {
+    let [ada] = Remote::new().clones(&["One"]);
+    ada.git("remote remove origin");
+    ada.agent("sync").refused("set sync.enabled to false");
+    assert_contains(&ada.agent("list").stderr, "the last sync failed");
+    ada.person("config set sync.enabled false").success();
+    assert_eq!(ada.agent("list").stderr, "");
+    ada.agent("doctor").success();
+}

@@ -186,3 +186,17 @@ fn a_claim_lapses_by_this_clock_whatever_another_clone_thought_the_time_was() {
         assert_contains(&at(&ada, "+2h", &format!("claim {ticket} --agent other")), "Claimed");
     }
 }
+
+#[test]
+fn a_second_conversation_that_claims_under_the_same_name_is_told() {
+    let repo = planned();
+    let claim = |session| {
+        repo.run("claim 1 --agent claude")
+            .env("CLAUDE_CODE_SESSION_ID", session)
+            .output()
+            .success()
+            .stderr
+    };
+    assert_eq!((claim("first"), claim("first")), (String::new(), String::new()));
+    assert_contains(&claim("second"), "another conversation claimed DS-001 as claude");
+}

@@ -180,3 +180,37 @@ fn only_the_key_joins_over_http_and_only_the_destination_that_was_shown() {
     ada.git(["remote", "set-url", "origin", &remote.url()]);
     assert_includes(&server.join(&ada.key()), json!({ "error": null, "url": remote.url() }));
 }
+
+#[test]
+fn an_empty_board_from_outside_the_workspace_only_receives_until_a_person_agrees() {
+    let (remote, _) = team();
+    let clone = remote.join();
+    let before = remote.refs();
+    let run = |line| clone.run(line).env("DOSTUFF_STORAGE_DIR", clone.home.join("everywhere"));
+    for _ in 0..2 {
+        run("sync").output().success();
+    }
+    assert_contains(&run("list").output().stdout, "Fix login");
+    run("new Private").output().success();
+    run("sync").output().refused(NOT_JOINED);
+    assert_eq!(remote.refs(), before);
+
+    run("sync").terminal("y").output().success();
+    run("new Shared").output().success();
+    assert_eq!(run("sync --json").output().json()["sent"]["tickets"], 1);
+}
+
+#[test]
+fn the_question_tells_of_imports_and_of_a_push_url_that_has_no_board() {
+    let (_remote, ada) = team();
+    let stranger = Remote::new();
+    ada.git(["config", "remote.origin.pushurl", &stranger.url()]);
+    ada.agent("sync").refused(&stranger.url());
+    let question = ada.run("sync").terminal("n").output().stderr;
+    assert_contains(&question, "start a board there");
+    assert!(!question.contains("imported"), "{question}");
+
+    ada.write("sheet.csv", "Title\nFrom a file\n");
+    ada.person("import sheet.csv").success();
+    assert_contains(&ada.run("sync").terminal("n").output().stderr, "imported from a file");
+}

@@ -1,8 +1,8 @@
 //! A terminal alone does not make a person.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Repo, WHO_IS_TYPING, assert_contains};
+use crate::support::{Repo, WHO_IS_TYPING, assert_contains, assert_includes};
 
 fn questions(shown: &str) -> usize {
     shown.matches("[y/N]").count()
@@ -111,4 +111,22 @@ fn a_job_that_nobody_can_answer_is_an_agents_and_is_not_stopped() {
     shell.run("dostuff note 1 Mine", "y");
     assert_contains(&shell.run("dostuff trash 1 & wait", "y"), "because nobody can answer");
     assert_eq!(repo.titles(), ["One"]);
+}
+
+#[test]
+fn a_yes_does_nothing_once_the_question_no_longer_describes_the_command() {
+    for (ask, meanwhile) in [
+        ("request 1 complete", vec!["request 1 close"]),
+        ("propose 1 --title Good -m Why", vec!["undo", "propose 1 --title Other -m Why"]),
+    ] {
+        let repo = Repo::with(&["One"]);
+        repo.agent("move 1 verification").success();
+        repo.agent(ask).success();
+        let shown = repo.shell().run_and_answer("dostuff approve 1", || {
+            meanwhile.iter().for_each(|line| drop(repo.agent(*line).success()));
+            "y"
+        });
+        assert_contains(&shown, "would no longer do what was shown");
+        assert_includes(&repo.ticket("1"), json!({ "title": "One", "status": "Verification" }));
+    }
 }

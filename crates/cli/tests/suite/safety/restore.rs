@@ -68,3 +68,18 @@ fn a_bad_backup_or_a_no_changes_nothing() {
     assert_eq!(repo.titles(), ["Backed up", "Later"]);
     assert_eq!(repo.sh("ls -A .git/dostuff | grep -c -e '^.new' -e '^replaced' || true"), "0\n");
 }
+
+#[test]
+fn a_persons_settings_survive_if_they_can_be_read() {
+    let repo = backed_up();
+    repo.configure(json!({ "sync.enabled": true }));
+    repo.person("config set sync.enabled false").success();
+    repo.person("doctor --restore ../backup.zip").success();
+    assert_eq!(repo.agent("config get sync.enabled").stdout, "false\n");
+
+    fs::write(repo.database(), "not a database").unwrap();
+    assert_contains(
+        &repo.person("doctor --restore ../backup.zip").success().stderr,
+        "its settings",
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Remote, Repo, Run, assert_contains};
+use crate::support::{Mcp, Remote, Repo, Run, assert_contains, assert_includes};
 
 #[derive(Clone, Copy, Debug)]
 enum Source {
@@ -116,6 +116,17 @@ fn each_setting_from_each_source_is_obeyed_or_not() {
 }
 
 #[test]
+fn an_untrusted_workspace_keeps_its_rules_and_chooses_no_place() {
+    let repo = Repo::new();
+    repo.configure(json!({ "activeLaneCap": 9, "storagePath": "tickets", "sync.enabled": true }));
+    let config = repo.run("serve --print-config").env("DOSTUFF_UNTRUSTED", "1").output().json();
+    assert_includes(
+        &config,
+        json!({ "storageDir": repo.storage(), "syncEnabled": false, "mcp": { "activeLaneCap": 9 } }),
+    );
+}
+
+#[test]
 fn a_persons_off_beats_any_on() {
     for key in ["sync.enabled", "sync.syncAttachments", "mcp.enabled"] {
         for off in [Source::Person, Source::User] {
@@ -145,6 +156,8 @@ fn a_repository_cannot_reach_its_neighbours_board() {
         r#"ln -s ../private link; echo '{"dostuff.storagePath":"link/.git/dostuff"}' > .vscode/settings.json"#,
         r#"echo '{"dostuff.storagePath":"../private/src"}' > .vscode/settings.json"#,
         r#"git init -q vendor; echo '{"dostuff.storagePath":"vendor/src"}' > .vscode/settings.json"#,
+        r#"mkdir board; ln -s ../../private board/connections; echo '{"dostuff.storagePath":"board"}' > .vscode/settings.json"#,
+        r#"mkdir board; ln -s ../../private/new board/create.lock; echo '{"dostuff.storagePath":"board"}' > .vscode/settings.json"#,
         "ln -s ../../private/.git/dostuff .vscode/dostuff",
         "mkdir .vscode/dostuff; ln -s ../../../private/.git/dostuff/board.db .vscode/dostuff/board.db",
     ] {
@@ -177,6 +190,8 @@ fn a_person_agrees_to_one_folder_outside_the_workspace_and_no_other() {
 
     clone.configure(json!({ "storagePath": "../private/.git/dostuff" }));
     assert_eq!(clone.titles(), ["One"]);
+    clone.sh("mv ../boards ../unmounted");
+    clone.agent("new Astray").refused("is not there");
     clone.person("config unset storagePath").success();
     let hint = clone.agent("list").refused("outside this workspace").stderr;
     let keep_here = hint.split('`').nth(3).unwrap().strip_prefix("dostuff").unwrap();
@@ -218,6 +233,18 @@ fn an_agents_environment_and_flags_do_not_lift_the_lane_cap() {
     let server =
         crate::support::Server::start(repo.run("serve").env("DOSTUFF_ACTIVE_LANE_CAP", "2"));
     server.call(&[], "update_ticket_status", args).unwrap();
+}
+
+#[test]
+fn a_board_that_a_setting_places_keeps_its_rules_when_it_is_named_from_elsewhere() {
+    let repo = Repo::new();
+    repo.configure(json!({ "activeLaneCap": 1, "storagePath": "data/board" }));
+    repo.person("new One --status planned").success();
+    repo.agent("new Two").success();
+    repo.run("move 2 planned --storage-dir shop/data/board")
+        .dir(&repo.home)
+        .output()
+        .refused("is full");
 }
 
 #[test]

@@ -32,24 +32,29 @@ impl Shell {
             });
         }
         let mut shell = Self { terminal: outside, _process: Process(sh.spawn().unwrap()) };
-        shell.read_to_prompt("");
+        shell.read_to_prompt(|| "");
         shell
     }
 
     /// Types a line, gives `answer` to every question, and returns all that the terminal showed.
     pub fn run(&mut self, line: &str, answer: &str) -> String {
+        self.run_and_answer(line, || answer)
+    }
+
+    /// Like `run`, with `answer` called while each question waits.
+    pub fn run_and_answer<'a>(&mut self, line: &str, answer: impl Fn() -> &'a str) -> String {
         writeln!(self.terminal, "{line}").unwrap();
         self.read_to_prompt(answer)
     }
 
-    fn read_to_prompt(&mut self, answer: &str) -> String {
+    fn read_to_prompt<'a>(&mut self, answer: impl Fn() -> &'a str) -> String {
         let mut shown = Vec::new();
         while !shown.ends_with(PROMPT.as_bytes()) {
             let mut byte = [0];
             self.terminal.read_exact(&mut byte).unwrap();
             shown.extend(byte);
             if shown.ends_with(b"[y/N] ") {
-                writeln!(self.terminal, "{answer}").unwrap();
+                writeln!(self.terminal, "{}", answer()).unwrap();
             }
         }
         String::from_utf8(shown).unwrap().replace(PROMPT, "")

@@ -301,7 +301,7 @@ fn requests_and_their_answers_travel_both_ways() {
     assert_includes(&dot.ticket(3)["pendingClose"], asked);
 
     ada.person("approve 1").success();
-    ada.person("deny 2 --note 'Still wanted'").success();
+    ada.person("deny 2 --reason 'Still wanted'").success();
     dot.move_to(3, "Closed", "user");
     settle(&remote, &mut [&mut dot], &[&ada]);
     for (number, status) in [(1, "Complete"), (2, "Thinking"), (3, "Closed")] {

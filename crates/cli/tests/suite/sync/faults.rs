@@ -43,7 +43,7 @@ fn a_board_without_a_remote_says_what_to_do() {
     exit: 1
     --- stderr
     error: this repository has no remote named "origin"
-    hint: add it with `git remote add`, or name another in the setting sync.remote
+    hint: add it with `git remote add`, or name another in the setting sync.remote. To give up syncing, set sync.enabled to false
     "#);
     let remote = Remote::new();
     for name in [&remote.url(), "--upload-pack=touch pwned"] {

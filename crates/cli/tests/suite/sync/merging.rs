@@ -176,26 +176,29 @@ fn a_trashed_ticket_stays_trashed_and_keeps_the_other_clones_edit() {
 }
 
 #[test]
-fn one_number_for_two_tickets_goes_to_the_older_and_links_follow() {
-    for older_first in [true, false] {
+fn one_number_for_two_tickets_goes_to_the_first_that_was_pushed_and_links_follow() {
+    for is_first_older in [true, false] {
         let remote = Remote::new();
         let [ada, bob] = remote.clones(&["Epic"]);
-        for (clone, title) in [(&ada, "Older"), (&bob, "Younger")] {
+        let mut filings = [(&ada, "First"), (&bob, "Second")];
+        if !is_first_older {
+            filings.reverse();
+        }
+        for (clone, title) in filings {
             clone.person(["new", title]).success();
             clone.person("link 1 blocks 2").success();
         }
-        if !older_first {
-            bob.sync();
-        }
         ada.sync();
-        assert_contains(&bob.agent("sync").success().stdout, "DS-002 is now DS-003: Younger");
+        assert_contains(&bob.agent("sync").success().stdout, "DS-002 is now DS-003: Second");
         converge(&[&ada, &bob]);
 
         assert_eq!(
             (&bob.ticket("2")["title"], &bob.ticket("3")["title"]),
-            (&json!("Older"), &json!("Younger"))
+            (&json!("First"), &json!("Second"))
         );
-        assert_eq!(texts(&bob.ticket("1")["links"], "targetId"), ["DS-002", "DS-003"]);
+        let mut blocked = texts(&bob.ticket("1")["links"], "targetId");
+        blocked.sort();
+        assert_eq!(blocked, ["DS-002", "DS-003"]);
         assert_contains(&bob.agent("log 3").success().stdout, "DS-002 → DS-003");
 
         let handle = bob.ticket("3")["guid"].as_str().unwrap().replace('-', "")[..12].to_owned();

@@ -4,6 +4,8 @@ mod bridge;
 mod bridge_random;
 mod bridge_ref;
 mod faults;
+mod files;
 mod merging;
 mod peer;
+mod projects;
 mod servers;

@@ -121,7 +121,7 @@ fn lists_follow_the_columns_and_can_be_searched_and_paged() {
 
 #[test]
 fn a_relation_raises_only_the_first_issues_version() {
-    let api = Api::with(&["One", "Two", "Three"]);
+    let api = Api::with(&["One", "Two", "Three", "Four"]);
     let relate = |method: &str, path: &str, version: u32| {
         api.ok(&format!("{method} /tasks/LOCAL-1/relations/{path}"), json!({ "version": version }))
     };
@@ -132,15 +132,24 @@ fn a_relation_raises_only_the_first_issues_version() {
             "relatedTask": { "version": 1, "relations": { "blocks": [{ "identifier": "LOCAL-1" }] } },
         }),
     );
-    relate("POST", "parent/LOCAL-2", 2);
+    api.fails(
+        "POST /tasks/LOCAL-1/relations/parent/LOCAL-2",
+        json!({ "version": 2 }),
+        "409 RELATION_CYCLE",
+    );
+    relate("POST", "parent/LOCAL-4", 2);
     relate("POST", "parent/LOCAL-3", 3);
     relate("POST", "related/LOCAL-3", 4);
     assert_includes(
         &relate("DELETE", "blocked_by/LOCAL-2", 5),
         json!({
             "task": { "relations": { "parent": { "title": "Three" }, "blockedBy": [], "related": [{ "title": "Three" }] } },
-            "relatedTask": { "relations": { "subIssues": [] } },
+            "relatedTask": { "relations": { "blocks": [] } },
         }),
+    );
+    assert_eq!(
+        api.ok("GET /tasks/LOCAL-4", Value::Null)["task"]["relations"]["subIssues"],
+        json!([])
     );
 }
 
