@@ -2,12 +2,10 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-
-use crate::site::millis;
 
 pub struct Client {
     pub stream: BufReader<TcpStream>,
@@ -37,9 +35,10 @@ impl Client {
 
     /// An MCP request's result, and the milliseconds until its last byte.
     pub fn request(&mut self, method: &str, params: Value) -> Result<(Value, f64)> {
-        let (body, mut reply) = (rpc(method, params), Vec::new());
-        let time =
-            millis(|| self.send("POST /mcp", body.as_bytes()).map(|(_, bytes)| reply = bytes))?;
+        let body = rpc(method, params);
+        let start = Instant::now();
+        let (_, reply) = self.send("POST /mcp", body.as_bytes())?;
+        let time = start.elapsed().as_secs_f64() * 1e3;
         Ok((rpc_result(&reply)?, time))
     }
 

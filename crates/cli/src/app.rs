@@ -215,8 +215,8 @@ impl App {
         };
         let mut shown = None;
         let actor = self.authorize_on(board, |board, actor| {
-            let planned = board.rehearse(|writer| work(writer, actor))?;
-            Ok(shown.insert(planned).weighty.clone())
+            let planned = board.dry_run(|writer| work(writer, actor))?;
+            Ok(shown.insert(planned).confirmations.clone())
         })?;
         let checked_work = |writer: &mut Writer| {
             let applied = work(writer, &actor)?;

@@ -1,20 +1,17 @@
 //! How a command fails: the cause, the next step and an exit code.
 
 use std::io;
-use std::process::ExitCode;
 
 use dostuff_model::{Face, Problem, Refusal};
-
-use crate::output::{self, style};
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub struct Error {
-    problem: Problem,
-    exit: u8,
+    pub problem: Problem,
+    pub exit: u8,
     /// Why the caller did not count as a person, when that is what went wrong.
-    note: Option<String>,
+    pub note: Option<String>,
 }
 
 impl Error {
@@ -38,29 +35,10 @@ impl Error {
         Self { exit, ..self }
     }
 
-    pub fn into_problem(self) -> Problem {
-        self.problem
-    }
-
     pub fn explaining(self, why_an_agent: Option<&str>) -> Self {
         let note =
             why_an_agent.filter(|_| matches!(self.problem.code, "needs-person" | "not-joined"));
         Self { note: note.map(|why| format!("you count as an agent, because {why}")), ..self }
-    }
-
-    pub fn report(self, json: bool) -> ExitCode {
-        if self.exit != 0 && json {
-            let mut error = serde_json::json!(self.problem);
-            if let Some(note) = self.note {
-                error["note"] = note.into();
-            }
-            output::tell(&output::escape_json(&serde_json::json!({ "error": error }).to_string()));
-        } else if self.exit != 0 {
-            output::label(style::BAD, "error", &self.problem.message);
-            self.problem.hint.inspect(|hint| output::label(style::ACCENT, "hint", hint));
-            self.note.inspect(|note| output::label(style::DIM, "note", note));
-        }
-        self.exit.into()
     }
 }
 

@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         // A program that only wanted to look would wait on the server for ever.
         None => every_command().print_help().map_err(Into::into),
     };
-    outcome.map_or_else(|error| error.report(json), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| output::failure(error, json), |()| ExitCode::SUCCESS)
 }
 
 /// Setting up only the command that is named keeps the start short. Help and errors need them all.

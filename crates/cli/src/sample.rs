@@ -49,7 +49,7 @@ pub fn board(root: &Path) -> Result<Board> {
                 fs::create_dir_all(root.join(&path).with_file_name(""))?;
                 fs::write(root.join(path), text)?;
             }
-            let sha = git.commit_all(root, &message, actor.name.as_deref().unwrap_or("demo"), at);
+            let sha = git.commit_all(&message, actor.name.as_deref().unwrap_or("demo"), at);
             if let Some(Command::Edit { patch, .. }) = &mut run {
                 patch.commit = sha;
             }

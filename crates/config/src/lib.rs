@@ -6,6 +6,7 @@
 //! Checked by `cli/tests/suite/safety/trust.rs` and `cli/tests/suite/workspace.rs`.
 
 mod chosen_storage;
+mod discovery;
 mod error;
 mod inputs;
 mod layers;

@@ -1,6 +1,6 @@
 //! The log as files, in the sync ref and in an archive. `docs/sync-format.md` specifies them.
 
-use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Time};
+use dostuff_model::{Actor, Change, ChangeId, CommandId, Guid, Log, Origin, Role, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -54,11 +54,11 @@ struct Record {
     role: Role,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     name: Option<String>,
-    command: GroupId,
+    command: CommandId,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     imported: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    undoes: Option<GroupId>,
+    undoes: Option<CommandId>,
 }
 
 impl From<Change> for Record {
@@ -72,7 +72,7 @@ impl From<Change> for Record {
             step: change.step,
             role: change.actor.kind,
             name: change.actor.name,
-            command: change.group,
+            command: change.command_id,
             imported: change.origin == Origin::Import,
             undoes: change.origin.undoes(),
         }
@@ -88,7 +88,7 @@ impl From<Record> for Change {
             at: Time::from_millis(record.at),
             step: record.step,
             actor: Actor { kind: record.role, name: record.name },
-            group: record.command,
+            command_id: record.command,
             origin: Origin::of(record.imported, record.undoes),
             replaces: record.replaces,
         }

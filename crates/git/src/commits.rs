@@ -60,10 +60,10 @@ pub struct Evidence {
 impl Git {
     fn show(&self, sha: &str, options: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
         let commit = format!("{}^{{commit}}", limits::sha(sha)?);
-        let shown = self.run(&[&SHOW, options, &[&commit, "--"]].concat(), limit)?;
+        let shown = self.output(&[&SHOW, options, &[&commit, "--"]].concat(), limit)?;
         if shown.is_none() {
             // An old git fails in the same way as for a commit that the repository lacks.
-            Self::check_version().map_err(|old| Refusal::invalid(old.to_string(), OldGit::HINT))?;
+            self.check_version().map_err(|old| Refusal::invalid(old.to_string(), OldGit::HINT))?;
         }
         Ok(shown)
     }
@@ -131,8 +131,9 @@ impl Git {
             "--exclude=refs/stash",
             "--all",
         ];
-        let listed =
-            self.run(&[&["rev-list"], &options[..]].concat(), SUMMARY_BYTES)?.unwrap_or_default();
+        let listed = self
+            .output(&[&["rev-list"], &options[..]].concat(), SUMMARY_BYTES)?
+            .unwrap_or_default();
         Ok(String::from_utf8_lossy(&listed).lines().map(String::from).collect())
     }
 }

@@ -2,8 +2,10 @@
 
 mod commits;
 pub mod plumbing;
+mod repository;
 mod run;
 mod scratch;
 
 pub use commits::{CommitFile, CommitInfo, Diff, Evidence};
-pub use run::{Git, OldGit};
+pub use repository::{Git, OldGit};
+pub use run::GitError;

@@ -1,17 +1,15 @@
-//! Running git.
+//! Running git. Every git process that dostuff starts is started here.
 //!
-//! Invariant: git gets no input of ours, prints nothing of its own, runs no hook or prompt, and
-//! is stopped at a limit of time and output.
+//! Invariant: git runs no hook, never shares our stdin or stdout, and ends at a limit of time or
+//! output, or when told to stop. Unattended, it never prompts.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use dostuff_model::Refusal;
-
-const PATIENCE: Duration = Duration::from_secs(15);
 /// A hook or a tool that started us may have pointed these at another repository.
 const INHERITED: [&str; 7] = [
     "GIT_DIR",
@@ -22,107 +20,221 @@ const INHERITED: [&str; 7] = [
     "GIT_NAMESPACE",
     "GIT_EXTERNAL_DIFF",
 ];
+/// How often a running git is checked against its limits.
+const CHECK_EVERY: Duration = Duration::from_millis(20);
+/// How much of git's complaint is passed on.
+const COMPLAINT_CHARS: usize = 600;
 
-/// The first with `--diff-merges` and `fetch --no-write-fetch-head`.
-const OLDEST_VERSION: [u32; 2] = [2, 31];
+pub type Result<T> = std::result::Result<T, GitError>;
 
 #[derive(Debug, thiserror::Error)]
-#[error("dostuff needs git {}.{} or later, and this is git {found}", OLDEST_VERSION[0], OLDEST_VERSION[1])]
-pub struct OldGit {
-    found: String,
+pub enum GitError {
+    #[error("git did not start: {0}")]
+    NoGit(io::Error),
+    #[error("git {verb} failed: {said}")]
+    Failed { verb: String, said: String },
+    #[error("git {verb} gave no answer in {seconds} seconds")]
+    Late { verb: String, seconds: u64 },
+    #[error("the sync was stopped")]
+    Stopped,
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
-impl OldGit {
-    pub const HINT: &str = "install a newer git, and put it first on the PATH";
+/// One run of git that has not started yet.
+pub(crate) struct Invocation<'a> {
+    /// None lets git find the repository from `folder`.
+    pub git_dir: Option<&'a Path>,
+    /// Never the process's own, which may have been deleted under a server.
+    pub folder: PathBuf,
+    /// Settings for this run only, each as `key=value`.
+    pub config: Vec<String>,
+    pub input: Vec<u8>,
+    pub time_limit: Duration,
+    /// Git is ended once it has printed more than this.
+    pub output_limit: usize,
+    /// Someone is at the terminal, and may be asked for a password.
+    pub attended: bool,
+    pub stop: Option<&'a AtomicBool>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Git {
-    pub(crate) git_dir: PathBuf,
+pub(crate) struct Output {
+    verb: String,
+    pub succeeded: bool,
+    /// If git printed more than the limit, this ends one byte past it.
+    pub stdout: Vec<u8>,
+    /// Its complaint, on one line.
+    pub said: String,
 }
 
-impl Git {
-    pub fn new(git_dir: &Path) -> Self {
-        Self { git_dir: git_dir.into() }
+impl Output {
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        if self.succeeded { Ok(self.stdout) } else { Err(self.error()) }
     }
 
-    pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new("git");
-        command.arg("--git-dir").arg(&self.git_dir);
-        // Git fails in a folder that has been deleted, as a server's own may have been.
-        command.current_dir(self.git_dir.parent().unwrap_or(&self.git_dir));
-        command.args(["-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"]);
-        command.envs([
-            ("GIT_TERMINAL_PROMPT", "0"),
-            ("GIT_NO_LAZY_FETCH", "1"),
-            ("GIT_OPTIONAL_LOCKS", "0"),
-        ]);
-        for name in INHERITED {
-            command.env_remove(name);
-        }
-        command
+    pub fn text(self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes()?).into_owned())
     }
 
-    /// Whether git refuses the repository in `folder` because another user owns it.
-    pub fn distrusts_owner(folder: &Path) -> bool {
-        let mut command = Command::new("git");
-        command.args(["rev-parse", "--git-dir"]).current_dir(folder).env("LC_ALL", "C");
-        for name in INHERITED {
-            command.env_remove(name);
+    pub fn error(self) -> GitError {
+        GitError::Failed { verb: self.verb, said: self.said }
+    }
+}
+
+impl Invocation<'_> {
+    /// For a quick question that needs no network.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            git_dir: None,
+            folder: folder.into(),
+            config: Vec::new(),
+            input: Vec::new(),
+            time_limit: Duration::from_secs(15),
+            output_limit: usize::MAX,
+            attended: false,
+            stop: None,
         }
-        // Every version that makes this check names the setting in its complaint.
-        command.output().is_ok_and(|output| {
-            !output.status.success()
-                && String::from_utf8_lossy(&output.stderr).contains("safe.directory")
+    }
+
+    /// The first of `args` is git's verb.
+    pub fn run(mut self, args: &[&str]) -> Result<Output> {
+        let verb = args.first().copied().unwrap_or_default().to_owned();
+        let mut child = self.command(args).spawn().map_err(GitError::NoGit)?;
+        if let Some(mut stdin) = child.stdin.take() {
+            let input = std::mem::take(&mut self.input);
+            std::thread::spawn(move || stdin.write_all(&input));
+        }
+        let stdout = read_in_background(child.stdout.take(), self.output_limit);
+        let stderr = read_in_background(child.stderr.take(), usize::MAX);
+
+        let outcome = self.wait(&mut child, &stdout, &verb);
+        if child.try_wait()?.is_none() {
+            self.kill(&mut child)?;
+        }
+        let (stdout, succeeded) = outcome?;
+        // A helper that git started, such as a shared SSH connection, may keep stderr open.
+        let mut complaint = Vec::new();
+        while !succeeded && let Ok(piece) = stderr.recv_timeout(Duration::from_secs(1)) {
+            complaint.extend(piece);
+        }
+        Ok(Output {
+            verb,
+            succeeded,
+            stdout,
+            said: summarize(&String::from_utf8_lossy(&complaint)),
         })
     }
 
-    /// Refuses a git that lacks options which we use. One that does not start fails where it is used.
-    pub fn check_version() -> Result<(), OldGit> {
-        let Ok(output) = Command::new("git").arg("--version").output() else { return Ok(()) };
-        let text = String::from_utf8_lossy(&output.stdout);
-        let found = text.split_whitespace().nth(2).unwrap_or_default();
-        let numbers: Vec<u32> = found.split('.').map_while(|part| part.parse().ok()).collect();
-        if numbers.len() >= 2 && numbers[..2] < OLDEST_VERSION[..] {
-            return Err(OldGit { found: found.into() });
+    fn command(&self, args: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        if let Some(git_dir) = self.git_dir {
+            git.arg("--git-dir").arg(git_dir);
         }
+        git.args(["-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"]);
+        for setting in &self.config {
+            git.args(["-c", setting]);
+        }
+        git.args(args).current_dir(&self.folder);
+        git.envs([
+            ("LC_ALL", "C"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+            ("GIT_NO_REPLACE_OBJECTS", "1"),
+            ("GIT_OPTIONAL_LOCKS", "0"),
+        ]);
+        for name in INHERITED {
+            git.env_remove(name);
+        }
+        if !self.attended {
+            git.envs([
+                ("GIT_TERMINAL_PROMPT", "0"),
+                ("GIT_ASKPASS", ""),
+                ("GCM_INTERACTIVE", "never"),
+            ]);
+            git.envs([("SSH_ASKPASS", "false"), ("SSH_ASKPASS_REQUIRE", "force")]);
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut git, 0);
+        }
+        git.stdin(if self.input.is_empty() { Stdio::null() } else { Stdio::piped() });
+        git.stdout(Stdio::piped()).stderr(Stdio::piped());
+        git
+    }
+
+    /// Gives the output, and whether git succeeded. Output past the limit counts as a success.
+    fn wait(
+        &self,
+        child: &mut Child,
+        stdout: &Receiver<Vec<u8>>,
+        verb: &str,
+    ) -> Result<(Vec<u8>, bool)> {
+        let start = Instant::now();
+        let mut output = Vec::new();
+        loop {
+            match stdout.recv_timeout(CHECK_EVERY) {
+                Ok(piece) => output.extend(piece),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => match child.try_wait()? {
+                    Some(status) => return Ok((output, status.success())),
+                    // Git closes its output just before it ends.
+                    None => std::thread::sleep((start.elapsed() / 50).min(CHECK_EVERY)),
+                },
+            }
+            if output.len() > self.output_limit {
+                return Ok((output, true));
+            } else if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                return Err(GitError::Stopped);
+            } else if start.elapsed() > self.time_limit {
+                return Err(GitError::Late {
+                    verb: verb.into(),
+                    seconds: self.time_limit.as_secs(),
+                });
+            }
+        }
+    }
+
+    /// Also ends what git has started, or its ssh would live on.
+    fn kill(&self, child: &mut Child) -> io::Result<()> {
+        #[cfg(unix)]
+        if !self.attended {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        }
+        #[cfg(windows)]
+        let _ =
+            Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
+        let _ = child.kill();
+        child.wait()?;
         Ok(())
     }
+}
 
-    /// The names of the repository's remotes.
-    pub fn remotes(&self) -> Vec<String> {
-        let listed = self.run(&["remote"], 1 << 16).ok().flatten().unwrap_or_default();
-        String::from_utf8_lossy(&listed).lines().map(String::from).collect()
-    }
-
-    /// The output, which ends one byte past `limit` if there is more. None when git says no.
-    pub(crate) fn run(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
-        let mut command = self.command();
-        command.args(args);
-        let started =
-            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut child = started.map_err(|error| {
-            Refusal::invalid(
-                format!("git did not start: {error}"),
-                "install git, and put it on the PATH",
-            )
-        })?;
-
-        let (stdout, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
+/// Passes on a stream's bytes as they come, up to one past `limit`. The channel closes at its end.
+fn read_in_background(
+    stream: Option<impl Read + Send + 'static>,
+    limit: usize,
+) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    if let Some(stream) = stream {
         std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            let _ = stdout.map(|stdout| stdout.take(limit as u64 + 1).read_to_end(&mut bytes));
-            sender.send(bytes)
+            let mut stream = stream.take((limit as u64).saturating_add(1));
+            let mut buffer = [0; 1 << 16];
+            while let Ok(size @ 1..) = stream.read(&mut buffer) {
+                // It reads on when nobody listens, so that a helper which lives on can still write.
+                let _ = sender.send(buffer[..size].to_vec());
+            }
         });
-        let output = receiver.recv_timeout(PATIENCE);
-        let cut = output.as_ref().map_or(true, |bytes| bytes.len() > limit);
-        if cut {
-            let _ = child.kill();
-        }
-        let succeeded = child.wait().is_ok_and(|status| status.success());
-        let bytes = output.map_err(|_| {
-            Refusal::invalid("git took over 15 seconds", "look at the commit with git itself")
-        })?;
-        Ok((cut || succeeded).then_some(bytes))
     }
+    receiver
+}
+
+/// Git's complaint on one line, less the advice that is meant for someone who pushed a branch.
+fn summarize(said: &str) -> String {
+    let is_advice = |line: &str| {
+        ["hint:", "error: failed to push", "Please make sure", "and the repository exists"]
+            .iter()
+            .any(|start| line.starts_with(start))
+    };
+    let lines = said.lines().map(str::trim).filter(|line| !line.is_empty() && !is_advice(line));
+    let lines: Vec<_> =
+        lines.map(|line| line.trim_start_matches("fatal: ").trim_end_matches('.')).collect();
+    lines.join("; ").chars().take(COMPLAINT_CHARS).collect()
 }

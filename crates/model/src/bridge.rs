@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::incoming::{Fact, ids_by_content};
 use crate::{
-    Actor, Card, Change, ChangeId, Field, GroupId, Guid, Log, Origin, Project, Role, Ticket, Time,
+    Actor, Card, Change, ChangeId, CommandId, Field, Guid, Log, Origin, Project, Role, Ticket, Time,
 };
 
 /// For each field of a version, the changes that its value stands for. A value also stands for
@@ -75,7 +75,7 @@ impl Imported {
         let Some(ticket) = ticket else { return Self(last) };
         for fact in facts(ticket) {
             let replaces = last.get(&fact.field).map(|earlier| earlier.id).into_iter().collect();
-            let change = fact.into_change(&ticket.guid, replaces, 0, GroupId(0));
+            let change = fact.into_change(&ticket.guid, replaces, 0, CommandId(0));
             last.insert(change.field.clone(), change);
         }
         Self(last)
@@ -93,9 +93,12 @@ impl Imported {
 impl Sources {
     /// Of a version that we publish from this log.
     pub fn of(log: &Log) -> Self {
-        let shown = |(field, rivals): (&Field, Vec<&Change>)| {
-            let value = &rivals.last().filter(|_| is_editable(field))?.value;
-            let ids = rivals.iter().filter(|rival| rival.value == *value).map(|rival| rival.id);
+        let shown = |(field, concurrent): (&Field, Vec<&Change>)| {
+            let value = &concurrent.last().filter(|_| is_editable(field))?.value;
+            let ids = concurrent
+                .iter()
+                .filter(|candidate| candidate.value == *value)
+                .map(|candidate| candidate.id);
             Some((field.to_string(), ids.collect()))
         };
         Self(log.heads().into_iter().filter_map(shown).collect())
@@ -147,7 +150,7 @@ impl Version {
         next: &Ticket,
         hashes: &Hashes,
         absent: &HashSet<Guid>,
-        group: GroupId,
+        command_id: CommandId,
     ) -> (Vec<Change>, Sources) {
         let (then, now) = (Imported::of(self.ticket.as_ref()), Imported::of(Some(next)));
         let mut news = match &self.ticket {
@@ -179,7 +182,7 @@ impl Version {
                 }
                 _ => {}
             }
-            let mut change = fact.into_change(&next.guid, replaces, step, group);
+            let mut change = fact.into_change(&next.guid, replaces, step, command_id);
             // Moves and attachments keep the ids that an import of the same ticket gives them.
             if self.ticket.is_some()
                 && is_editable(&change.field)
@@ -199,7 +202,7 @@ impl Version {
     pub fn merge(
         parents: &[Self],
         merged: Option<&Ticket>,
-        group: GroupId,
+        command_id: CommandId,
     ) -> (Vec<Change>, Sources) {
         let now = Imported::of(merged);
         let mut sources = Sources::merged(&now, parents);
@@ -212,7 +215,7 @@ impl Version {
         });
         let (value, at) = (json!(ticket.id), ticket.updated_at);
         let fact = Fact { field: Field::Id, value, at, by: author() };
-        let change = fact.into_change(&ticket.guid, replaces.collect(), 0, group);
+        let change = fact.into_change(&ticket.guid, replaces.collect(), 0, command_id);
         sources.set(&Field::Id, vec![change.id], &now);
         (vec![change], sources)
     }
@@ -230,9 +233,10 @@ impl Version {
     }
 
     /// The change that DoStuff's deletion is, and the sources of its tombstone.
-    pub fn deletion(&self, guid: &Guid, at: Time, group: GroupId) -> (Change, Sources) {
+    pub fn deletion(&self, guid: &Guid, at: Time, command_id: CommandId) -> (Change, Sources) {
         let fact = Fact { field: Field::Trashed, value: true.into(), at, by: author() };
-        let change = dated(fact.into_change(guid, self.sources.get(&Field::Trashed), 0, group));
+        let change =
+            dated(fact.into_change(guid, self.sources.get(&Field::Trashed), 0, command_id));
         let (then, nothing) = (Imported::of(self.ticket.as_ref()), Imported::of(None));
         let mut sources = self.sources.clone();
         for field in then.0.keys() {
@@ -286,28 +290,28 @@ pub fn take(
     log: &mut Log,
     mut changes: Vec<Change>,
     hashes: &Hashes,
-    group: GroupId,
+    command_id: CommandId,
 ) -> Vec<Change> {
     retain_news(&mut changes, log);
     log.merge(changes.iter().cloned());
     let mut follow = Vec::new();
-    for (field, rivals) in log.heads() {
+    for (field, concurrent) in log.heads() {
         let mut rewrite = |value, at, replaced: &[&Change]| {
             let fact = Fact { field: field.clone(), value, at, by: author() };
             let replaces = replaced.iter().map(|change| change.id).collect();
-            follow.push(fact.into_change(&log.guid, replaces, 0, group));
+            follow.push(fact.into_change(&log.guid, replaces, 0, command_id));
         };
-        match (field, rivals.last()) {
+        match (field, concurrent.last()) {
             // The bytes may come in a later commit than the attachment's entry.
             (Field::Attachment(id), Some(shown))
                 if hashes.contains_key(id) && lacks_bytes(&shown.value) =>
             {
                 let mut value = shown.value.clone();
                 value["hash"] = json!(hashes[id]);
-                rewrite(value, shown.at, &rivals);
+                rewrite(value, shown.at, &concurrent);
             }
             (Field::Trashed, _) => {
-                for deletion in &rivals {
+                for deletion in &concurrent {
                     revived_at(log, deletion).inspect(|at| rewrite(Value::Null, *at, &[deletion]));
                 }
             }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Card, GroupId, Guid, Policy, Priority, Refusal, Relation, Status, Target, TicketType, Time,
+    Card, CommandId, Guid, Policy, Priority, Refusal, Relation, Status, Target, TicketType, Time,
     Verdict,
 };
 
@@ -80,7 +80,7 @@ pub enum Command {
     /// Reverts that command; else the last one on that ticket; else the actor's own last.
     Undo {
         #[ts(optional)]
-        command: Option<GroupId>,
+        command: Option<CommandId>,
         #[ts(optional)]
         ticket: Option<String>,
     },
@@ -249,13 +249,13 @@ pub struct Expect {
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Applied {
     /// Null when nothing changed.
-    pub command: Option<GroupId>,
+    pub command: Option<CommandId>,
     /// Those that the command named, as they are now.
     pub tickets: Vec<Card>,
     pub warnings: Vec<String>,
     /// What it did that a terminal asks about first, such as "set DS-001 to Complete".
     #[serde(skip)]
-    pub weighty: Vec<String>,
+    pub confirmations: Vec<String>,
     /// Link targets that named no other ticket.
     #[serde(skip)]
     pub dropped_links: Vec<String>,
@@ -267,8 +267,8 @@ impl Applied {
     /// Refuses a command that turned out to need another yes than the one that its person gave.
     /// The board may have changed while they read the question.
     pub fn check_as_shown(&self, shown: &Self) -> Result<(), Refusal> {
-        let decides_the_same = self.weighty.is_empty() || self.proposal == shown.proposal;
-        if self.weighty != shown.weighty || !decides_the_same {
+        let decides_the_same = self.confirmations.is_empty() || self.proposal == shown.proposal;
+        if self.confirmations != shown.confirmations || !decides_the_same {
             return Err(Refusal::ChangedSinceShown);
         }
         Ok(())

@@ -164,15 +164,15 @@ serde_as_text!(ChangeId);
 /// Names one command: every change that it made carries this id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]
 #[ts(type = "string")]
-pub struct GroupId(pub u64);
+pub struct CommandId(pub u64);
 
-impl fmt::Display for GroupId {
+impl fmt::Display for CommandId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)
     }
 }
 
-impl FromStr for GroupId {
+impl FromStr for CommandId {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
@@ -185,7 +185,7 @@ impl FromStr for GroupId {
     }
 }
 
-serde_as_text!(GroupId);
+serde_as_text!(CommandId);
 
 /// The name of an attachment's bytes, or of a batch.
 pub fn hash_of(bytes: &[u8]) -> String {

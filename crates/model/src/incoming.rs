@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::ticket::arrival_rank;
 use crate::{
-    Actor, Change, ChangeId, Field, GroupId, Guid, Note, Origin, Policy, Project, Refusal, Status,
-    Ticket, TicketId, Time, limits,
+    Actor, Change, ChangeId, CommandId, Field, Guid, Note, Origin, Policy, Project, Refusal,
+    Status, Ticket, TicketId, Time, limits,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -20,8 +20,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Whether importing it could trash a ticket or open a project. A rehearsal tells for sure.
-    pub fn may_weigh(&self, mode: ImportMode) -> bool {
+    /// Whether importing it could trash a ticket or open a project. A dry run tells for sure.
+    pub fn may_need_confirmation(&self, mode: ImportMode) -> bool {
         mode == ImportMode::Replace
             || self.projects.iter().any(|project| project.policy == Policy::Open)
     }
@@ -65,7 +65,7 @@ impl std::str::FromStr for ImportMode {
 #[derive(Clone, Debug, Default, Serialize, ts_rs::TS)]
 pub struct ImportReport {
     /// Null when nothing changed.
-    pub command: Option<GroupId>,
+    pub command: Option<CommandId>,
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
@@ -76,7 +76,7 @@ pub struct ImportReport {
     pub warnings: Vec<String>,
     /// What it did that a terminal asks about first.
     #[serde(skip)]
-    pub weighty: Vec<String>,
+    pub confirmations: Vec<String>,
 }
 
 /// What came in with the tickets.
@@ -127,7 +127,7 @@ impl Fact {
         subject: &Guid,
         mut replaces: Vec<ChangeId>,
         step: u32,
-        group: GroupId,
+        command_id: CommandId,
     ) -> Change {
         let Self { field, mut value, at, by: actor } = self;
         replaces.sort();
@@ -141,7 +141,7 @@ impl Fact {
             text.as_bytes(),
             &earlier,
         ]);
-        Change { id, field, value, at, step, actor, group, origin: Origin::Import, replaces }
+        Change { id, field, value, at, step, actor, command_id, origin: Origin::Import, replaces }
     }
 
     /// Everything but the id. Only the status has several facts: its history, oldest first.

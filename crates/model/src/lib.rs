@@ -5,49 +5,39 @@
 
 mod actor;
 pub mod bridge;
-mod card;
-mod change;
-mod claim;
 mod command;
-mod conflict;
 mod decide;
-mod field;
-mod history;
 mod ids;
 mod incoming;
 mod kinds;
-pub mod limits;
-mod outcome;
+mod log;
 mod project;
-mod proposal;
-mod reference;
-mod refusal;
-mod review;
 mod rules;
 mod ticket;
 mod time;
 
 pub use actor::Actor;
-pub use card::{Card, Detail, Linked};
-pub use change::{Change, Log, Origin, Subject};
-pub use claim::{Channel, Claim, Holder, Lease};
 pub use command::{
     Applied, Command, Expect, Foreign, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place,
     TaskEdit,
 };
-pub use conflict::{Conflict, Rival};
 pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber};
-pub use field::Field;
-pub use history::{Delta, DeltaField, Event, history};
-pub use ids::{ChangeId, GroupId, Guid, TicketId, hash_of};
+pub use ids::{ChangeId, CommandId, Guid, TicketId, hash_of};
 pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Parts, Renumbered};
 pub use kinds::{LinkKind, Policy, Priority, Relation, Role, Status, Target, TicketType, Verdict};
-pub use outcome::Outcome;
+pub use log::change::{Change, Log, Origin, Subject};
+pub use log::conflict::{Conflict, ConflictValue};
+pub use log::field::Field;
+pub use log::history::{Delta, DeltaField, Event, history};
+pub use log::review::unreviewed;
 pub use project::Project;
-pub use proposal::{Effect, Proposal, Proposed, Ruling, Wish};
-pub use reference::Reference;
-pub use refusal::{Face, Problem, Refusal};
-pub use review::unreviewed;
+pub use rules::limits;
+pub use rules::refusal::{Face, Problem, Refusal};
 pub use rules::{check_person, lane_cap};
+pub use ticket::card::{Card, Detail, Linked};
+pub use ticket::claim::{Channel, Claim, Holder, Lease};
+pub use ticket::outcome::Outcome;
+pub use ticket::proposal::{Effect, Proposal, Proposed, ProposedChange, Ruling};
+pub use ticket::reference::Reference;
 pub use ticket::{Attachment, Commit, Decision, Link, Move, Note, Request, Task, Ticket};
 pub use time::Time;

@@ -8,9 +8,11 @@ use dostuff_model::Actor;
 use dostuff_store::Key;
 
 use crate::feed::Feed;
-use crate::guard::header_text;
 use crate::pool::Pool;
-use crate::web::Assets;
+use crate::request::header_text;
+
+/// Each file of the web bundle: its path within the bundle, and its bytes.
+pub type Assets = &'static [(&'static str, &'static [u8])];
 
 #[derive(Clone)]
 pub(crate) struct App {

@@ -1,28 +1,17 @@
-//! Keeps other sites' pages and other users away from a server on loopback, and bounds what a request may cost.
+//! Keeps other sites' pages and other users away from a server on loopback.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
-use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use dostuff_model::{Refusal, limits};
-use futures_util::StreamExt;
 use serde_json::json;
 
 use crate::app::App;
 use crate::peer::Peer;
-
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
-/// A client that is still sending cannot hear a refusal, so this much more is read and dropped.
-const DRAINED_BYTES: u64 = 64 << 20;
-
-pub(crate) fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    std::str::from_utf8(headers.get(name)?.as_bytes()).ok()
-}
+use crate::request::header_text;
 
 fn is_loopback(host: &str) -> bool {
     let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
@@ -75,26 +64,4 @@ pub(crate) async fn own_user_or_key(
 fn forbidden(error: serde_json::Value) -> Response {
     let body = json!({ "error": error }).to_string();
     (StatusCode::FORBIDDEN, [(header::CONTENT_TYPE, "application/json")], body).into_response()
-}
-
-/// The whole body, if it is within `limit` and arrives in time.
-pub(crate) async fn read_body(body: Body, what: &str, limit: u64) -> Result<Bytes, Refusal> {
-    let (mut chunks, mut bytes, mut size) = (body.into_data_stream(), Vec::new(), 0);
-    let read = async {
-        while size <= limit + DRAINED_BYTES
-            && let Some(chunk) = chunks.next().await
-        {
-            let chunk = chunk.ok()?;
-            size += chunk.len() as u64;
-            if size <= limit {
-                bytes.extend_from_slice(&chunk);
-            }
-        }
-        Some(())
-    };
-    let whole = tokio::time::timeout(BODY_PATIENCE, read).await.ok().flatten();
-    limits::check(what, size, limit, "bytes")?;
-    whole
-        .map(|()| bytes.into())
-        .ok_or_else(|| Refusal::invalid(format!("{what} did not arrive whole"), "send it again"))
 }

@@ -11,10 +11,12 @@ pub mod mcp;
 mod peer;
 mod pool;
 pub mod registry;
+mod request;
 mod signals;
 mod spool;
 mod taskboard;
 mod web;
 
+pub use app::Assets;
 pub use listen::{Options, Server};
-pub use web::{Assets, typescript};
+pub use web::typescript;

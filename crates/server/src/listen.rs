@@ -12,12 +12,11 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
-use crate::app::App;
+use crate::app::{App, Assets};
 use crate::peer::Peers;
 use crate::pool::Pool;
 use crate::signals::stop_signal;
-use crate::web::{self, Assets};
-use crate::{guard, mcp, taskboard};
+use crate::{guard, mcp, taskboard, web};
 
 const HEADER_PATIENCE: Duration = Duration::from_secs(10);
 

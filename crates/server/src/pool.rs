@@ -22,7 +22,7 @@ pub(crate) struct Pool {
 }
 
 /// Too many writes are waiting.
-pub(crate) struct Crowded;
+pub(crate) struct QueueFull;
 
 impl Pool {
     pub fn new(board: Board) -> Self {
@@ -49,8 +49,8 @@ impl Pool {
     pub async fn write<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Board) -> Result<T> + Send + 'static,
-    ) -> Result<Result<T>, Crowded> {
-        let _place = self.queue.try_acquire().map_err(|_| Crowded)?;
+    ) -> Result<Result<T>, QueueFull> {
+        let _place = self.queue.try_acquire().map_err(|_| QueueFull)?;
         let checked_work = |board: &mut Board| {
             board.workspace().check_current()?;
             work(board)

@@ -12,7 +12,8 @@ use dostuff_model::{
     Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of,
 };
 
-use crate::{Error, Reader, Result, Workspace, Writer, folder};
+use crate::file::folder;
+use crate::{Error, Reader, Result, Workspace, Writer};
 
 #[derive(Clone, Debug)]
 pub struct NewFile {
@@ -118,7 +119,7 @@ impl Writer<'_> {
         Ok(applied)
     }
 
-    /// Stores the bytes of an attachment, except in a rehearsal.
+    /// Stores the bytes of an attachment, except in a dry run.
     pub fn keep_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         if self.keep { self.blobs().store(bytes) } else { Ok(()) }
     }

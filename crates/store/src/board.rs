@@ -11,9 +11,11 @@ use std::time::Duration;
 use dostuff_model::{Actor, Applied, Command};
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::connections::SharedConnection;
-use crate::files::Files;
-use crate::{Blobs, Error, Reader, Result, Settings, Workspace, Writer, database, folder};
+use crate::file::connections::SharedConnection;
+use crate::file::database;
+use crate::file::files::Files;
+use crate::file::folder;
+use crate::{Blobs, Error, Reader, Result, Settings, Workspace, Writer};
 
 pub struct Board {
     workspace: Workspace,
@@ -103,7 +105,7 @@ impl Board {
         })
     }
 
-    /// All of `work` is stored, or none. Where there is no board yet, it is rehearsed first.
+    /// All of `work` is stored, or none. Where there is no board yet, a dry run comes first.
     pub fn write<T>(&mut self, mut work: impl FnMut(&mut Writer) -> Result<T>) -> Result<T> {
         self.explained(|board| {
             board.refresh()?;
@@ -116,7 +118,7 @@ impl Board {
     }
 
     /// Runs `work` and keeps nothing, to learn what it would do.
-    pub fn rehearse<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+    pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         self.explained(|board| {
             board.refresh()?;
             board.transact(false, work)
@@ -127,7 +129,7 @@ impl Board {
         self.write(|writer| writer.apply(actor, command))
     }
 
-    /// Like `write`, for work that is too long to rehearse, or that uses up its input.
+    /// Like `write`, for work that is too long to run twice, or that uses up its input.
     pub fn write_once<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         self.explained(|board| {
             board.refresh()?;

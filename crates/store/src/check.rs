@@ -13,7 +13,8 @@ use dostuff_model::{Attachment, Guid, TicketId};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params_from_iter};
 
-use crate::{Error, Reader, Result, Writer, database, log};
+use crate::file::database;
+use crate::{Error, Reader, Result, Writer, log};
 
 /// Each derived table, and those of its rows and columns that the order of arrival cannot change.
 const DERIVED: [(&str, &str); 11] = [

@@ -8,7 +8,8 @@ use std::time::Duration;
 use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Workspace, folder};
+use crate::file::folder;
+use crate::{Result, Workspace};
 
 const NONCE_DIGITS: usize = 32;
 const CODES: &str = "sign-in";

@@ -9,7 +9,8 @@ use dostuff_model::{
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
 
-use crate::{Query, Result, Settings, Workspace, log, search};
+use crate::derived::search;
+use crate::{Query, Result, Settings, Workspace, log};
 
 /// How many candidates an ambiguous reference lists.
 const CANDIDATES: usize = 20;

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use dostuff_model::{Guid, Holder};
 
-use crate::folder::marker_files;
+use crate::file::folder::marker_files;
 use crate::{Reader, Result, Workspace, Writer, key};
 
 const FOLDER: &str = "connections";
@@ -61,14 +61,14 @@ fn is_locked(path: &Path) -> bool {
         .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-fn memo_key(ticket: &Guid) -> String {
+fn state_key(ticket: &Guid) -> String {
     format!("holder {ticket}")
 }
 
 impl Reader<'_> {
     /// Where in this clone the ticket's latest claim was held.
     pub fn holder(&self, ticket: &Guid) -> Result<Option<Holder>> {
-        self.memo(&memo_key(ticket))
+        self.local_state(&state_key(ticket))
     }
 }
 
@@ -78,7 +78,7 @@ impl Writer<'_> {
             connection.announce(self.workspace)?;
         }
         if self.holder(ticket)?.as_ref() != Some(holder) {
-            self.set_memo(&memo_key(ticket), holder)?;
+            self.set_local_state(&state_key(ticket), holder)?;
         }
         Ok(())
     }

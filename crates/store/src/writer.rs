@@ -10,11 +10,11 @@ use dostuff_model::{
 use rusqlite::params;
 use serde_json::Value;
 
-use crate::indexer::Indexer;
-use crate::ledger::Rows;
-use crate::log::Road;
-use crate::ready::{Doubts, minutes_in_millis};
-use crate::{Reader, Result, Setting, StdioConnection, derive, log, now};
+use crate::derived::indexer::Indexer;
+use crate::derived::ready::{StaleReadiness, minutes_in_millis};
+use crate::log::ChangeSource;
+use crate::log::ledger::SqlLedger;
+use crate::{Reader, Result, Setting, StdioConnection, derived, log, now};
 
 /// How long a reply is replayed for the same idempotency key.
 const REPLAY_MILLIS: i64 = 10 * 60 * 1000;
@@ -22,10 +22,10 @@ const REPLAY_MILLIS: i64 = 10 * 60 * 1000;
 /// A board inside a write transaction. It reads its own writes, except through search.
 pub struct Writer<'a> {
     reader: Reader<'a>,
-    /// False in a rehearsal.
+    /// False in a dry run.
     pub(crate) keep: bool,
     indexer: Indexer,
-    doubts: Doubts,
+    stale_readiness: StaleReadiness,
     channel: Channel,
     pub(crate) connection: Option<Arc<StdioConnection>>,
     /// Those of every command so far.
@@ -51,13 +51,13 @@ impl<'a> Writer<'a> {
             connection: None,
             keep,
             indexer: Indexer::default(),
-            doubts: Doubts::default(),
+            stale_readiness: StaleReadiness::default(),
             warnings: Vec::new(),
         }
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.doubts.settle(self.reader.db)?;
+        self.stale_readiness.recompute(self.reader.db)?;
         self.indexer.flush(self.reader.db)
     }
 
@@ -95,8 +95,9 @@ impl<'a> Writer<'a> {
     /// Like `apply`, as if the clock said `at`. For sample boards.
     pub fn apply_at(&mut self, actor: &Actor, command: &Command, at: Time) -> Result<Applied> {
         let context = Context { now: at, ..self.context(actor)? };
-        let applied = dostuff_model::apply(&mut Rows(self, Road::Command), &context, command)?;
-        self.doubts.settle(self.reader.db)?;
+        let applied =
+            dostuff_model::apply(&mut SqlLedger(self, ChangeSource::Command), &context, command)?;
+        self.stale_readiness.recompute(self.reader.db)?;
         self.warnings.extend_from_slice(&applied.warnings);
         Ok(applied)
     }
@@ -110,12 +111,18 @@ impl<'a> Writer<'a> {
     ) -> Result<ImportReport> {
         let context = self.context(actor)?;
         self.make_room(64)?;
-        dostuff_model::import(&mut Rows(self, Road::Command), &context, batch, mode, progress)
+        dostuff_model::import(
+            &mut SqlLedger(self, ChangeSource::Command),
+            &context,
+            batch,
+            mode,
+            progress,
+        )
     }
 
     /// Makes every derived table again from the log.
     pub fn rebuild(&mut self) -> Result<()> {
-        derive::clear(self.db)?;
+        derived::clear(self.db)?;
         for key in
             self.column::<i64>("SELECT DISTINCT subject FROM changes ORDER BY subject", [])?
         {
@@ -127,7 +134,8 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn derive(&mut self, key: i64, log: &Log, fresh: &[Change]) -> Result<()> {
         let db = self.reader.db;
-        let words = derive::update(db, key, log, fresh, &mut self.doubts)?.filter(|_| self.keep);
+        let words =
+            derived::update(db, key, log, fresh, &mut self.stale_readiness)?.filter(|_| self.keep);
         words.map_or(Ok(()), |words| self.indexer.add(db, key, words))
     }
 

@@ -13,7 +13,8 @@ use dostuff_config::{Setting, Settings, Workspace};
 use dostuff_model::Time;
 use dostuff_store::{Board, Reader, now};
 
-use crate::cycle::{self, Trigger};
+use crate::cycle;
+use crate::options::Trigger;
 use crate::pacing::RecentPushes;
 use crate::status::{EXPLICIT_SUCCESS, Last};
 use crate::{Result, SyncOptions, has_unpushed, lock};
@@ -149,7 +150,7 @@ impl Scheduler {
         self.mark = mark;
 
         // A failure is tried again at once if nobody could see it, or if someone has mended its cause.
-        let explicit_success: Option<Time> = board.memo(EXPLICIT_SUCCESS)?;
+        let explicit_success: Option<Time> = board.local_state(EXPLICIT_SUCCESS)?;
         if let Some(own) = self.own
             && own.failures > 0
             && ((exists && !own.is_recorded)

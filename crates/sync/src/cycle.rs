@@ -1,15 +1,14 @@
 //! One sync: fetch, merge, push, and again while others push first.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use dostuff_git::plumbing::Pushed;
 use dostuff_model::{Project, Time};
-use dostuff_store::{Board, Writer, now};
+use dostuff_store::{Board, now};
 
 use crate::join::{ensure_joined, may_send};
 use crate::log::{self, Progress};
+use crate::options::{SyncOptions, Trigger};
 use crate::pacing::RecentPushes;
 use crate::remote::GitRef;
 use crate::status::Last;
@@ -20,27 +19,6 @@ use crate::{Error, Report, Result, bridge, lock};
 const ATTEMPTS: u64 = 40;
 /// A remote that refuses this often, while its refs stand still, has a rule against the push.
 const REFUSALS: usize = 3;
-/// Tickets merged in one transaction.
-const TURN: usize = 400;
-
-#[derive(Clone, Default)]
-pub struct SyncOptions {
-    /// Someone is at the terminal, and git may ask them for a password.
-    pub attended: bool,
-    /// A person can be asked to join even an empty board to an empty remote.
-    pub can_ask_to_join: bool,
-    /// Setting this ends the cycle, and any git that it has started.
-    pub stop: Arc<AtomicBool>,
-}
-
-/// Why a cycle runs.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Trigger {
-    /// Someone asked for it.
-    Explicit,
-    /// A server runs it by itself.
-    Background,
-}
 
 /// Waits for any cycle that another process is in, then runs one.
 pub fn sync(board: &mut Board, options: &SyncOptions) -> Result<Report> {
@@ -99,7 +77,7 @@ fn run(board: &mut Board, options: &SyncOptions, trigger: Trigger) -> Result<Rep
         }
         tips = new_tips;
     }
-    Err(Error::Crowded)
+    Err(Error::LostRaces)
 }
 
 /// Gives the ref that was refused, if one was, and the remote's words.
@@ -111,7 +89,7 @@ fn exchange(
     trigger: Trigger,
     report: &mut Report,
 ) -> Result<Option<(String, String)>> {
-    let (ours, theirs) = (&target.log(), &target.bridge());
+    let (ours, theirs) = (&GitRef::log(target), &GitRef::bridge(target));
     // Every clone pushes the log before it publishes, so in this order the log is never the older.
     let fetched = theirs.fetch(their_tip.as_deref())?;
     let mut our_tip = our_tip.clone();
@@ -179,27 +157,9 @@ fn conclude(board: &mut Board, mut report: Report, start: Time) -> Result<Report
         Ok(())
     })?;
     if !report.received.is_empty() || report.bridged.as_ref().is_some_and(|flow| !flow.is_empty()) {
-        report.warnings.extend(board.rehearse(|board| board.overfull_lanes())?);
+        report.warnings.extend(board.dry_run(|board| board.overfull_lanes())?);
     }
     report.warnings.sort();
     report.warnings.dedup();
     Ok(report)
-}
-
-/// Does `work` on each item in short transactions, so that other writers get in between.
-pub(crate) fn in_turns<T, R>(
-    board: &mut Board,
-    items: &[T],
-    work: impl Fn(&mut Writer, &T) -> dostuff_store::Result<R>,
-) -> Result<Vec<R>> {
-    let mut results = Vec::new();
-    for turn in items.chunks(TURN) {
-        results.extend(board.write(|board| {
-            turn.iter().map(|item| work(board, item)).collect::<Result<Vec<_>, _>>()
-        })?);
-        if turn.len() == TURN {
-            std::thread::sleep(Duration::from_millis(2));
-        }
-    }
-    Ok(results)
 }

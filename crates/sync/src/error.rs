@@ -1,8 +1,8 @@
 //! Why a sync stopped, and what to do about it.
 
 use dostuff_config::Setting;
+use dostuff_git::GitError;
 use dostuff_git::OldGit;
-use dostuff_git::plumbing::Fault;
 use dostuff_model::{Face, Problem};
 
 use crate::JoinRequest;
@@ -32,13 +32,13 @@ pub enum Error {
     #[error(transparent)]
     OldGit(#[from] OldGit),
     #[error("other clones kept pushing first, so the changes are not pushed yet")]
-    Crowded,
+    LostRaces,
     #[error("{0} on the remote is not a dostuff log, so it was left alone")]
     Foreign(String),
     #[error("{name} on the remote has format {found}, which is newer than this dostuff")]
     Newer { name: String, found: u64 },
     #[error(transparent)]
-    Git(#[from] Fault),
+    Git(#[from] GitError),
     #[error(transparent)]
     Store(#[from] dostuff_store::Error),
 }
@@ -65,9 +65,9 @@ impl From<dostuff_config::Error> for Error {
 
 impl Error {
     /// The remote has let us read by now, so a 403 is about this push and not about who we are.
-    pub(crate) fn in_push(remote: &str, name: &str, fault: Fault) -> Self {
-        match fault {
-            Fault::Failed { said, .. }
+    pub(crate) fn in_push(remote: &str, name: &str, error: GitError) -> Self {
+        match error {
+            GitError::Failed { said, .. }
                 if SIGNS_OF_FORBIDDING.iter().any(|sign| said.contains(sign)) =>
             {
                 Self::Rejected { remote: remote.into(), name: name.into(), said }
@@ -77,16 +77,16 @@ impl Error {
     }
 
     /// For a fault in talking to the remote.
-    pub(crate) fn on_the_way(remote: &str, fault: Fault) -> Self {
+    pub(crate) fn on_the_way(remote: &str, error: GitError) -> Self {
         let remote = remote.to_owned();
-        match fault {
-            Fault::Failed { said, .. }
+        match error {
+            GitError::Failed { said, .. }
                 if SIGNS_OF_DENIAL.iter().any(|sign| said.contains(sign)) =>
             {
                 Self::Denied { remote, said }
             }
-            Fault::Failed { said, .. } => Self::Unreachable { remote, said },
-            late @ Fault::Late { .. } => Self::Unreachable { remote, said: late.to_string() },
+            GitError::Failed { said, .. } => Self::Unreachable { remote, said },
+            late @ GitError::Late { .. } => Self::Unreachable { remote, said: late.to_string() },
             other => other.into(),
         }
     }
@@ -130,11 +130,11 @@ impl Error {
                 "your changes are kept here. End that process if it is stuck, then sync again",
             ),
             Self::OldGit(_) => ("old-git", OldGit::HINT),
-            Self::Git(Fault::Stopped) => ("cancelled", "your changes are kept here"),
-            Self::Crowded => ("crowded", "sync again"),
+            Self::Git(GitError::Stopped) => ("cancelled", "your changes are kept here"),
+            Self::LostRaces => ("crowded", "sync again"),
             Self::Foreign(_) => ("foreign-ref", "name an unused ref in the setting sync.logRef"),
             Self::Newer { .. } => ("newer", "your changes are kept here. Upgrade dostuff"),
-            Self::Git(Fault::NoGit(_)) => ("no-git", "install git, and put it on the PATH"),
+            Self::Git(GitError::NoGit(_)) => ("no-git", "install git, and put it on the PATH"),
             Self::Git(_) => (
                 "git",
                 "your changes are kept here. Check that the disk has room and the git folder is writable",

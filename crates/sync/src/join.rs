@@ -17,12 +17,13 @@ use dostuff_store::{Board, Reader, Writer};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::cycle::Trigger;
 use crate::log::{Progress, check_marker};
+use crate::options::Trigger;
+use crate::remote::GitRef;
 use crate::target::Target;
 use crate::{Destination, Error, Result, SyncOptions, bridge, lock};
 
-/// The memo that says that the board has joined by itself, and may not send anything yet.
+/// The key of the local state that says that the board has joined by itself, and may not send anything yet.
 const RECEIVES_ONLY: &str = "receives only";
 
 /// What a person needs to know in order to say yes.
@@ -52,7 +53,7 @@ pub fn join(board: &mut Board, actor: &Actor, destination: &Destination) -> Resu
     let _turn = lock::wait_for_turn(board.workspace(), &options.stop)?;
     Ok(board.write(|board| {
         start_afresh(board, destination)?;
-        board.set_memo(RECEIVES_ONLY, &false)
+        board.set_local_state(RECEIVES_ONLY, &false)
     })?)
 }
 
@@ -74,8 +75,9 @@ pub(crate) fn ensure_joined(
         return Ok(true);
     }
 
-    if let Some(tip) = target.log().fetch(log_tip.as_deref())? {
-        check_marker(&target.log(), &tip)?;
+    let log = GitRef::log(target);
+    if let Some(tip) = log.fetch(log_tip.as_deref())? {
+        check_marker(&log, &tip)?;
         let has_synced_here = match (&joined, &seen) {
             (None, Some(seen)) => target.git.leads_to(seen, &tip)?,
             _ => false,
@@ -88,7 +90,7 @@ pub(crate) fn ensure_joined(
                     board.set_joined(destination)?;
                 } else if needs_no_yes(board, trigger)? {
                     start_afresh(board, destination)?;
-                    board.set_memo(RECEIVES_ONLY, &!board.workspace.owns_storage())?;
+                    board.set_local_state(RECEIVES_ONLY, &!board.workspace.owns_storage())?;
                 }
                 Ok(board.joined()?.as_ref() == Some(destination))
             })?;
@@ -114,7 +116,7 @@ pub(crate) fn ensure_joined(
 }
 
 pub(crate) fn may_send(board: &mut Board) -> Result<bool> {
-    Ok(!board.read(|board| board.memo::<bool>(RECEIVES_ONLY))?)
+    Ok(!board.read(|board| board.local_state::<bool>(RECEIVES_ONLY))?)
 }
 
 fn needs_no_yes(board: &Reader, trigger: Trigger) -> dostuff_store::Result<bool> {
@@ -135,7 +137,7 @@ fn needs_no_yes(board: &Reader, trigger: Trigger) -> dostuff_store::Result<bool>
 fn pushes_only_to_logs(target: &Target, log_tip: &Option<String>) -> Result<bool> {
     for url in target.urls.push.iter().filter(|url| **url != target.urls.fetch) {
         let listed = target.git.tips(url, [&target.destination.log_ref]);
-        let [tip] = listed.map_err(|fault| Error::on_the_way(&target.remote, fault))?;
+        let [tip] = listed.map_err(|error| Error::on_the_way(&target.remote, error))?;
         if tip != *log_tip {
             return Ok(false);
         }
@@ -148,7 +150,7 @@ fn start_afresh(board: &mut Writer, destination: &Destination) -> dostuff_store:
     if board.joined()?.as_ref() != Some(destination) {
         board.set_joined(destination)?;
         board.forget_remote()?;
-        board.set_memo(Progress::KEY, &Progress::default())?;
+        board.set_local_state(Progress::KEY, &Progress::default())?;
         bridge::forget_progress(board)?;
     }
     Ok(())

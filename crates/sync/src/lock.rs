@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use dostuff_config::Workspace;
-use dostuff_git::plumbing::Fault;
+use dostuff_git::GitError;
 
 use crate::{Error, Result};
 
@@ -59,7 +59,7 @@ pub(crate) fn wait_for_turn(workspace: &Workspace, stop: &AtomicBool) -> Result<
         if let Some(turn) = try_turn(workspace)? {
             return Ok(turn);
         } else if stop.load(Ordering::Relaxed) {
-            return Err(Fault::Stopped.into());
+            return Err(GitError::Stopped.into());
         } else if start.elapsed() > LONGEST_WAIT {
             return Err(Error::Locked);
         }

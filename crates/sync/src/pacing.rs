@@ -21,14 +21,14 @@ impl RecentPushes {
     const KEY: &str = "pushes";
 
     pub fn load(board: &Reader) -> dostuff_store::Result<Self> {
-        board.memo(Self::KEY)
+        board.local_state(Self::KEY)
     }
 
     pub fn record(board: &mut Writer) -> dostuff_store::Result<()> {
         let now = now();
         let mut times: Vec<Time> = Self::load(board)?.within(MINUTE_MILLIS, now).collect();
         times.push(now);
-        board.set_memo(Self::KEY, &Self(times))
+        board.set_local_state(Self::KEY, &Self(times))
     }
 
     /// A time on the far side of a change of the clock counts only if it is as near.

@@ -53,7 +53,15 @@ pub(crate) struct GitRef<'a> {
 }
 
 impl<'a> GitRef<'a> {
-    pub fn new(target: &'a Target, name: &'a str, mirror: &'static str) -> Self {
+    pub fn log(target: &'a Target) -> Self {
+        Self::new(target, &target.destination.log_ref, "refs/dostuff/log")
+    }
+
+    pub fn bridge(target: &'a Target) -> Self {
+        Self::new(target, &target.destination.bridge_ref, "refs/dostuff/bridge")
+    }
+
+    fn new(target: &'a Target, name: &'a str, mirror: &'static str) -> Self {
         Self { target, git: &target.git, name, mirror, has_pushed: Cell::new(false) }
     }
 
@@ -66,7 +74,7 @@ impl<'a> GitRef<'a> {
         let remote = &self.target.remote;
         self.git
             .fetch(remote, self.name, self.mirror)
-            .map_err(|fault| Error::on_the_way(remote, fault))?;
+            .map_err(|error| Error::on_the_way(remote, error))?;
         self.git.commit_of(self.mirror)?.ok_or_else(|| Error::Foreign(self.name.into())).map(Some)
     }
 }
@@ -98,6 +106,6 @@ impl Remote for GitRef<'_> {
         let remote = &self.target.remote;
         self.git
             .push(remote, commit, self.name)
-            .map_err(|fault| Error::in_push(remote, self.name, fault))
+            .map_err(|error| Error::in_push(remote, self.name, error))
     }
 }

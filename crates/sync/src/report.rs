@@ -18,9 +18,9 @@ pub struct Report {
     /// How many tickets were written to DoStuff's ref.
     pub published: usize,
     pub renumbered: Vec<NewNumber>,
-    /// Every ticket that has one now.
+    /// Every ticket that has a conflict now.
     pub conflicts: Vec<Card>,
-    /// Every file that is, whichever cycle found it.
+    /// All remote files set aside so far, not only in this cycle.
     pub set_aside: Vec<SetAside>,
     /// For each attachment whose bytes could not be sent, what is wrong with it.
     pub lost_attachments: Vec<String>,

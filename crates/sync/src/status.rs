@@ -1,19 +1,19 @@
 //! How sync stands, as any process can tell from the board.
 
 use dostuff_config::{Setting, Source};
-use dostuff_git::plumbing::Fault;
+use dostuff_git::GitError;
 use dostuff_model::{Face, Guid, Time};
 use dostuff_store::{Board, NewNumber, Reader, now};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::cycle::Trigger;
 use crate::log::Progress;
+use crate::options::Trigger;
 use crate::{Destination, Error, JoinRequest, Report, Result, SetAside};
 
 const LISTED: u32 = 1_000;
 const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
-/// The memo with the time of the last explicit sync that succeeded.
+/// The key of the local state with the time of the last explicit sync that succeeded.
 pub(crate) const EXPLICIT_SUCCESS: &str = "explicit success";
 
 /// How the latest cycles went, whichever process ran them.
@@ -24,7 +24,7 @@ pub struct Last {
     pub synced_at: Option<Time>,
     /// In a row.
     pub failures: u32,
-    pub error: Option<Trouble>,
+    pub error: Option<SyncFailure>,
     /// What a person has to agree to, when that is the error.
     pub join: Option<JoinRequest>,
     pub bridged: bool,
@@ -32,13 +32,13 @@ pub struct Last {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct Trouble {
+pub struct SyncFailure {
     pub code: String,
     pub message: String,
     pub hint: Option<String>,
 }
 
-impl std::fmt::Display for Trouble {
+impl std::fmt::Display for SyncFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "the last sync failed: {}", self.message)?;
         self.hint.iter().try_for_each(|hint| write!(f, "; {hint}"))
@@ -49,7 +49,7 @@ impl Last {
     const KEY: &str = "last";
 
     pub(crate) fn load(board: &Reader) -> dostuff_store::Result<Self> {
-        board.memo(Self::KEY)
+        board.local_state(Self::KEY)
     }
 
     pub(crate) fn record(
@@ -57,19 +57,19 @@ impl Last {
         outcome: &Result<Report>,
         trigger: Trigger,
     ) -> dostuff_store::Result<()> {
-        if !board.exists() || matches!(outcome, Err(Error::Git(Fault::Stopped))) {
+        if !board.exists() || matches!(outcome, Err(Error::Git(GitError::Stopped))) {
             return Ok(());
         }
         // A board that was offered to a remote, and never joined, is not a board that fails.
         if matches!(outcome, Err(Error::NotJoined(_))) && !board.read(is_in_use)? {
-            return board.write(|board| board.set_memo(Self::KEY, &Self::default()));
+            return board.write(|board| board.set_local_state(Self::KEY, &Self::default()));
         }
         board.write(|board| {
             let last = Self::load(board)?.after(outcome);
             if trigger == Trigger::Explicit && outcome.is_ok() {
-                board.set_memo(EXPLICIT_SUCCESS, &last.synced_at)?;
+                board.set_local_state(EXPLICIT_SUCCESS, &last.synced_at)?;
             }
-            board.set_memo(Self::KEY, &last)
+            board.set_local_state(Self::KEY, &last)
         })
     }
 
@@ -92,7 +92,7 @@ impl Last {
                 Self {
                     tried_at,
                     failures: self.failures.saturating_add(1),
-                    error: Some(Trouble {
+                    error: Some(SyncFailure {
                         code: problem.code.into(),
                         message: problem.message,
                         hint: problem.hint,
@@ -155,7 +155,7 @@ pub fn has_unpushed(board: &Reader) -> dostuff_store::Result<bool> {
 }
 
 /// Why the last cycle failed, if it did, on a board that is meant to sync.
-pub fn standing_failure(board: &Reader) -> dostuff_store::Result<Option<Trouble>> {
+pub fn standing_failure(board: &Reader) -> dostuff_store::Result<Option<SyncFailure>> {
     let Some(trouble) = Last::load(board)?.error else { return Ok(None) };
     // Someone who has turned sync off has no use for a reminder of it.
     let settings = board.settings()?;

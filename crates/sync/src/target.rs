@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use dostuff_config::{Setting, Settings, Source};
-use dostuff_git::Git;
 use dostuff_git::plumbing::{Plumbing, RemoteUrls};
 use dostuff_store::Board;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::remote::GitRef;
 use crate::{Error, Result, SyncOptions};
 
 /// Everything that decides where a board is sent. No URL here holds a password.
@@ -55,7 +53,7 @@ impl Target {
         let (Some(git), Some(repository)) = (workspace.git()?, &workspace.repository) else {
             return Err(Error::NoRepo);
         };
-        Git::check_version()?;
+        git.check_version()?;
         // A remote's relative path then means the same place from every worktree.
         let top = repository.main.as_ref().unwrap_or(&repository.top);
         let git = Plumbing::new(git, top, options.attended, options.stop.clone());
@@ -74,20 +72,12 @@ impl Target {
         Ok(Self { git, remote, urls, destination })
     }
 
-    pub fn log(&self) -> GitRef<'_> {
-        GitRef::new(self, &self.destination.log_ref, "refs/dostuff/log")
-    }
-
-    pub fn bridge(&self) -> GitRef<'_> {
-        GitRef::new(self, &self.destination.bridge_ref, "refs/dostuff/bridge")
-    }
-
     /// The commits that the log's ref and DoStuff's have on the remote.
     pub fn tips(&self) -> Result<[Option<String>; 2]> {
         let Destination { log_ref, bridge_ref, .. } = &self.destination;
         self.git
             .tips(&self.remote, [log_ref, bridge_ref])
-            .map_err(|fault| Error::on_the_way(&self.remote, fault))
+            .map_err(|error| Error::on_the_way(&self.remote, error))
     }
 
     /// A cycle can take minutes, and the remote's name may come to mean another place meanwhile.

@@ -33,19 +33,18 @@ impl<'a> Import<'a> {
     }
 
     /// What it would do that a terminal asks about first.
-    pub fn weigh(&self, board: &mut Board, source: &mut Source) -> Result<Vec<String>> {
+    pub fn confirmations(&self, board: &mut Board, source: &mut Source) -> Result<Vec<String>> {
         let report = match source {
-            Source::Tickets(reading) if reading.batch.may_weigh(self.mode) => {
-                board.rehearse(|writer| {
+            Source::Tickets(reading) if reading.batch.may_need_confirmation(self.mode) => board
+                .dry_run(|writer| {
                     writer.import(self.actor, reading.batch.clone(), self.mode, &mut |_| {})
-                })?
-            }
+                })?,
             Source::Archive(archive) if board.read(|board| board.has_tickets())? => {
-                board.rehearse(|writer| self.restore(writer, archive))?
+                board.dry_run(|writer| self.restore(writer, archive))?
             }
             _ => ImportReport::default(),
         };
-        Ok(report.weighty)
+        Ok(report.confirmations)
     }
 
     pub fn run(&self, board: &mut Board, mut source: Source) -> Result<Imported> {
@@ -54,7 +53,7 @@ impl<'a> Import<'a> {
             archive.check()?;
         }
         let work = |writer: &mut Writer| self.within(writer, source);
-        if self.dry_run { board.rehearse(work) } else { board.write_once(work) }
+        if self.dry_run { board.dry_run(work) } else { board.write_once(work) }
     }
 
     pub(crate) fn within(&self, writer: &mut Writer, source: Source) -> Result<Imported> {
@@ -104,7 +103,7 @@ impl<'a> Import<'a> {
             check_person(self.actor, "restore a board that has an open project")?;
         }
         if had_tickets && report.added + report.updated > 0 {
-            report.weighty.push(
+            report.confirmations.push(
                 "merge the archive's history into this board, which no undo takes back".into(),
             );
         }

@@ -29,11 +29,11 @@ pub fn first_use(board: &mut Board, start: &Path) -> Option<String> {
 
 /// What `first_use` has yet to say. It is said once.
 pub fn notice(board: &mut Board) -> Option<String> {
-    let waiting = |board: &Reader| board.memo::<Option<String>>(NOTICE);
+    let waiting = |board: &Reader| board.local_state::<Option<String>>(NOTICE);
     board.read(waiting).ok()??;
     let take = board.write(|board| {
         let notice = waiting(board)?;
-        board.set_memo(NOTICE, &None::<String>).map(|()| notice)
+        board.set_local_state(NOTICE, &None::<String>).map(|()| notice)
     });
     take.ok()?
 }
@@ -49,11 +49,11 @@ pub fn folder_at(path: &Path) -> Option<PathBuf> {
 }
 
 /// The user has imported this folder, so it is not offered.
-pub fn settle(board: &mut Board, folder: PathBuf) -> Result<()> {
+pub fn mark_imported(board: &mut Board, folder: PathBuf) -> Result<()> {
     board.write(|board| {
-        let mut met: BTreeSet<PathBuf> = board.memo(MET)?;
+        let mut met: BTreeSet<PathBuf> = board.local_state(MET)?;
         met.insert(folder.clone());
-        board.set_memo(MET, &met)
+        board.set_local_state(MET, &met)
     })
 }
 
@@ -90,7 +90,7 @@ fn elsewhere(root: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
     let (met, has_tickets): (BTreeSet<PathBuf>, _) =
-        board.read(|board| Ok((board.memo(MET)?, board.has_tickets()?)))?;
+        board.read(|board| Ok((board.local_state(MET)?, board.has_tickets()?)))?;
     folders.retain(|folder| !met.contains(folder));
     let Some(first) = folders.first().cloned() else { return Ok(()) };
     let options = Options { now: now(), dates: None };
@@ -99,8 +99,8 @@ fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
 
     board.write_once(|board| {
         // Another process may have been first.
-        let mut met: BTreeSet<PathBuf> = board.memo(MET)?;
-        let mut lines = Vec::from_iter(board.memo::<Option<String>>(NOTICE)?);
+        let mut met: BTreeSet<PathBuf> = board.local_state(MET)?;
+        let mut lines = Vec::from_iter(board.local_state::<Option<String>>(NOTICE)?);
         if let Some(source) = source
             && !board.has_tickets()?
             && met.insert(first.clone())
@@ -116,8 +116,8 @@ fn meet(board: &mut Board, mut folders: Vec<PathBuf>) -> Result<()> {
                  To add its tickets, run `dostuff import` on that folder."
             ));
         }
-        board.set_memo(MET, &met)?;
-        board.set_memo(NOTICE, &Some(lines.join("\n")).filter(|text| !text.is_empty()))
+        board.set_local_state(MET, &met)?;
+        board.set_local_state(NOTICE, &Some(lines.join("\n")).filter(|text| !text.is_empty()))
     })
 }
 

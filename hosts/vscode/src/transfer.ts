@@ -1,14 +1,14 @@
 /** Importing a file, and clearing the board. */
 
 import * as vscode from "vscode";
-import type { GroupId, Imported } from "../../../web/src/api/types";
+import type { CommandId, Imported } from "../../../web/src/api/types";
 import type { Board } from "./board";
 import { inform, problemOf } from "./trouble";
 
 const send = (board: Board, query: string, body: string | Uint8Array) =>
   board.json<Imported>(`/v1/imports?${query}`, { method: "POST", body });
 
-async function offerUndo(board: Board, text: string, command: GroupId | null): Promise<void> {
+async function offerUndo(board: Board, text: string, command: CommandId | null): Promise<void> {
   const choice = await inform(text, ...(command ? ["Undo"] : []));
   if (choice && command) await board.command({ op: "undo", command });
 }

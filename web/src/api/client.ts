@@ -3,6 +3,7 @@ import type {
   AgentUse,
   Applied,
   Command,
+  CommandId,
   CommitInfo,
   Counts,
   Destination,
@@ -10,7 +11,6 @@ import type {
   Diff,
   Event,
   Graph,
-  GroupId,
   Imported,
   Page,
   Preview,
@@ -74,7 +74,7 @@ export const api = {
   command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
   /** The agent "" stands for all that gave no name. */
-  activity: (wanted: { agent?: string; before?: GroupId; limit: string }) =>
+  activity: (wanted: { agent?: string; before?: CommandId; limit: string }) =>
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),
   preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),

@@ -15,7 +15,7 @@ export type Applied = {
 /**
  * Null when nothing changed.
  */
-command: GroupId | null,
+command: CommandId | null,
 /**
  * Those that the command named, as they are now.
  */
@@ -100,7 +100,12 @@ sendBack?: boolean, proposal?: string,
 /**
  * Edits that go over an accepted proposal's own values.
  */
-patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, note?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: GroupId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, note?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: CommandId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+
+/**
+ * Names one command: every change that it made carries this id.
+ */
+export type CommandId = string;
 
 export type Commit = { sha: string, at: Time, };
 
@@ -123,7 +128,17 @@ item: string | null,
 /**
  * The first is the one that shows.
  */
-values: Array<Rival>, };
+values: Array<ConflictValue>, };
+
+export type ConflictValue = {
+/**
+ * Names this value to `settle`.
+ */
+id: string,
+/**
+ * Null is absent.
+ */
+value: string | null, by: Actor, at: Time, };
 
 export type Counts = { statuses: { [key in Status]: number }, awaiting: number, trashed: number, };
 
@@ -180,7 +195,7 @@ truncated: boolean, };
 /**
  * What one command did to one ticket or project.
  */
-export type Event = { command: GroupId, at: Time, by: Actor, undoes: GroupId | null,
+export type Event = { command: CommandId, at: Time, by: Actor, undoes: CommandId | null,
 /**
  * The ticket's id or the project's name.
  */
@@ -222,11 +237,6 @@ export type GraphNode = { card: Card,
 matched: boolean, };
 
 /**
- * Names one command: every change that it made carries this id.
- */
-export type GroupId = string;
-
-/**
  * The identity of a ticket or project. Ours are UUIDs; an import may bring any safe text.
  */
 export type Guid = string;
@@ -239,7 +249,7 @@ source: string, skipped: Array<Remark>, repaired: Array<Remark>, dryRun: boolean
 /**
  * Null when nothing changed.
  */
-command: GroupId | null, added: number, updated: number, unchanged: number, trashed: number, renumbered: Array<Renumbered>, warnings: Array<string>, notes: number, tasks: number, links: number, attachments: number, };
+command: CommandId | null, added: number, updated: number, unchanged: number, trashed: number, renumbered: Array<Renumbered>, warnings: Array<string>, notes: number, tasks: number, links: number, attachments: number, };
 
 /**
  * What a person needs to know in order to say yes.
@@ -345,7 +355,24 @@ conflicts?: Array<Conflict>, };
 /**
  * A pending proposal, as a person reads it.
  */
-export type Proposal = { id: string, reason: string, at: Time, by: Actor, changes: Array<Wish>, };
+export type Proposal = { id: string, reason: string, at: Time, by: Actor, changes: Array<ProposedChange>, };
+
+/**
+ * `from` is the value that the agent saw.
+ */
+export type ProposedChange = {
+/**
+ * The field has changed since it was proposed.
+ */
+stale: boolean,
+/**
+ * The value now.
+ */
+now: string | null, field: DeltaField,
+/**
+ * For a tick, the task; for a link, the relation; for a request or decision, its words.
+ */
+item: string | null, from: string | null, to: string | null, };
 
 /**
  * A link as it is read, from either end.
@@ -379,16 +406,6 @@ export type Review = {
  */
 changes: Array<Delta>, commits: Array<Evidence>, };
 
-export type Rival = {
-/**
- * Names this value to `settle`.
- */
-id: string,
-/**
- * Null is absent.
- */
-value: string | null, by: Actor, at: Time, };
-
 /**
  * In rising order of whose value shows when two changes conflict.
  */
@@ -421,6 +438,8 @@ export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" 
 
 export type Status = "Thinking" | "Planned" | "Working" | "Verification" | "Complete" | "Closed";
 
+export type SyncFailure = { code: string, message: string, hint: string | null, };
+
 export type SyncStatus = {
 /**
  * The setting: servers sync by themselves.
@@ -441,7 +460,7 @@ renumbered: Array<NewNumber>, triedAt: Time | null, syncedAt: Time | null,
 /**
  * In a row.
  */
-failures: number, error: Trouble | null,
+failures: number, error: SyncFailure | null,
 /**
  * What a person has to agree to, when that is the error.
  */
@@ -498,25 +517,6 @@ export type Time = string;
 
 export type Token = { token: string, };
 
-export type Trouble = { code: string, message: string, hint: string | null, };
-
 export type Verdict = "approved" | "denied";
 
 export type Week = { from: Time, created: number, completed: number, };
-
-/**
- * `from` is the value that the agent saw.
- */
-export type Wish = {
-/**
- * The field has changed since it was proposed.
- */
-stale: boolean,
-/**
- * The value now.
- */
-now: string | null, field: DeltaField,
-/**
- * For a tick, the task; for a link, the relation; for a request or decision, its words.
- */
-item: string | null, from: string | null, to: string | null, };

@@ -1,7 +1,7 @@
 /** The one road for writes: shown at once, sent in order, and taken back if refused. */
 
 import { api, type DateOrder } from "../api/client";
-import type { Applied, Command, GroupId, Imported, Patch } from "../api/types";
+import type { Applied, Command, CommandId, Imported, Patch } from "../api/types";
 import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
 import { checkpoint, preview } from "./preview";
@@ -16,7 +16,7 @@ const t = messages(
 /** Overlapping writes, and the way back to the state before the first of them. */
 let burst: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
 let queue: Promise<unknown> = Promise.resolve();
-let undoable: GroupId[] = [];
+let undoable: CommandId[] = [];
 
 function record(applied: Applied): Applied {
   markSeen(applied.tickets);
@@ -82,7 +82,7 @@ export async function importFile(file: File, dates?: DateOrder): Promise<Importe
   return report;
 }
 
-export async function undo(command: GroupId): Promise<void> {
+export async function undo(command: CommandId): Promise<void> {
   undoable = undoable.filter((id) => id !== command);
   const applied = await run({ op: "undo", command });
   if (!applied) return;

@@ -87,7 +87,7 @@ pub fn run(app: &App, args: Args) -> Result {
 fn store(app: &App, setting: Setting, value: Option<&Value>) -> Result<Settings> {
     let mut board = app.board()?;
     let actor = app.authorize_on(&mut board, |board, actor| {
-        board.rehearse(|writer| writer.configure(actor, setting, value))?;
+        board.dry_run(|writer| writer.configure(actor, setting, value))?;
         let effect = match value {
             Some(value) => format!("set {} to {:.60}", setting.key(), value.to_string()),
             None => format!("unset {}", setting.key()),

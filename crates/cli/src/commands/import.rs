@@ -50,7 +50,7 @@ pub fn run(app: &App, args: Args) -> Result {
         app.presumed_actor()
     } else {
         app.authorize_on(&mut board, |board, actor| {
-            let mut effects = Import { mode, ..Import::by(actor) }.weigh(board, &mut source)?;
+            let mut effects = Import { mode, ..Import::by(actor) }.confirmations(board, &mut source)?;
             // A ticket's time of creation cannot be mended by importing again.
             if let count @ 1.. = source.ambiguous_dates() {
                 let dates = counted(count, "date");
@@ -62,7 +62,7 @@ pub fn run(app: &App, args: Args) -> Result {
     let import = Import { actor: &actor, mode, dry_run: args.dry_run, progress: &show_progress };
     let imported = import.run(&mut board, source).map_err(|error| app.explain(error))?;
     if let Some(folder) = folder.filter(|_| !args.dry_run) {
-        takeover::settle(&mut board, folder)?;
+        takeover::mark_imported(&mut board, folder)?;
     }
     imported.report.warnings.iter().for_each(|warning| output::warn(warning));
     if app.globals.json { Out::new().json(&imported) } else { print(&imported) }

@@ -7,7 +7,7 @@ use crate::app::App;
 use crate::error::{Error, Result};
 use crate::output::{self, Out, one_line};
 use crate::setup::Outcome;
-use crate::setup::client::{self, CLIENTS, Client, Wishes};
+use crate::setup::client::{self, CLIENTS, Client, EntryOptions};
 use crate::setup::skill::{self, Skill};
 
 /// Connect an agent's client to this board, or install the Claude Code skill
@@ -55,9 +55,9 @@ pub fn run(app: &App, args: Args) -> Result {
 fn set_up_client(app: &App, client: &'static Client, args: Args) -> Result {
     let workspace = app.workspace()?;
     let storage = app.globals.storage_dir.as_ref().map(|_| workspace.storage.display().to_string());
-    let wishes = Wishes { command: args.command, storage };
+    let options = EntryOptions { command: args.command, storage };
     if args.print {
-        return print(app, &client.sample(&wishes, &workspace.root)?);
+        return print(app, &client.sample(&options, &workspace.root)?);
     }
     let (config, title) = (client.config(&workspace.root)?, client.title);
     let path = config.path.display();
@@ -69,7 +69,7 @@ fn set_up_client(app: &App, client: &'static Client, args: Args) -> Result {
         };
         return report(app, outcome, &config.path, &[&said]);
     }
-    let done = config.register(&wishes)?;
+    let done = config.register(&options)?;
     let said = match (done.outcome, &done.replaced) {
         (Outcome::Unchanged, _) => format!("dostuff is already registered with {title} in {path}."),
         (_, Some(old)) => {

@@ -1,4 +1,4 @@
-use dostuff_model::{Actor, Applied, Command, Event, GroupId, Refusal, Time};
+use dostuff_model::{Actor, Applied, Command, CommandId, Event, Refusal, Time};
 use dostuff_store::{Writer, now};
 
 use crate::app::App;
@@ -24,8 +24,8 @@ pub struct Args {
     #[arg(value_name = "ID", group = "what")]
     ticket: Option<String>,
     /// Take back this command, as `dostuff log` names it
-    #[arg(long, group = "what", value_parser = named::<GroupId>)]
-    command: Option<GroupId>,
+    #[arg(long, group = "what", value_parser = named::<CommandId>)]
+    command: Option<CommandId>,
     /// Take back the work of the agent of this name; "" for those that gave none
     #[arg(long, value_name = "NAME", group = "what")]
     by: Option<String>,
@@ -71,21 +71,21 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut board = app.board()?;
     if args.dry_run {
         let actor = app.presumed_actor();
-        let (events, rehearsed) =
-            board.rehearse(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
+        let (events, planned) =
+            board.dry_run(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
         if !app.globals.json {
-            return print("This would change:", &events, &rehearsed);
+            return print("This would change:", &events, &planned);
         }
-        let (count, warnings) = (rehearsed.tickets.len(), &rehearsed.warnings);
+        let (count, warnings) = (planned.tickets.len(), &planned.warnings);
         return Out::new()
             .json(&serde_json::json!({ "count": count, "events": events, "warnings": warnings }));
     }
     let actor = app.authorize_on(&mut board, |board, actor| {
-        let (events, rehearsed) = board.rehearse(|writer| work(writer, actor))?;
+        let (events, planned) = board.dry_run(|writer| work(writer, actor))?;
         if is_sweeping && actor.is_person() && !app.globals.json {
-            print("This would change:", &events, &rehearsed)?;
+            print("This would change:", &events, &planned)?;
         }
-        Ok(rehearsed.weighty)
+        Ok(planned.confirmations)
     })?;
     let previewed = is_sweeping && actor.is_person();
     let (events, applied) =
@@ -96,7 +96,7 @@ pub fn run(app: &App, args: Args) -> Result {
         let mut out = Out::new();
         out.line(format_args!(
             "Undone. `dostuff undo --command {}` brings it all back.",
-            applied.command.unwrap_or(GroupId(0))
+            applied.command.unwrap_or(CommandId(0))
         ))?;
         return out.finish();
     }

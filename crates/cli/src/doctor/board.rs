@@ -1,7 +1,7 @@
 //! The board: its file, tables, attachments, settings and sync.
 
 use dostuff_config::Workspace;
-use dostuff_git::{Git, OldGit};
+use dostuff_git::OldGit;
 use dostuff_store::{Board, Checkup, FileCheck, FileState};
 use dostuff_sync::{SyncStatus, standing_failure};
 
@@ -14,8 +14,8 @@ pub fn examine(workspace: &Workspace) -> Vec<Finding> {
         findings.push(Finding::failure("database", error));
     }
     match workspace.git() {
-        Ok(Some(_)) => findings.extend(
-            Git::check_version()
+        Ok(Some(git)) => findings.extend(
+            git.check_version()
                 .err()
                 .map(|old| Finding::fault("git", old.to_string(), OldGit::HINT)),
         ),

@@ -45,7 +45,7 @@ impl Finding {
     }
 
     fn failure(check: &'static str, error: impl Into<Error>) -> Self {
-        let problem = error.into().into_problem();
+        let problem = error.into().problem;
         Self { check, level: Level::Fault, message: problem.message, hint: problem.hint }
     }
 }

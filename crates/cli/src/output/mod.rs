@@ -11,6 +11,7 @@ mod ticket;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
 
 use anstyle::Style;
 use dostuff_model::Time;
@@ -19,7 +20,7 @@ pub use self::conflict::{conflict, project_conflicts};
 pub use self::events::{describe, effect, event, proposal};
 pub use self::table::{Cell, cards, table};
 pub use self::ticket::ticket;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Standard output. It drops colour for a pipe and under `NO_COLOR`.
 pub struct Out(BufWriter<anstream::Stdout>);
@@ -114,4 +115,24 @@ pub fn ago(at: Time) -> String {
 /// "1 ticket" or "2 tickets".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Says why a command failed, and gives the exit code.
+pub fn failure(Error { problem, exit, note }: Error, json: bool) -> ExitCode {
+    if exit != 0 && json {
+        let mut error = serde_json::json!(problem);
+        if let Some(note) = note {
+            error["note"] = note.into();
+        }
+        tell(&escape_json(&serde_json::json!({ "error": error }).to_string()));
+    } else if exit != 0 {
+        label(style::BAD, "error", &problem.message);
+        if let Some(hint) = problem.hint {
+            label(style::ACCENT, "hint", &hint);
+        }
+        if let Some(note) = note {
+            label(style::DIM, "note", &note);
+        }
+    }
+    exit.into()
 }

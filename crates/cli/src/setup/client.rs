@@ -4,29 +4,17 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+pub use super::format::NAME;
+use super::format::{Entry, Format};
 use super::json::Json;
 use super::toml::Toml;
 use super::{Outcome, file};
 use crate::error::{Error, Result};
 
-/// The server's name in every client, and the program that starts it.
-pub const NAME: &str = "dostuff";
 /// The keys by which clients name a server over HTTP. Beside a command, they win or are refused.
 const HTTP_KEYS: [&str; 6] =
     ["url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-
-pub type Entry = Map<String, Value>;
-
-/// A config's syntax. Each edit keeps the rest of the text; an error says what is wrong with it.
-pub(super) trait Format {
-    fn entry(&self, text: &str) -> Result<Option<Entry>, String>;
-    /// Sets these keys of the entry, which is made if need be. Null removes a key.
-    fn update(&self, text: &str, keys: &Entry) -> Result<String, String>;
-    fn remove(&self, text: &str) -> Result<String, String>;
-    /// It holds no setting and no comment.
-    fn is_bare(&self, text: &str) -> bool;
-}
 
 pub struct Client {
     /// As `dostuff setup` takes it.
@@ -168,12 +156,12 @@ pub fn can_run(command: &str, root: &Path) -> bool {
 }
 
 /// What the user asked the entry to hold, beyond the defaults.
-pub struct Wishes {
+pub struct EntryOptions {
     pub command: Option<String>,
     pub storage: Option<String>,
 }
 
-impl Wishes {
+impl EntryOptions {
     /// An entry that starts the server in the user's own way stays as it is.
     fn launch(&self, client: &Client, old: Option<&Route>, root: &Path) -> (String, Vec<String>) {
         let (mut command, mut args) = (NAME.to_owned(), vec!["mcp".to_owned()]);
@@ -243,8 +231,8 @@ impl Client {
     }
 
     /// A config that holds the entry and nothing else.
-    pub fn sample(&self, wishes: &Wishes, root: &Path) -> Result<String> {
-        let (command, args) = wishes.launch(self, None, root);
+    pub fn sample(&self, options: &EntryOptions, root: &Path) -> Result<String> {
+        let (command, args) = options.launch(self, None, root);
         let sample = self.format.update("", &self.keys(&command, &args, &Entry::new()));
         Ok(sample.map_err(std::io::Error::other)?)
     }
@@ -272,10 +260,10 @@ impl Config {
         Ok(self.entry()?.as_ref().map(Route::of))
     }
 
-    pub fn register(&self, wishes: &Wishes) -> Result<Registration> {
+    pub fn register(&self, options: &EntryOptions) -> Result<Registration> {
         let entry = self.entry()?;
         let old = entry.as_ref().map(Route::of);
-        let (command, args) = wishes.launch(self.client, old.as_ref(), &self.root);
+        let (command, args) = options.launch(self.client, old.as_ref(), &self.root);
         let keys = self.client.keys(&command, &args, &entry.unwrap_or_default());
         let outcome = match old {
             _ if keys.is_empty() => Outcome::Unchanged,

@@ -4,7 +4,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
-use super::client::{Entry, Format, NAME};
+use super::format::{Entry, Format, NAME};
 
 /// No more than the most lenient client takes.
 const SYNTAX: ParseOptions = ParseOptions {

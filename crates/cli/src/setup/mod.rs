@@ -7,6 +7,7 @@
 
 pub mod client;
 mod file;
+mod format;
 mod json;
 pub mod skill;
 mod toml;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, DocumentMut, InlineTable, Item, Table, TableLike};
 
-use super::client::{Entry, Format, NAME};
+use super::format::{Entry, Format, NAME};
 
 /// With the table that holds the servers.
 pub struct Toml(pub &'static str);

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use dostuff_model::Time;
 
-use super::{Fault, Plumbing, Result};
+use super::{GitError, Plumbing, Result};
 
 const AUTHOR: &str = "dostuff <dostuff@localhost>";
 
@@ -98,7 +98,7 @@ impl Plumbing {
             Some(content.to_vec())
         };
         let lost =
-            |id| Fault::Failed { verb: args[0].into(), said: format!("object {id} is missing") };
+            |id| GitError::Failed { verb: args[0].into(), said: format!("object {id} is missing") };
         ids.iter().map(|id| next().ok_or_else(|| lost(id))).collect()
     }
 

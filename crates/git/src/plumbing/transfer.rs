@@ -1,6 +1,6 @@
 //! Talking to a remote, by the user's own transport and credentials.
 
-use super::{BRIEF, LONG, Plumbing, Result};
+use super::{BRIEF, Invocation, LONG, Plumbing, Result};
 
 #[derive(Debug, PartialEq)]
 pub enum Pushed {
@@ -40,8 +40,8 @@ impl Plumbing {
         names: [&str; N],
     ) -> Result<[Option<String>; N]> {
         let args = [&["ls-remote", "--refs", "--", remote][..], &names].concat();
-        let limit = if self.attended { LONG } else { BRIEF };
-        let text = self.run(self.git.command(), &args, b"", limit)?.text()?;
+        let time_limit = if self.attended { LONG } else { BRIEF };
+        let text = Invocation { time_limit, ..self.invocation() }.run(&args)?.text()?;
         let listed = || text.lines().filter_map(|line| line.split_once('\t'));
         Ok(names.map(|name| listed().find(|(_, found)| *found == name).map(|(id, _)| id.into())))
     }
@@ -60,10 +60,10 @@ impl Plumbing {
     pub fn push(&self, remote: &str, commit: &str, name: &str) -> Result<Pushed> {
         const FLAGS: &str =
             "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no --";
-        let (mut git, refspec) = (self.git.command(), format!("{commit}:{name}"));
-        git.args(["-c", &format!("remote.{remote}.mirror=false"), "-c", "push.negotiate=false"]);
+        let refspec = format!("{commit}:{name}");
+        let config = vec![format!("remote.{remote}.mirror=false"), "push.negotiate=false".into()];
         let args: Vec<&str> = FLAGS.split(' ').chain([remote, &refspec]).collect();
-        let output = self.run(git, &args, b"", LONG)?;
+        let output = Invocation { config, ..self.invocation() }.run(&args)?;
         let listing = String::from_utf8_lossy(&output.stdout);
         let refusal = listing
             .lines()
@@ -73,7 +73,7 @@ impl Plumbing {
             _ if output.succeeded => Ok(Pushed::Taken),
             Some(why) if output.said.is_empty() => Ok(Pushed::Refused(why.into())),
             Some(why) => Ok(Pushed::Refused(format!("{why}; {}", output.said))),
-            None => Err(output.fault()),
+            None => Err(output.error()),
         }
     }
 }

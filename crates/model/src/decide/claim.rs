@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, Draft, Ledger, Run};
-use crate::claim::Standing;
+use super::{CommandRun, Context, Draft, Ledger};
+use crate::ticket::claim::Standing;
 use crate::{Card, Channel, Field, Holder, Patch, Refusal, Role, Status};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn claim(
         &mut self,
         ticket: Option<&str>,
@@ -115,7 +115,7 @@ impl<L: Ledger> Run<'_, L> {
         }
         // The rules are asked even if the value is the one that a namesake's claim already has.
         draft.check(&Field::Claim, &value)?;
-        draft.insist(Field::Claim, value);
+        draft.force_write(Field::Claim, value);
         draft.standing = Standing::Holder;
         Ok(lead)
     }
@@ -156,7 +156,7 @@ impl<L: Ledger> Run<'_, L> {
     pub(super) fn tend_claim(&mut self, draft: &mut Draft) -> Result<(), L::Error> {
         let status = draft.get(&Field::Status);
         if *status != Status::Working.as_str() && *status != Status::Verification.as_str() {
-            draft.follow(Field::Claim, Value::Null);
+            draft.set_unchecked(Field::Claim, Value::Null);
         }
         let is_claimed = draft.get(&Field::Claim).get("agent").is_some();
         if is_claimed && (self.keeps_claim(draft) || draft.answers()) {

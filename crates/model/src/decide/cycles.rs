@@ -7,7 +7,7 @@
 
 use std::collections::HashSet;
 
-use super::{Ledger, Run};
+use super::{CommandRun, Ledger};
 use crate::{Card, Guid, LinkKind, Refusal};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ enum Moment {
     Finish(Guid),
 }
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     /// Called once the link from `source` to `target` is stored.
     pub(super) fn check_no_cycle(
         &self,

@@ -6,11 +6,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::claim::Standing;
-use crate::rules::{self, Scene};
+use crate::log::conflict;
+use crate::rules::{self, RuleContext};
+use crate::ticket::claim::Standing;
 use crate::{
-    Actor, Change, ChangeId, Effect, Field, GroupId, Link, Log, Origin, Policy, Refusal, Subject,
-    Ticket, Time, conflict,
+    Actor, Change, ChangeId, CommandId, Effect, Field, Link, Log, Origin, Policy, Refusal, Subject,
+    Ticket, Time,
 };
 
 pub(super) struct Draft {
@@ -39,9 +40,9 @@ impl Draft {
         context: &Context,
         origin: Origin,
     ) -> Self {
-        let heads = log.heads().into_iter().map(|(field, rivals)| {
-            let shown = rivals.last().map(|change| change.value.clone()).unwrap_or_default();
-            (field.clone(), (shown, rivals.iter().map(|change| change.id).collect()))
+        let heads = log.heads().into_iter().map(|(field, concurrent)| {
+            let shown = concurrent.last().map(|change| change.value.clone()).unwrap_or_default();
+            (field.clone(), (shown, concurrent.iter().map(|change| change.id).collect()))
         });
         let heads = heads.collect();
         let (creating, actor) = (log.changes().is_empty(), context.actor.clone());
@@ -124,7 +125,7 @@ impl Draft {
                 format!("change the {} of a project", field.label()),
             );
         }
-        let scene = Scene {
+        let context = RuleContext {
             actor: &self.actor,
             standing: self.standing,
             policy: self.policy,
@@ -135,7 +136,7 @@ impl Draft {
             disputed: self.is_disputed_by_person(field),
             is_flagged_by_person: *field == Field::Blocked && self.is_flagged_by_person(),
         };
-        rules::check(&scene, field, value)
+        rules::check(&context, field, value)
     }
 
     fn is_flagged_by_person(&self) -> bool {
@@ -146,13 +147,15 @@ impl Draft {
     /// The field is in conflict, and one of its values is a person's.
     fn is_disputed_by_person(&self, field: &Field) -> bool {
         self.before.disputed.iter().any(|(disputed, _)| disputed == field)
-            && self.log.heads().get(field).is_some_and(|rivals| {
-                conflict::disputed(&self.log, rivals).iter().any(|rival| rival.actor.is_person())
+            && self.log.heads().get(field).is_some_and(|concurrent| {
+                conflict::disputed(&self.log, concurrent)
+                    .iter()
+                    .any(|candidate| candidate.actor.is_person())
             })
     }
 
-    /// Writes the value even if it is the one that shows, so that it replaces its rivals.
-    pub fn insist(&mut self, field: Field, value: Value) {
+    /// Writes the value even if it is the one that shows, so that it ends a conflict. It skips the rules.
+    pub fn force_write(&mut self, field: Field, value: Value) {
         self.writes.retain(|(written, _)| *written != field);
         self.writes.push((field, value));
     }
@@ -163,7 +166,7 @@ impl Draft {
         if *self.stored(&field) != value {
             self.check(&field, &value)?;
         }
-        self.follow(field, value);
+        self.set_unchecked(field, value);
         Ok(())
     }
 
@@ -174,7 +177,7 @@ impl Draft {
         }
         let value = json!(value);
         self.check(&field, &value)?;
-        self.insist(field, value);
+        self.force_write(field, value);
         Ok(())
     }
 
@@ -185,8 +188,8 @@ impl Draft {
             .is_some_and(|heads| !conflict::disputed(&self.log, heads).is_empty())
     }
 
-    /// Like `set`, for an effect that follows from one that the rules allowed.
-    pub fn follow(&mut self, field: Field, value: Value) {
+    /// Like `set`, but it skips the rules. It is for an effect that follows from one that they allowed.
+    pub fn set_unchecked(&mut self, field: Field, value: Value) {
         self.writes.retain(|(written, _)| *written != field);
         if *self.stored(&field) != value {
             self.writes.push((field, value));
@@ -196,7 +199,7 @@ impl Draft {
     /// The whole log and what is new in it; none when nothing changed.
     pub fn seal<E>(
         mut self,
-        group: GroupId,
+        command_id: CommandId,
         mut random: impl FnMut() -> Result<u128, E>,
     ) -> Result<Option<(Log, Vec<Change>)>, E> {
         if self.writes.is_empty() {
@@ -208,7 +211,7 @@ impl Draft {
         for (step, (field, value)) in (0..).zip(self.writes) {
             let replaces = self.heads.remove(&field).map(|(_, ids)| ids).unwrap_or_default();
             let (id, actor, origin) = (ChangeId(random()?), self.actor.clone(), self.origin);
-            fresh.push(Change { id, field, value, at, step, actor, group, origin, replaces });
+            fresh.push(Change { id, field, value, at, step, actor, command_id, origin, replaces });
         }
         self.log.merge(fresh.iter().cloned());
         Ok(Some((self.log, fresh)))

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{
     Expect, Field, Guid, Log, NewAttachment, Patch, Priority, Project, Refusal, Status, Subject,
     Ticket, TicketType, limits,
 };
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn create(&mut self, patch: &Patch) -> Result<(), L::Error> {
         let default = Project::default_guid();
         let project =
@@ -68,7 +68,7 @@ impl<L: Ledger> Run<'_, L> {
             return self.decide(draft, crate::Verdict::Approved, note, false);
         }
         if granted {
-            draft.follow(Field::Request, json!(null));
+            draft.set_unchecked(Field::Request, json!(null));
         }
         self.add_note(draft, self.lead(draft, patch).as_deref(), note)
     }

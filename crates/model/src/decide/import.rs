@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::{Context, Ledger, Run};
+use super::{CommandRun, Context, Ledger};
 use crate::incoming::{Fact, ids_by_content};
 use crate::{
     Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Origin, Policy,
@@ -31,7 +31,7 @@ pub fn import<L: Ledger>(
     if ledger.has_tickets()? {
         check_person(&context.actor, "import into a board that has tickets")?;
     }
-    let mut run = Run::start(ledger, context)?;
+    let mut run = CommandRun::start(ledger, context)?;
     let mut report = ImportReport::default();
     let homes = run.import_projects(batch.projects, &mut report)?;
 
@@ -68,7 +68,7 @@ pub fn import<L: Ledger>(
             report.trashed += usize::from(run.append(draft)?);
         }
         if report.trashed > 0 {
-            report.weighty.push(format!(
+            report.confirmations.push(format!(
                 "move the tickets that the file lacks to the trash ({})",
                 report.trashed
             ));
@@ -79,7 +79,7 @@ pub fn import<L: Ledger>(
     Ok(report)
 }
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     /// Gives, for each project of the batch, the one on this board that takes its tickets.
     fn import_projects(
         &mut self,
@@ -102,7 +102,7 @@ impl<L: Ledger> Run<'_, L> {
                 continue;
             }
             if project.policy == Policy::Open && self.context.actor.is_person() {
-                report.weighty.push(format!("give {} the open policy", project.name));
+                report.confirmations.push(format!("give {} the open policy", project.name));
             } else if project.policy == Policy::Open {
                 project.policy = Policy::default();
                 report.warnings.push(format!(
@@ -191,7 +191,7 @@ impl<L: Ledger> Run<'_, L> {
     }
 
     pub(super) fn append_facts(&mut self, mut log: Log, facts: Vec<Fact>) -> Result<(), L::Error> {
-        let ids = |rivals: Vec<&Change>| rivals.iter().map(|change| change.id).collect();
+        let ids = |concurrent: Vec<&Change>| concurrent.iter().map(|change| change.id).collect();
         let mut heads: HashMap<Field, Vec<ChangeId>> =
             log.heads().into_iter().map(|(f, r)| (f.clone(), ids(r))).collect();
         let mut seen = HashSet::new();
@@ -199,7 +199,7 @@ impl<L: Ledger> Run<'_, L> {
         for (step, fact) in (0..).zip(facts) {
             if fact.field == Field::Status || seen.insert(fact.field.clone()) {
                 let replaces = heads.remove(&fact.field).unwrap_or_default();
-                let change = fact.into_change(&log.guid, replaces, step, self.group);
+                let change = fact.into_change(&log.guid, replaces, step, self.command_id);
                 heads.insert(change.field.clone(), vec![change.id]);
                 fresh.push(change);
             }
@@ -207,7 +207,7 @@ impl<L: Ledger> Run<'_, L> {
         if !fresh.is_empty() {
             log.merge(fresh.iter().cloned());
             self.ledger.append(&log, &fresh)?;
-            self.applied.command = Some(self.group);
+            self.applied.command = Some(self.command_id);
         }
         Ok(())
     }
@@ -236,7 +236,7 @@ fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> 
     let find = |field| current.iter().find(|change| change.field == field);
     let undone = find(Field::Created).zip(find(Field::Trashed)).filter(|(made, trashed)| {
         made.origin == Origin::Import
-            && trashed.origin == Origin::Undo(made.group)
+            && trashed.origin == Origin::Undo(made.command_id)
             && !incoming.ticket.trashed
     });
     undone
@@ -247,7 +247,7 @@ fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> 
 fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<Fact> {
     let theirs = &incoming.ticket;
     let heads = log.heads();
-    let shown = |field: &Field| heads.get(field).and_then(|rivals| rivals.last().copied());
+    let shown = |field: &Field| heads.get(field).and_then(|concurrent| concurrent.last().copied());
     let newer = shown(&Field::Imported)
         .and_then(Change::read::<Time>)
         .is_none_or(|last| theirs.updated_at > last)

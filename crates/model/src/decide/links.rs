@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Effect, Field, Guid, LinkKind, LinkTo, Patch, Refusal, Relation, limits};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn set_links(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
         if patch.links.is_some() {
             self.replace_links(draft, listed(&patch.links)?)?;

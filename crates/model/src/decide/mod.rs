@@ -25,7 +25,7 @@ pub use renumber::renumber;
 
 use self::draft::Draft;
 use crate::{
-    Actor, Applied, Card, Change, Channel, Command, Field, GroupId, Guid, Holder, LinkKind, Log,
+    Actor, Applied, Card, Change, Channel, Command, CommandId, Field, Guid, Holder, LinkKind, Log,
     Origin, Place, Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person,
     limits, rules,
 };
@@ -62,13 +62,13 @@ pub trait Ledger {
     ) -> Result<Option<(Guid, f64)>, Self::Error>;
     fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
     fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
-    fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
+    fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
     /// The latest command that is no undo and was not undone, by this actor and on this ticket.
     fn last_command(
         &self,
         actor: Option<&Actor>,
         ticket: Option<&Guid>,
-    ) -> Result<Option<GroupId>, Self::Error>;
+    ) -> Result<Option<CommandId>, Self::Error>;
     /// The tickets that this agent changed since then.
     fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>, Self::Error>;
     /// The first ready ticket, or a refusal that says why there is none.
@@ -111,7 +111,7 @@ pub fn apply<L: Ledger>(
     if matches!(command, Command::Claim { .. }) && context.actor.name.is_none() {
         context.actor.name = Some(format!("agent-{:06x}", ledger.random()? as u32 >> 8));
     }
-    let mut run = Run::start(ledger, &context)?;
+    let mut run = CommandRun::start(ledger, &context)?;
     match command {
         Command::Create { patch } => run.create(patch)?,
         // Each goes above the one before, so the first named has to go last.
@@ -183,10 +183,10 @@ pub fn apply<L: Ledger>(
 }
 
 /// One command in progress.
-struct Run<'a, L> {
+struct CommandRun<'a, L> {
     ledger: &'a mut L,
     context: &'a Context,
-    group: GroupId,
+    command_id: CommandId,
     origin: Origin,
     /// A person is undoing many commands at once. The states on the way may break a cap or
     /// make a cycle, so neither refuses.
@@ -196,19 +196,19 @@ struct Run<'a, L> {
     applied: Applied,
 }
 
-impl<'a, L: Ledger> Run<'a, L> {
+impl<'a, L: Ledger> CommandRun<'a, L> {
     fn start(ledger: &'a mut L, context: &'a Context) -> Result<Self, L::Error> {
         limits::line(
             "the author's name",
             context.actor.name.as_deref().unwrap_or_default(),
             limits::TITLE_CHARS,
         )?;
-        let group = GroupId(ledger.random()? as u64);
+        let command_id = CommandId(ledger.random()? as u64);
         let projects = ledger.projects()?;
         Ok(Self {
             ledger,
             context,
-            group,
+            command_id,
             origin: Origin::Local,
             restoring: false,
             projects,
@@ -282,11 +282,11 @@ impl<'a, L: Ledger> Run<'a, L> {
 
     /// Appends a draft's changes. False when it had none.
     fn append(&mut self, draft: Draft) -> Result<bool, L::Error> {
-        let Some((log, fresh)) = draft.seal(self.group, || self.ledger.random())? else {
+        let Some((log, fresh)) = draft.seal(self.command_id, || self.ledger.random())? else {
             return Ok(false);
         };
         self.ledger.append(&log, &fresh)?;
-        self.applied.command = Some(self.group);
+        self.applied.command = Some(self.command_id);
         Ok(true)
     }
 
@@ -320,10 +320,10 @@ impl<'a, L: Ledger> Run<'a, L> {
             }
         }
 
-        let seat = |card: &Card| {
+        let lane_of = |card: &Card| {
             (!card.trashed && !card.archived).then(|| (card.project.clone(), card.status))
         };
-        if seat(&now).is_some() && (creating || seat(&now) != seat(&was)) {
+        if lane_of(&now).is_some() && (creating || lane_of(&now) != lane_of(&was)) {
             match self.room(&now.project, now.status)? {
                 Err(Refusal::LaneFull { lane, cap, .. }) if restoring => {
                     let warning = format!("{lane} went over its cap of {cap}");
@@ -333,13 +333,13 @@ impl<'a, L: Ledger> Run<'a, L> {
                 verdict => verdict?,
             }
         }
-        let weighty = &mut self.applied.weighty;
+        let confirmations = &mut self.applied.confirmations;
         if now.trashed && !was.trashed {
-            weighty.push(format!("move {} to the trash", now.id));
+            confirmations.push(format!("move {} to the trash", now.id));
         } else if now.status.is_finished() && now.status != was.status {
-            weighty.push(format!("set {} to {}", now.id, now.status));
+            confirmations.push(format!("set {} to {}", now.id, now.status));
         } else if decided {
-            weighty.push(format!("deny the request on {}", now.id));
+            confirmations.push(format!("deny the request on {}", now.id));
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Adding, editing and removing notes.
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Field, Note, NoteEdit, Patch, limits};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     /// With neither a lead nor a text, there is no note.
     pub(super) fn add_note(
         &mut self,

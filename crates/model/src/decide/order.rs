@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run, Side};
+use super::{CommandRun, Draft, Ledger, Side};
 use crate::{Field, Guid, Place, Refusal, Status};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn place(
         &mut self,
         draft: &mut Draft,
@@ -55,7 +55,7 @@ impl<L: Ledger> Run<'_, L> {
                 }
                 for (places, guid) in (2..).zip(&crowd) {
                     let mut neighbour = self.open(guid)?;
-                    neighbour.follow(Field::Order, json!(above + f64::from(places)));
+                    neighbour.set_unchecked(Field::Order, json!(above + f64::from(places)));
                     self.append(neighbour)?;
                 }
                 above + 1.0
@@ -76,5 +76,5 @@ pub(super) fn set_rank(draft: &mut Draft, rank: f64) -> Result<(), Refusal> {
     if !is_stale(draft, rank) {
         return draft.set(Field::Order, rank);
     }
-    draft.check(&Field::Order, &json!(rank)).map(|()| draft.insist(Field::Order, json!(rank)))
+    draft.check(&Field::Order, &json!(rank)).map(|()| draft.force_write(Field::Order, json!(rank)))
 }

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{
     Field, Guid, Policy, Project, Refusal, Subject, Ticket, TicketId, check_person, limits,
 };
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     fn open_project(&self, guid: &Guid) -> Result<Draft, L::Error> {
         Ok(Draft::new(
             self.log(Subject::Project, guid)?,
@@ -60,7 +60,7 @@ impl<L: Ledger> Run<'_, L> {
         draft.set(Field::Prefix, prefix)?;
         draft.set(Field::Policy, policy.unwrap_or_default())?;
         if policy == Some(Policy::Open) {
-            self.applied.weighty.push(format!("create {name} with the open policy"));
+            self.applied.confirmations.push(format!("create {name} with the open policy"));
         }
         self.append(draft).map(drop)
     }
@@ -94,7 +94,7 @@ impl<L: Ledger> Run<'_, L> {
             (Field::Prefix, json!(Project::free_prefix(&self.projects, None, key))),
             (Field::Policy, json!(Policy::Open)),
         ] {
-            draft.follow(field, value);
+            draft.set_unchecked(field, value);
         }
         self.append(draft).map(drop)
     }
@@ -106,7 +106,7 @@ impl<L: Ledger> Run<'_, L> {
             limits::line("the path", path, limits::PATH_CHARS)?,
         );
         if project.policy == Policy::Open {
-            draft.follow(Field::Path, json!(path));
+            draft.set_unchecked(Field::Path, json!(path));
         } else {
             draft.set(Field::Path, path)?;
         }
@@ -128,7 +128,9 @@ impl<L: Ledger> Run<'_, L> {
             policy.filter(|policy| *policy != project.policy || draft.has_conflict(&Field::Policy))
         {
             draft.set_or_settle(Field::Policy, policy)?;
-            self.applied.weighty.push(format!("set the policy of {} to {policy}", project.name));
+            self.applied
+                .confirmations
+                .push(format!("set the policy of {} to {policy}", project.name));
         }
         self.append(draft).map(drop)
     }

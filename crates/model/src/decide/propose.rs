@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Effect, Field, Patch, Proposed, Refusal, Status, Target, Verdict, limits};
 
 /// So that one agent cannot bury the inbox.
 const PENDING_PER_TICKET: usize = 20;
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn propose(
         &mut self,
         draft: &mut Draft,
@@ -59,11 +59,9 @@ impl<L: Ledger> Run<'_, L> {
             )
             .into());
         }
-        if let Some(same) = draft
-            .before
-            .pending_proposals()
-            .find(|pending| gist(&pending.effects) == gist(&effects))
-        {
+        if let Some(same) = draft.before.pending_proposals().find(|pending| {
+            without_new_task_ids(&pending.effects) == without_new_task_ids(&effects)
+        }) {
             self.applied.proposal = Some(same.id.clone());
             return Ok(());
         }
@@ -128,7 +126,7 @@ impl<L: Ledger> Run<'_, L> {
         } else {
             format!(" (its {} changed after it was proposed)", stale.join(", "))
         };
-        self.applied.weighty.push(format!("{verb} {wish} of {id}{since}"));
+        self.applied.confirmations.push(format!("{verb} {wish} of {id}{since}"));
         self.applied.proposal = Some(proposed.id.clone());
         let done = if verdict == Verdict::Approved { "Accepted" } else { "Denied" };
         self.add_note(draft, Some(&format!("{done} {wish}")), reason)
@@ -172,7 +170,7 @@ impl<L: Ledger> Run<'_, L> {
 }
 
 /// The effects without the ids of new tasks, which differ each time the same thing is proposed.
-fn gist(effects: &[Effect]) -> Vec<Effect> {
+fn without_new_task_ids(effects: &[Effect]) -> Vec<Effect> {
     let anonymous = |effect: &Effect| match Field::from(&*effect.field) {
         Field::TaskText(_) | Field::TaskPosition(_) if effect.from.is_null() => {
             Effect { field: String::new(), ..effect.clone() }

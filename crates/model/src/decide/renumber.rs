@@ -5,7 +5,7 @@
 
 use serde_json::json;
 
-use super::{Context, Ledger, Run};
+use super::{CommandRun, Context, Ledger};
 use crate::incoming::Fact;
 use crate::{Actor, Card, Field, Guid, Reference, Refusal, Renumbered, Role, Subject};
 
@@ -19,7 +19,7 @@ pub fn renumber<L: Ledger>(
     context: &Context,
     mut holders: Vec<(Card, bool)>,
 ) -> Result<Vec<(Guid, Renumbered)>, L::Error> {
-    let mut run = Run::start(ledger, context)?;
+    let mut run = CommandRun::start(ledger, context)?;
     holders.sort_by_cached_key(|(card, is_on_remote)| {
         (card.trashed, !is_on_remote, card.created_at, card.guid.clone())
     });
@@ -42,7 +42,7 @@ pub fn renumber<L: Ledger>(
     Ok(moved)
 }
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     /// The ticket that a write names. An agent may not use a number that has just changed hands.
     pub(super) fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, L::Error> {
         let found = self.ledger.lookup(reference)?;

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Field, Proposed, Refusal, Status, Target, Verdict, limits};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn request(
         &mut self,
         draft: &mut Draft,

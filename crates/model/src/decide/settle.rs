@@ -1,9 +1,10 @@
 //! A person picks between the values of a conflict.
 
-use super::{Draft, Ledger, Run};
-use crate::{Field, Refusal, Rival, check_person, conflict, limits};
+use super::{CommandRun, Draft, Ledger};
+use crate::log::conflict;
+use crate::{ConflictValue, Field, Refusal, check_person, limits};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn settle(&mut self, draft: &mut Draft, ids: &[String]) -> Result<(), L::Error> {
         let id = draft.before.id.clone();
         check_person(&self.context.actor, format!("settle a conflict on {id}"))?;
@@ -12,10 +13,12 @@ impl<L: Ledger> Run<'_, L> {
             let heads = draft.log.heads();
             let chosen = heads
                 .values()
-                .flat_map(|rivals| conflict::disputed(&draft.log, rivals))
-                .find(|rival| Rival::id_of(rival).eq_ignore_ascii_case(wanted.trim()))
-                .filter(|rival| !draft.changes(&rival.field))
-                .map(|rival| (rival.field.clone(), rival.value.clone()));
+                .flat_map(|concurrent| conflict::disputed(&draft.log, concurrent))
+                .find(|candidate| {
+                    ConflictValue::id_of(candidate).eq_ignore_ascii_case(wanted.trim())
+                })
+                .filter(|candidate| !draft.changes(&candidate.field))
+                .map(|candidate| (candidate.field.clone(), candidate.value.clone()));
             let (field, value) = chosen.ok_or_else(|| {
                 Refusal::invalid(
                     format!("no open conflict of {id} has the value {wanted:?}"),
@@ -25,8 +28,8 @@ impl<L: Ledger> Run<'_, L> {
             if let (Field::Project, Some(project)) = (&field, value.as_str()) {
                 self.move_to_project(draft, project, false)?;
             }
-            self.applied.weighty.push(format!("settle the {} of {id}", field.label()));
-            draft.insist(field, value);
+            self.applied.confirmations.push(format!("settle the {} of {id}", field.label()));
+            draft.force_write(field, value);
         }
         Ok(())
     }

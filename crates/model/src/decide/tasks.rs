@@ -1,9 +1,9 @@
 //! A ticket's checklist.
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Field, NewTask, Patch, Refusal, limits};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn set_tasks(&mut self, draft: &mut Draft, patch: &Patch) -> Result<(), L::Error> {
         let mut order: Vec<String> =
             draft.before.tasks.iter().map(|task| task.id.clone()).collect();

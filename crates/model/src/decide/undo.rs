@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{
-    Change, Field, GroupId, Log, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
+    Change, CommandId, Field, Log, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
 };
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo(
         &mut self,
-        command: Option<GroupId>,
+        command: Option<CommandId>,
         ticket: Option<&str>,
     ) -> Result<(), L::Error> {
-        let group = match (command, ticket) {
-            (Some(group), _) => Some(group),
+        let command_id = match (command, ticket) {
+            (Some(command_id), _) => Some(command_id),
             (None, Some(reference)) => {
                 self.ledger.last_command(None, Some(&self.lookup(reference)??.guid))?
             }
@@ -25,18 +25,18 @@ impl<L: Ledger> Run<'_, L> {
         let nothing = |message: String| {
             Refusal::invalid(message, "`dostuff log` lists each command with its id")
         };
-        let group =
-            group.ok_or_else(|| nothing("there is nothing of yours left to undo".into()))?;
-        let touched = self.ledger.touched_by(group)?;
+        let command_id =
+            command_id.ok_or_else(|| nothing("there is nothing of yours left to undo".into()))?;
+        let touched = self.ledger.touched_by(command_id)?;
         if touched.is_empty() {
-            return Err(nothing(format!("no command has the id {group}")).into());
+            return Err(nothing(format!("no command has the id {command_id}")).into());
         }
-        self.origin = Origin::Undo(group);
+        self.origin = Origin::Undo(command_id);
 
         for (subject, guid) in touched {
             if subject == Subject::Ticket {
                 let mut draft = self.open(&guid)?;
-                self.revert(&mut draft, group)?;
+                self.revert(&mut draft, command_id)?;
                 self.named.push(guid);
                 self.save(draft)?;
             } else if subject == Subject::Project {
@@ -49,15 +49,15 @@ impl<L: Ledger> Run<'_, L> {
                     self.context,
                     self.origin,
                 );
-                self.revert(&mut draft, group)?;
+                self.revert(&mut draft, command_id)?;
                 if draft.changes(&Field::Policy) {
-                    self.applied.weighty.push(format!("change the policy of {name} back"));
+                    self.applied.confirmations.push(format!("change the policy of {name} back"));
                 }
                 self.append(draft)?;
             }
         }
         if self.applied.command.is_none() {
-            let message = format!("nothing of the command {group} is left to undo");
+            let message = format!("nothing of the command {command_id} is left to undo");
             let hint = "its fields have changed since, and a project cannot be unmade; undo an earlier command by its id in `dostuff log`";
             return Err(Refusal::invalid(message, hint).into());
         }
@@ -65,9 +65,9 @@ impl<L: Ledger> Run<'_, L> {
     }
 
     /// Puts back each field that still holds what the command wrote.
-    fn revert(&mut self, draft: &mut Draft, group: GroupId) -> Result<(), L::Error> {
+    fn revert(&mut self, draft: &mut Draft, command_id: CommandId) -> Result<(), L::Error> {
         let made: Vec<&Change> =
-            draft.log.changes().iter().filter(|change| change.group == group).collect();
+            draft.log.changes().iter().filter(|change| change.command_id == command_id).collect();
         if made
             .iter()
             .any(|change| change.actor != self.context.actor || change.origin == Origin::Import)
@@ -97,7 +97,7 @@ impl<L: Ledger> Run<'_, L> {
                 kept.insert(field.label());
             }
         }
-        restore_place(draft, stored_rank, |change| change.group == group);
+        restore_place(draft, stored_rank, |change| change.command_id == command_id);
         let owner = if draft.log.subject == Subject::Ticket {
             draft.before.id.to_string()
         } else {
@@ -124,7 +124,7 @@ pub(super) fn restore_place(
         then.filter(|then| *draft.get(&Field::Status) == then.status.as_str())
     {
         // A place holds only if it is written after the move, so an equal one is nudged.
-        draft.follow(
+        draft.set_unchecked(
             Field::Order,
             if stored_rank == Some(rank) { rank.next_up() } else { rank }.into(),
         );

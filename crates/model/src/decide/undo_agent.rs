@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::undo::restore_place;
-use super::{Draft, Ledger, Run};
+use super::{CommandRun, Draft, Ledger};
 use crate::{Actor, Change, Field, Log, Origin, Refusal, Time, check_person};
 
-impl<L: Ledger> Run<'_, L> {
+impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo_agent(&mut self, agent: &Actor, since: Time) -> Result<(), L::Error> {
         if *agent != self.context.actor {
             check_person(&self.context.actor, "undo another's work")?;
@@ -28,7 +28,7 @@ impl<L: Ledger> Run<'_, L> {
             else {
                 continue;
             };
-            self.origin = Origin::Undo(last.group);
+            self.origin = Origin::Undo(last.command_id);
             let mut draft = self.open(&guid)?;
             self.revert_agent(&mut draft, &is_theirs)?;
             // A note without words only records an edit. Where the edit is kept, so is its note.
@@ -48,7 +48,7 @@ impl<L: Ledger> Run<'_, L> {
             .into());
         }
         let tickets = if changed == 1 { "1 ticket".into() } else { format!("{changed} tickets") };
-        self.applied.weighty = vec![format!("undo the work of {agent} on {tickets}")];
+        self.applied.confirmations = vec![format!("undo the work of {agent} on {tickets}")];
         Ok(())
     }
 
@@ -76,9 +76,10 @@ impl<L: Ledger> Run<'_, L> {
             .map(|change| &change.field)
             .collect();
         let (mut kept, stored_rank) = (BTreeSet::new(), draft.get(&Field::Order).as_f64());
-        for (field, rivals) in log.heads().into_iter().filter(|(field, _)| touched.contains(field))
+        for (field, concurrent) in
+            log.heads().into_iter().filter(|(field, _)| touched.contains(field))
         {
-            let Some(head) = rivals.last() else { continue };
+            let Some(head) = concurrent.last() else { continue };
             // A person's answer stands, and so does what it answered.
             if matches!(field, Field::Proposal(id) if !draft.get(&Field::Ruling(id.clone())).is_null())
             {
@@ -109,7 +110,7 @@ fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) 
         .changes()
         .iter()
         .find(|change| change.field == Field::Created)
-        .map(|change| change.group);
+        .map(|change| change.command_id);
     let (mut at, mut met_theirs) = (Some(head), false);
     // Bounded, since merged logs could name each other in a ring.
     for _ in log.changes() {
@@ -117,7 +118,7 @@ fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) 
         // Someone's undo of one of these writes brought an earlier one back.
         let undone = log
             .before(change)
-            .filter(|old| change.origin == Origin::Undo(old.group) && is_theirs(old));
+            .filter(|old| change.origin == Origin::Undo(old.command_id) && is_theirs(old));
         at = match undone {
             Some(old)
                 if log.before(old).map_or(&Value::Null, |older| &older.value) == &change.value =>
@@ -125,7 +126,7 @@ fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) 
                 log.before(old)
             }
             _ if !is_theirs(change) => break,
-            _ if Some(change.group) == born => return Some(change.value.clone()),
+            _ if Some(change.command_id) == born => return Some(change.value.clone()),
             _ => {
                 met_theirs = true;
                 log.before(change)

@@ -20,8 +20,8 @@ use super::{
     Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, failure, parse, respond, wait,
     writes,
 };
-use crate::guard::{header_text, read_body};
-use crate::pool::{Crowded, Pool};
+use crate::pool::{Pool, QueueFull};
+use crate::request::{header_text, read_body};
 use crate::spool;
 
 const KEY_CHARS: usize = 200;
@@ -119,7 +119,7 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         Ok(Err(error)) => {
             refuse(StatusCode::INTERNAL_SERVER_ERROR, error.problem(Face::Mcp).to_string())
         }
-        Err(Crowded) => {
+        Err(QueueFull) => {
             let reply = refuse(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "too many writes are waiting; try again in a second".into(),

@@ -3,14 +3,14 @@
 use dostuff_config::Setting;
 use dostuff_model::{Policy, lane_cap};
 
-use super::Desk;
+use super::BoardHandle;
 
 pub(super) const ABOUT: &str = "How to work on this board";
 pub(super) const POINTER: &str =
     "The rules are in the server's instructions, also at dostuff://instructions/workflow.";
 
-pub(super) fn current(desk: &mut Desk) -> String {
-    let facts = desk
+pub(super) fn current(handle: &mut BoardHandle) -> String {
+    let facts = handle
         .as_mut()
         .ok()
         .and_then(|board| board.read(|r| Ok((r.settings()?, r.projects()?))).ok());

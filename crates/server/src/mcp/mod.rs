@@ -34,7 +34,7 @@ const INTERNAL_ERROR: i32 = -32603;
 const SERVER_ERROR: i32 = -32000;
 
 /// The board, or why there is none. The handshake works either way.
-type Desk<'a> = Result<&'a mut Board, Problem>;
+type BoardHandle<'a> = Result<&'a mut Board, Problem>;
 
 struct RpcError(i32, String);
 
@@ -72,7 +72,7 @@ fn writes(body: &Value) -> bool {
 }
 
 /// None when nothing in `body` asks for a reply.
-fn respond(desk: &mut Desk, caller: &Caller, body: &Value) -> Option<Value> {
+fn respond(handle: &mut BoardHandle, caller: &Caller, body: &Value) -> Option<Value> {
     let mut replies = Vec::new();
     for (place, message) in messages(body).iter().enumerate() {
         // The calls of one batch share a header, but are not retries of each other.
@@ -87,12 +87,12 @@ fn respond(desk: &mut Desk, caller: &Caller, body: &Value) -> Option<Value> {
             idempotency_key: caller.idempotency_key.as_ref().map(own_key),
             ..caller.clone()
         };
-        replies.extend(respond_to_one(desk, &caller, message));
+        replies.extend(respond_to_one(handle, &caller, message));
     }
     if body.get(0).is_some() && !replies.is_empty() { Some(replies.into()) } else { replies.pop() }
 }
 
-fn respond_to_one(desk: &mut Desk, caller: &Caller, message: &Value) -> Option<Value> {
+fn respond_to_one(handle: &mut BoardHandle, caller: &Caller, message: &Value) -> Option<Value> {
     let Some(method) = message["method"].as_str() else {
         let is_reply = message.get("result").or(message.get("error")).is_some();
         let error =
@@ -100,14 +100,14 @@ fn respond_to_one(desk: &mut Desk, caller: &Caller, message: &Value) -> Option<V
         return (!is_reply).then(|| failure(&message["id"], error));
     };
     let id = message.get("id")?;
-    Some(match answer(desk, caller, method, &message["params"]) {
+    Some(match answer(handle, caller, method, &message["params"]) {
         Ok(result) => with(json!({ "jsonrpc": "2.0", "id": id }), "result", result),
         Err(error) => failure(id, error),
     })
 }
 
 fn answer(
-    desk: &mut Desk,
+    handle: &mut BoardHandle,
     caller: &Caller,
     method: &str,
     params: &Value,
@@ -122,13 +122,13 @@ fn answer(
             "protocolVersion": VERSIONS.iter().find(|known| params["protocolVersion"] == **known).unwrap_or(&VERSIONS[0]),
             "capabilities": { "tools": {}, "resources": {}, "prompts": {} },
             "serverInfo": { "name": "dostuff", "version": env!("CARGO_PKG_VERSION") },
-            "instructions": instructions::current(desk),
+            "instructions": instructions::current(handle),
         }),
         "ping" => json!({}),
         "tools/list" => json!({ "tools": tools::listing() }),
         "tools/call" => {
             let (name, arguments) = (param("name")?, &params["arguments"]);
-            let board = desk.as_mut().map_err(|problem| problem.to_string());
+            let board = handle.as_mut().map_err(|problem| problem.to_string());
             match board.and_then(|board| {
                 call(board, caller, name, arguments).map_err(|problem| problem.to_string())
             }) {
@@ -140,13 +140,13 @@ fn answer(
         }
         "resources/list" => resources::listing(),
         "resources/templates/list" => resources::templates(),
-        "resources/read" => with(json!({}), "contents", [resources::read(desk, param("uri")?)?]),
+        "resources/read" => with(json!({}), "contents", [resources::read(handle, param("uri")?)?]),
         "prompts/list" => {
             json!({ "prompts": [{ "name": "workflow", "title": "Workflow", "description": instructions::ABOUT }] })
         }
         "prompts/get" if param("name")? == "workflow" => json!({
             "description": instructions::ABOUT,
-            "messages": [{ "role": "user", "content": { "type": "text", "text": instructions::current(desk) } }],
+            "messages": [{ "role": "user", "content": { "type": "text", "text": instructions::current(handle) } }],
         }),
         "prompts/get" => {
             return Err(RpcError(INVALID_PARAMS, "the only prompt is \"workflow\"".into()));

@@ -1,6 +1,6 @@
 //! The tools that read.
 
-use dostuff_model::{Card, Priority, Refusal};
+use dostuff_model::{Card, Outcome, Priority, Refusal};
 use dostuff_store::{Query, Reader, Result, Sort};
 use serde_json::{Value, json};
 
@@ -77,5 +77,17 @@ pub(super) fn list_issues(board: &Reader, args: &Args) -> Result<Value> {
         payload["nextOffset"] = json!(query.offset + issues.len());
     }
     payload["issues"] = issues.into();
+    Ok(payload)
+}
+
+/// It answers at once. The transport asks again while the answer is "pending".
+pub(super) fn wait_for_decision(board: &Reader, args: &Args) -> Result<Value> {
+    let ticket = board.ticket(&board.resolve(args.text("id"))?.guid)?;
+    let outcome = Outcome::of(&ticket, args.get::<String>("proposal")?.as_deref())?;
+    let mut payload = json!(outcome);
+    if outcome.is_pending() {
+        payload["message"] =
+            json!("The decision is still pending. Call again, or take other work meanwhile.");
+    }
     Ok(payload)
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::instructions::{self, POINTER};
 use super::shapes::{self, Window};
-use super::{Desk, INTERNAL_ERROR, INVALID_PARAMS, RpcError, read, with};
+use super::{BoardHandle, INTERNAL_ERROR, INVALID_PARAMS, RpcError, read, with};
 
 const TICKETS: &str = "dostuff://tickets";
 const TICKET: &str = "dostuff://tickets/{id}";
@@ -28,12 +28,12 @@ pub(super) fn templates() -> Value {
     ]})
 }
 
-pub(super) fn read(desk: &mut Desk, uri: &str) -> Result<Value, RpcError> {
+pub(super) fn read(handle: &mut BoardHandle, uri: &str) -> Result<Value, RpcError> {
     let text = |kind, text: String| with(json!({ "uri": uri, "mimeType": kind }), "text", text);
     if uri == WORKFLOW {
-        return Ok(text("text/markdown", instructions::current(desk)));
+        return Ok(text("text/markdown", instructions::current(handle)));
     }
-    let board = desk.as_mut().map_err(|problem| RpcError(INTERNAL_ERROR, problem.to_string()))?;
+    let board = handle.as_mut().map_err(|problem| RpcError(INTERNAL_ERROR, problem.to_string()))?;
     let path: Vec<_> = uri.strip_prefix("dostuff://").unwrap_or_default().split('/').collect();
     let contents = match path[..] {
         ["tickets"] => board.read(|reader| Ok(text(JSON, tickets(reader)?))),

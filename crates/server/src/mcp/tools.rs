@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::args::Shape::{Choice, Flag, List, Object, Text, Whole, Word};
 use super::args::{Args, Param, optional, required};
-use super::{Caller, read, shapes, wait, write};
+use super::{Caller, read, shapes, write};
 
 pub(super) struct Tool {
     name: &'static str,
@@ -24,6 +24,10 @@ enum Action {
     Read(fn(&Reader, &Args) -> Result<Value>),
     Write(fn(&mut Writer, &Actor, &Args) -> Result<Value>),
 }
+
+pub(super) const WAIT_TOOL: &str = "wait_for_decision";
+/// Clients usually give up on a call after 60 seconds.
+pub(super) const LONGEST_WAIT_SECONDS: u64 = 50;
 
 const ID: Param = required("id", Word, "");
 const AGENT: Param = optional("agent", Word, "Your name");
@@ -201,16 +205,16 @@ const TOOLS: &[Tool] = &[
         action: Action::Write(write::propose_change),
     },
     Tool {
-        name: wait::TOOL,
+        name: WAIT_TOOL,
         title: "Wait for decision",
         about: "Wait until the person decides the ticket's latest request or proposal. \
                 Gives the verdict (approved, denied or pending) and the reason.",
         params: &[
             ID,
             optional("proposal", Word, ""),
-            optional("timeoutSeconds", Whole(0, wait::LONGEST_SECONDS), ""),
+            optional("timeoutSeconds", Whole(0, LONGEST_WAIT_SECONDS), ""),
         ],
-        action: Action::Read(wait::wait_for_decision),
+        action: Action::Read(read::wait_for_decision),
     },
 ];
 

@@ -6,34 +6,19 @@
 use std::time::{Duration, Instant};
 
 use dostuff_model::Outcome;
-use dostuff_store::{Board, Reader, Result};
-use serde_json::{Value, json};
+use dostuff_store::Board;
+use serde_json::Value;
 
-use super::args::Args;
-use super::tools;
+use super::tools::{self, LONGEST_WAIT_SECONDS, WAIT_TOOL};
 
-pub(super) const TOOL: &str = "wait_for_decision";
-/// Clients usually give up on a call after 60 seconds.
-pub(super) const LONGEST_SECONDS: u64 = 50;
 pub(super) const LOOK_EVERY: Duration = Duration::from_millis(100);
-
-pub(super) fn wait_for_decision(board: &Reader, args: &Args) -> Result<Value> {
-    let ticket = board.ticket(&board.resolve(args.text("id"))?.guid)?;
-    let outcome = Outcome::of(&ticket, args.get::<String>("proposal")?.as_deref())?;
-    let mut payload = json!(outcome);
-    if outcome.is_pending() {
-        payload["message"] =
-            json!("The decision is still pending. Call again, or take other work meanwhile.");
-    }
-    Ok(payload)
-}
 
 /// When a call of this tool should give up; none for any other call.
 pub fn deadline(name: &str, arguments: &Value) -> Option<Instant> {
-    let args = tools::named(name).filter(|_| name == TOOL)?.read_args(arguments).ok()?;
+    let args = tools::named(name).filter(|_| name == WAIT_TOOL)?.read_args(arguments).ok()?;
     Some(
         Instant::now()
-            + Duration::from_secs(args.get("timeoutSeconds").ok()?.unwrap_or(LONGEST_SECONDS)),
+            + Duration::from_secs(args.get("timeoutSeconds").ok()?.unwrap_or(LONGEST_WAIT_SECONDS)),
     )
 }
 

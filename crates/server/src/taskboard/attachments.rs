@@ -8,7 +8,7 @@ use serde_json::json;
 use super::caller::Caller;
 use super::{Failure, Result, comments, input, reply, shapes};
 use crate::app::App;
-use crate::guard::header_text;
+use crate::request::header_text;
 
 /// The ticket, and the id of the note if `id` is a comment's.
 fn owner(board: &Reader, id: &str, of_comment: bool) -> Result<(Ticket, Option<String>)> {

@@ -8,7 +8,7 @@ use dostuff_model::{Actor, Role};
 use super::input::{Thread, decoded};
 use super::{Failure, Result};
 use crate::app::App;
-use crate::guard::header_text;
+use crate::request::header_text;
 
 pub(super) struct Caller {
     pub actor: Actor,

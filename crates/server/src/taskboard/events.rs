@@ -88,9 +88,11 @@ impl News<'_> {
     /// `run` is what one command did to a ticket, and `runs` has what it did to others.
     fn ticket(&mut self, run: &Log, runs: &[Log]) -> Result<()> {
         let ticket = self.board.ticket(&run.guid)?;
-        let group = run.changes().first().map(|change| change.group);
+        let command_id = run.changes().first().map(|change| change.command_id);
         let together = || {
-            runs.iter().filter(|other| other.changes().first().map(|change| change.group) == group)
+            runs.iter().filter(|other| {
+                other.changes().first().map(|change| change.command_id) == command_id
+            })
         };
         let links =
             together().flat_map(Log::changes).any(|change| matches!(change.field, Field::Link(..)));

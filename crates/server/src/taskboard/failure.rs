@@ -5,7 +5,7 @@ use dostuff_model::{Face, Refusal};
 use dostuff_store::Error;
 use serde_json::{Value, json};
 
-use crate::pool::Crowded;
+use crate::pool::QueueFull;
 
 pub(super) enum Failure {
     Api { status: u16, code: &'static str, message: String, details: Option<Value> },
@@ -54,8 +54,8 @@ impl From<std::io::Error> for Failure {
     }
 }
 
-impl From<Crowded> for Failure {
-    fn from(_: Crowded) -> Self {
+impl From<QueueFull> for Failure {
+    fn from(_: QueueFull) -> Self {
         Self::new(503, "BUSY", "too many writes are waiting; try again in a second")
     }
 }

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Result};
-use crate::guard::{self, header_text};
+use crate::request::{self, header_text};
 
 /// Its limit for a description and for a comment.
 pub(super) const TEXT_CHARS: usize = 100_000;
@@ -51,7 +51,7 @@ pub(super) async fn check_address(request: Request, next: Next) -> Result {
 }
 
 pub(super) async fn bytes(body: axum::body::Body, limit: u64) -> Result<axum::body::Bytes> {
-    guard::read_body(body, "the request", limit).await.map_err(|refusal| match refusal {
+    request::read_body(body, "the request", limit).await.map_err(|refusal| match refusal {
         Refusal::TooLarge { .. } => Failure::new(413, "BODY_TOO_LARGE", refusal.in_full()),
         _ => Failure::new(400, "INVALID_BODY", refusal.in_full()),
     })

@@ -7,9 +7,9 @@ use dostuff_store::{Activity, AgentUse};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Json, Reply, read_json};
+use crate::app::App;
 
 const PAGE: usize = 50;
 const LARGEST_PAGE: usize = 500;
@@ -62,5 +62,5 @@ pub(super) async fn preview(
             warnings: applied.warnings,
         })
     };
-    Ok(Json(app.pool.write(move |board| board.rehearse(rehearse)).await??))
+    Ok(Json(app.pool.write(move |board| board.dry_run(rehearse)).await??))
 }

@@ -7,10 +7,7 @@ use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use super::App;
-
-/// Each file's path within the bundle, and its bytes.
-pub type Assets = &'static [(&'static str, &'static [u8])];
+use crate::app::{App, Assets};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
     font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors";

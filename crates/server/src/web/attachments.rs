@@ -8,10 +8,10 @@ use dostuff_model::{Applied, Attachment, Refusal, limits};
 use dostuff_store::NewFile;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Failure, Json, Reply};
-use crate::guard;
+use crate::app::App;
+use crate::request;
 
 pub(super) async fn upload(
     State(app): State<App>,
@@ -25,7 +25,7 @@ pub(super) async fn upload(
         .find(|(key, name)| key == "name" && !name.trim().is_empty());
     let (_, name) =
         name.ok_or_else(|| Refusal::invalid("the file has no name", "add ?name= to the address"))?;
-    let bytes = guard::read_body(body, &name, limits::ATTACHMENT_BYTES).await?;
+    let bytes = request::read_body(body, &name, limits::ATTACHMENT_BYTES).await?;
     let files = [NewFile::new(&name, bytes.into())];
     Ok(Json(
         app.pool

@@ -8,9 +8,9 @@ use axum::middleware::Next;
 use axum::response::Response;
 use dostuff_model::Actor;
 
-use super::App;
 use super::reply::Failure;
-use crate::guard::header_text;
+use crate::app::App;
+use crate::request::header_text;
 
 /// The person when the request shows the board's key or a token made from it; else an agent.
 pub(super) struct Caller(pub Actor);

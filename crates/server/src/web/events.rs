@@ -4,8 +4,8 @@ use axum::extract::State;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{Stream, StreamExt};
 
-use super::App;
 use super::reply::Failure;
+use crate::app::App;
 
 pub(super) async fn subscribe(
     State(app): State<App>,

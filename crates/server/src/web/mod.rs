@@ -16,7 +16,6 @@ mod types;
 use axum::Router;
 use axum::routing::{get, post};
 
-pub use self::assets::Assets;
 pub use self::types::typescript;
 use crate::app::App;
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ts_rs::TS;
 
-use crate::guard;
-use crate::pool::Crowded;
+use crate::pool::QueueFull;
+use crate::request;
 
 pub(super) type Reply<T> = Result<Json<T>, Failure>;
 
@@ -27,7 +27,7 @@ impl<T: Serialize> IntoResponse for Json<T> {
 }
 
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
-    let bytes = guard::read_body(body, "the request", limits::REQUEST_BYTES as u64).await?;
+    let bytes = request::read_body(body, "the request", limits::REQUEST_BYTES as u64).await?;
     serde_json::from_slice(&bytes).map_err(|error| {
         Refusal::invalid(
             format!("the request cannot be read: {error}"),
@@ -59,8 +59,8 @@ impl From<dostuff_store::Error> for Failure {
     }
 }
 
-impl From<Crowded> for Failure {
-    fn from(_: Crowded) -> Self {
+impl From<QueueFull> for Failure {
+    fn from(_: QueueFull) -> Self {
         Self::new("busy", "too many writes are waiting", "try again in a second")
     }
 }

@@ -6,8 +6,8 @@ use dostuff_model::{Delta, Refusal, unreviewed};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::App;
 use super::reply::{Failure, Json, Reply};
+use crate::app::App;
 
 #[derive(Serialize, TS)]
 pub(super) struct Review {

@@ -9,9 +9,9 @@ use dostuff_transfer::takeover;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Failure, Json, Reply, read_json};
+use crate::app::App;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -6,9 +6,9 @@ use dostuff_model::Face;
 use dostuff_store::Board;
 use dostuff_sync::{Destination, SyncOptions, SyncStatus};
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Failure, Json, Reply, read_json};
+use crate::app::App;
 
 pub(super) async fn status(State(app): State<App>) -> Reply<SyncStatus> {
     app.look(SyncStatus::of).await

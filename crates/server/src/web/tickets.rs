@@ -7,9 +7,9 @@ use axum::extract::{Path, RawQuery, State};
 use dostuff_model::{Applied, Command, Detail, Event, Refusal, limits};
 use dostuff_store::{Counts, Graph, Page, Query, Reader, Result, Shelf, TagUse, Week, now};
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Json, Reply, read_json};
+use crate::app::App;
 
 const PAGE: usize = 100;
 const LARGEST_PAGE: usize = 500;

@@ -11,10 +11,10 @@ use dostuff_model::{Refusal, limits};
 use dostuff_store::{Board, Reader, now};
 use dostuff_transfer::{Format, Import, Imported};
 
-use super::App;
 use super::caller::Caller;
 use super::reply::{Failure, Json, Reply};
-use crate::{guard, spool};
+use crate::app::App;
+use crate::{request, spool};
 
 fn parameter<T: FromStr<Err = Refusal>>(
     query: &Option<String>,
@@ -35,7 +35,7 @@ pub(super) async fn import(
     let mode = parameter(&query, "mode")?.unwrap_or_default();
     // The body is held in memory before any rule is asked, so only a person may send a large one.
     let limit = if actor.is_person() { limits::IMPORT_BYTES } else { limits::ATTACHMENT_BYTES };
-    let bytes = guard::read_body(body, "the file", limit).await?;
+    let bytes = request::read_body(body, "the file", limit).await?;
     let import = move |board: &mut Board| {
         let source = dostuff_formats::read_bytes(bytes.into(), options)?;
         let is_clear = source.ambiguous_dates() == 0;

@@ -47,5 +47,5 @@ impl Progress {
 }
 
 pub(crate) fn forget_progress(board: &mut Writer) -> dostuff_store::Result<()> {
-    board.set_memo(Progress::KEY, &Progress::default())
+    board.set_local_state(Progress::KEY, &Progress::default())
 }

@@ -25,21 +25,21 @@ pub(crate) fn publish(
     report: &mut Report,
 ) -> Result<Pushed> {
     let (before, mark): (Progress, _) =
-        board.read(|board| Ok((board.memo(Progress::KEY)?, board.mark()?)))?;
+        board.read(|board| Ok((board.local_state(Progress::KEY)?, board.mark()?)))?;
     let moved = match before.level.as_deref() {
         Some(level) if level == tip => Some(Vec::new()),
         Some(level) => theirs.differences(Some(level), tip)?,
         None => None,
     };
     let since = if moved.is_some() { before.mark } else { 0 };
-    let mut doubtful = BTreeSet::from_iter(board.read(|board| board.touched_since(since))?);
-    doubtful.extend(moved.iter().flatten().filter_map(|entry| owner(&entry.path)).map(Guid::new));
-    let doubtful: Vec<Guid> =
-        doubtful.into_iter().filter(|guid| Guid::is_safe(guid.as_str())).collect();
+    let mut to_check = BTreeSet::from_iter(board.read(|board| board.touched_since(since))?);
+    to_check.extend(moved.iter().flatten().filter_map(|entry| owner(&entry.path)).map(Guid::new));
+    let to_check: Vec<Guid> =
+        to_check.into_iter().filter(|guid| Guid::is_safe(guid.as_str())).collect();
 
-    let blobs = blobs(theirs, tip, &doubtful)?;
+    let blobs = blobs(theirs, tip, &to_check)?;
     let (mut head, mut published) = (tip.to_owned(), 0);
-    for guids in doubtful.chunks(STEP) {
+    for guids in to_check.chunks(STEP) {
         let ids: Vec<String> =
             guids.iter().flat_map(paths).filter_map(|path| blobs.get(&path).cloned()).collect();
         let found: HashMap<_, _> =
@@ -82,7 +82,7 @@ pub(crate) fn publish(
     report.published += published;
     let progress = Progress { level: Some(head.clone()), mark, ..before.clone() };
     if progress != before {
-        board.write(|board| board.set_memo(Progress::KEY, &progress))?;
+        board.write(|board| board.set_local_state(Progress::KEY, &progress))?;
     }
     // Our commits are read like any other clone's, to learn the ids of their blobs.
     receive(board, theirs, &head, known, report)?;

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Commit, Entry};
 use dostuff_model::bridge::{self, Hashes, Sources, Version};
-use dostuff_model::{Change, GroupId, Guid, Ticket, limits};
+use dostuff_model::{Change, CommandId, Guid, Ticket, limits};
 use dostuff_store::{Board, Writer, hash_of};
 use serde_json::Value;
 
 use super::{OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
-use crate::cycle::in_turns;
 use crate::log::attachment_limit;
 use crate::remote::{GitRef, windows};
+use crate::turns::in_turns;
 use crate::{Remote, Report, Result};
 
 /// False, with a warning, when the ref is not one that we may read and write.
@@ -23,7 +23,7 @@ pub(crate) fn receive(
     known: i64,
     report: &mut Report,
 ) -> Result<bool> {
-    let mut progress: Progress = board.read(|board| board.memo(Progress::KEY))?;
+    let mut progress: Progress = board.read(|board| board.local_state(Progress::KEY))?;
     let is_read = progress.read.as_deref() == Some(tip);
     if !is_read && let Some(why) = objection(theirs, tip)? {
         report.warnings.push(format!("{} is not bridged: {why}", theirs.name));
@@ -47,7 +47,7 @@ pub(crate) fn receive(
         }
     }
     progress.read = Some(tip.into());
-    board.write(|board| board.set_memo(Progress::KEY, &progress))?;
+    board.write(|board| board.set_local_state(Progress::KEY, &progress))?;
     Ok(true)
 }
 
@@ -281,12 +281,13 @@ impl Reading<'_> {
         };
         let hashes: Hashes = step.attachments.iter().filter_map(hash).collect();
         let commit = &step.commit.id;
-        let group = commit.get(..16).and_then(|digits| digits.parse().ok()).unwrap_or(GroupId(0));
+        let command_id =
+            commit.get(..16).and_then(|digits| digits.parse().ok()).unwrap_or(CommandId(0));
 
         let (guid, changes) = match step.after().and_then(|id| self.files.get_key_value(id)) {
             // A version that was read before says nothing new, even in a history that starts afresh.
             Some((blob, file)) if board.sources(blob)?.is_none() => {
-                let (changes, sources) = self.changes(board, step, file, &hashes, group)?;
+                let (changes, sources) = self.changes(board, step, file, &hashes, command_id)?;
                 board.set_sources(blob, &sources)?;
                 (file.guid().clone(), changes)
             }
@@ -295,8 +296,11 @@ impl Reading<'_> {
             }
             _ => (Guid::new(step.name), Vec::new()),
         };
-        let news =
-            board.bridge(&guid, |log| bridge::take(log, changes, &hashes, group), self.known)?;
+        let news = board.bridge(
+            &guid,
+            |log| bridge::take(log, changes, &hashes, command_id),
+            self.known,
+        )?;
         Ok((news > 0).then_some((guid, news)))
     }
 
@@ -306,7 +310,7 @@ impl Reading<'_> {
         step: &Step,
         file: &File,
         hashes: &Hashes,
-        group: GroupId,
+        command_id: CommandId,
     ) -> dostuff_store::Result<(Vec<Change>, Sources)> {
         let parents = (0..step.commit.parents.len().max(1))
             .map(|parent| self.version(board, step.before(parent)));
@@ -314,13 +318,13 @@ impl Reading<'_> {
         Ok(match (parents.as_slice(), file) {
             ([parent], File::Ticket(ticket)) => {
                 let absent = self.absent.get(step.commit.id.as_str());
-                parent.edit_to(ticket, hashes, absent.unwrap_or(&HashSet::new()), group)
+                parent.edit_to(ticket, hashes, absent.unwrap_or(&HashSet::new()), command_id)
             }
             ([parent], File::Tombstone(Tombstone { guid, deleted_at, .. })) => {
-                let (change, sources) = parent.deletion(guid, *deleted_at, group);
+                let (change, sources) = parent.deletion(guid, *deleted_at, command_id);
                 (vec![change], sources)
             }
-            _ => Version::merge(&parents, file.ticket(), group),
+            _ => Version::merge(&parents, file.ticket(), command_id),
         })
     }
 }

@@ -38,7 +38,7 @@ impl Progress {
     pub const KEY: &str = "log";
 
     pub fn load(board: &Reader) -> dostuff_store::Result<Self> {
-        board.memo(Self::KEY)
+        board.local_state(Self::KEY)
     }
 
     fn start(settings: &Settings) -> Self {

@@ -8,8 +8,8 @@ use dostuff_model::{Guid, Log, limits};
 use dostuff_store::{Board, hash_of};
 
 use super::Progress;
-use crate::cycle::in_turns;
 use crate::remote::windows;
+use crate::turns::in_turns;
 use crate::{Error, Remote, Report, Result, SetAside};
 
 /// `known` marks the log as it was before this sync.
@@ -45,7 +45,9 @@ pub fn receive(
             progress = start;
             if board.exists() {
                 board.write(|board| {
-                    board.forget_remote().and_then(|()| board.set_memo(Progress::KEY, &progress))
+                    board
+                        .forget_remote()
+                        .and_then(|()| board.set_local_state(Progress::KEY, &progress))
                 })?;
             }
             tip.map(|tip| remote.differences(None, tip)).transpose()?.flatten().unwrap_or_default()
@@ -53,27 +55,27 @@ pub fn receive(
     };
     let Some(tip) = tip else { return Ok(()) };
 
-    let mut intake = Intake { remote, set_aside: &mut progress.set_aside };
+    let mut files = RemoteFiles { remote, set_aside: &mut progress.set_aside };
     if progress.terms.1.is_some() {
         let mut wanted: Vec<_> =
             entries.iter().filter(|entry| entry.path.starts_with(BLOBS)).collect();
         wanted.retain(|entry| !board.blobs().has(hash_in(&entry.path)));
-        for window in windows(&intake.measure(wanted, limits::ATTACHMENT_BYTES)?) {
-            for bytes in intake.read(window, Ok)? {
+        for window in windows(&files.measure(wanted, limits::ATTACHMENT_BYTES)?) {
+            for bytes in files.read(window, Ok)? {
                 board.blobs().store(&bytes)?;
                 report.received.files += 1;
             }
         }
     }
     let batches = entries.iter().filter(|entry| entry.path.starts_with(BATCHES)).collect();
-    for window in windows(&intake.measure(batches, limits::BATCH_BYTES)?) {
+    for window in windows(&files.measure(batches, limits::BATCH_BYTES)?) {
         let logs =
-            by_subject(intake.read(window, |bytes| batch::read(&bytes))?.into_iter().flatten());
+            by_subject(files.read(window, |bytes| batch::read(&bytes))?.into_iter().flatten());
         let merged = in_turns(board, &logs, |board, log| board.merge(log, known))?;
         logs.iter().zip(merged).for_each(|(log, changes)| report.received.add(log, changes));
     }
     progress.seen = Some(tip.into());
-    Ok(board.write(|board| board.set_memo(Progress::KEY, &progress))?)
+    Ok(board.write(|board| board.set_local_state(Progress::KEY, &progress))?)
 }
 
 /// Refuses a ref that is not a log, or is one of a newer format.
@@ -102,12 +104,12 @@ fn by_subject(parts: impl Iterator<Item = Log>) -> Vec<Log> {
 }
 
 /// Reads the remote's files, and sets aside those that it cannot.
-struct Intake<'a> {
+struct RemoteFiles<'a> {
     remote: &'a dyn Remote,
     set_aside: &'a mut Vec<SetAside>,
 }
 
-impl Intake<'_> {
+impl RemoteFiles<'_> {
     fn measure<'e>(&mut self, entries: Vec<&'e Entry>, limit: u64) -> Result<Vec<(&'e str, Blob)>> {
         let ids: Vec<String> =
             entries.iter().map(|entry| entry.after.clone().unwrap_or_default()).collect();

@@ -73,7 +73,7 @@ pub fn send(
     }
     progress.seen = chain.head;
     board.write(|board| {
-        board.mark_sent(mark).and_then(|()| board.set_memo(Progress::KEY, &progress))
+        board.mark_sent(mark).and_then(|()| board.set_local_state(Progress::KEY, &progress))
     })?;
     report.lost_attachments = lost.iter().map(ToString::to_string).collect();
     report.sent.changes += sent.changes;

@@ -35,7 +35,7 @@ fn place(id: &str) -> usize {
 impl Git {
     fn call(&self) -> Result<()> {
         match self.fuse.get() {
-            Some(0) => return Err(Error::Crowded),
+            Some(0) => return Err(Error::LostRaces),
             left => self.fuse.set(left.map(|left| left - 1)),
         }
         Ok(())
@@ -152,7 +152,7 @@ impl Network for Memory {
         self.git.fuse.set(Some(rng.u8(..8)).filter(|_| rng.u8(..3) == 0));
         let rival = Some(rng.usize(..CLONES)).filter(|rival| *rival != clone && rng.u8(..4) == 0);
         if let Err(failure) = self.cycle(clone, rival) {
-            assert!(matches!(failure, Error::Crowded), "{failure}");
+            assert!(matches!(failure, Error::LostRaces), "{failure}");
         }
     }
 

@@ -2,7 +2,7 @@
 
 import { infiniteQueryOptions } from "@tanstack/preact-query";
 import { api } from "../../api/client";
-import type { Event, GroupId } from "../../api/types";
+import type { CommandId, Event } from "../../api/types";
 import type { Agent } from "./agent";
 
 const PAGE = 60;
@@ -25,7 +25,7 @@ export function runsOf<T>(items: T[], together: (a: T, b: T) => boolean): [T, ..
   return runs;
 }
 
-async function readPage(agent: Agent | undefined, before: GroupId | null) {
+async function readPage(agent: Agent | undefined, before: CommandId | null) {
   const events = await api.activity({
     ...(agent !== undefined && { agent: agent ?? "" }),
     ...(before && { before }),
@@ -46,6 +46,6 @@ export const feedQuery = (agent: Agent | undefined) =>
   infiniteQueryOptions({
     queryKey: ["activity", { agent }],
     queryFn: ({ pageParam }) => readPage(agent, pageParam),
-    initialPageParam: null as GroupId | null,
+    initialPageParam: null as CommandId | null,
     getNextPageParam: ({ next }) => next,
   });

@@ -8,7 +8,7 @@ import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { t } from "./messages";
-import type { ProseField } from "./Prose";
+import type { ProseField } from "./proseField";
 import { Revision } from "./timeline/Revision";
 
 /** Says so when agents were the last to rewrite a text, and offers the text from before they began. */

@@ -10,9 +10,8 @@ import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
 import { Overwritten } from "./Overwritten";
+import type { ProseField } from "./proseField";
 import { TextField, useTicketText } from "./TextField";
-
-export type ProseField = "description" | "verifyCriteria";
 
 function useGuardedText(ticket: Ticket, field: ProseField | "title") {
   const patch = (text: string, base: string) => ({ [field]: text, expect: { [field]: base } });

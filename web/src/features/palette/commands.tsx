@@ -36,8 +36,8 @@ import { bulkActions } from "../list/bulk";
 import { t as list, scopeNames } from "../list/messages";
 import { VIEWS, viewParam } from "../shell/registry";
 import { appearanceItems, boardItems, projectItems } from "../shell/settings";
-import { showPalette } from ".";
 import { t } from "./messages";
+import { showPalette } from "./opened";
 
 export interface Section {
   name: string;

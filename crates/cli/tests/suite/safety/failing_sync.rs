@@ -143,7 +143,7 @@ fn an_old_git_is_named_as_the_cause() {
     let [ada] = Remote::new().clones(&["One"]);
     let real = which::which("git").unwrap();
     let old = format!(
-        r#"[ "$1" = --version ] && echo 'git version 2.28.0' || exec {} "$@""#,
+        r#"case "$*" in *--version) echo 'git version 2.28.0';; *) exec {} "$@";; esac"#,
         real.display()
     );
     let path = format!(

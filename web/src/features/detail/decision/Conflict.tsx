@@ -2,7 +2,7 @@ import "./conflict.css";
 import { GitMerge, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import type { Conflict, DeltaField, Patch, Rival, Ticket } from "../../../api/types";
+import type { Conflict, ConflictValue, DeltaField, Patch, Ticket } from "../../../api/types";
 import { useShortcuts } from "../../../shortcuts/bindings";
 import { KEYMAP } from "../../../shortcuts/keymap";
 import { run } from "../../../state/commands";
@@ -56,7 +56,7 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
   const [shown, second] = values;
   const text = own.value ?? shown?.value ?? "";
   const done = t.settled(nounOf(field), ticket.id);
-  const settleOn = ({ id }: Rival) => run({ op: "settle", ticket: ticket.guid, values: [id] }, done);
+  const settleOn = ({ id }: ConflictValue) => run({ op: "settle", ticket: ticket.guid, values: [id] }, done);
 
   async function answer(send: () => Promise<unknown>) {
     if (busy.current) return;
@@ -65,7 +65,7 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
     if (await send()) own.value = null;
     busy.current = false;
   }
-  const keep = (rival?: Rival) => rival && answer(() => settleOn(rival));
+  const keep = (rival?: ConflictValue) => rival && answer(() => settleOn(rival));
   const keepOwn = () =>
     answer(async () => {
       const patch = patchFor(ticket, field, text);
@@ -125,9 +125,9 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
 
 interface ValueProps {
   conflict: Conflict;
-  rival: Rival;
+  rival: ConflictValue;
   /** In a text, the words that this other value lacks are marked. */
-  against: Rival | undefined;
+  against: ConflictValue | undefined;
   children: ComponentChildren;
 }
 

@@ -1,5 +1,5 @@
 import { TriangleAlert } from "lucide-preact";
-import type { Delta, Wish } from "../../../api/types";
+import type { Delta, ProposedChange } from "../../../api/types";
 import { Notice } from "../../../ui/Notice";
 import { TextDiff } from "../../../ui/TextDiff";
 import { nounOf, valueName } from "../timeline/describe";
@@ -26,7 +26,7 @@ function Side({ side, from, to }: { side: "now" | "proposed"; from: string; to: 
 }
 
 /** What a proposal would change, old beside new. */
-export function Wishes({ wishes }: { wishes: Wish[] }) {
+export function Wishes({ wishes }: { wishes: ProposedChange[] }) {
   return (
     <ul class="wishes">
       {wishes.map((wish, index) => {

@@ -1,6 +1,6 @@
 /** A person's edits to a proposal, and the patch that lays them over it. */
 
-import type { DeltaField, Patch, Wish } from "../../../api/types";
+import type { DeltaField, Patch, ProposedChange } from "../../../api/types";
 
 /** The new value of each edited wish, by its place in the proposal. */
 export type Edits = Record<number, string>;
@@ -22,11 +22,11 @@ const PLAIN: DeltaField[] = [
 export const isPlain = (field: DeltaField) => PLAIN.includes(field);
 
 /** A new tag, which may be reworded, or left out by emptying it. */
-export const isNewTag = ({ field, from }: Wish) => field === "tag" && from === null;
+export const isNewTag = ({ field, from }: ProposedChange) => field === "tag" && from === null;
 
-export const isAmendable = (wish: Wish) => isPlain(wish.field) || isNewTag(wish);
+export const isAmendable = (wish: ProposedChange) => isPlain(wish.field) || isNewTag(wish);
 
-export function amendment(wishes: Wish[], edits: Edits): Patch {
+export function amendment(wishes: ProposedChange[], edits: Edits): Patch {
   const patch: Patch = {};
   for (const [index, wish] of wishes.entries()) {
     const text = edits[index];

@@ -1,5 +1,5 @@
 import type { Delta, Event } from "../../../api/types";
-import type { ProseField } from "../Prose";
+import type { ProseField } from "../proseField";
 
 const SITTING_MS = 10 * 60_000;
 

@@ -7,14 +7,14 @@
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::{Reader, Result, Workspace, Writer, database};
+use crate::file::database::{self, STEPS, VERSION};
+use crate::{Reader, Result, Workspace, Writer};
 
-/// The first makes format 1. Never edit one: add the next.
-pub(crate) const STEPS: [&str; 2] =
-    [include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
-pub(crate) const VERSION: i32 = STEPS.len() as i32;
-
+/// Does nothing to a board that has this version's format.
 pub(crate) fn run(connection: &mut Connection, workspace: &Workspace) -> Result<()> {
+    if database::format(connection, &workspace.storage)? == VERSION {
+        return Ok(());
+    }
     workspace.check_ownership()?;
     database::prepare_to_write(connection, workspace)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

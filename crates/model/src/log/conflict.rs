@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Actor, Change, DeltaField, Field, Guid, Log, Origin, Time, history};
+use crate::log::history;
+use crate::{Actor, Change, DeltaField, Field, Guid, Log, Origin, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Conflict {
@@ -17,11 +18,11 @@ pub struct Conflict {
     /// For a tick, the task; for a link, the relation.
     pub item: Option<String>,
     /// The first is the one that shows.
-    pub values: Vec<Rival>,
+    pub values: Vec<ConflictValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Rival {
+pub struct ConflictValue {
     /// Names this value to `settle`.
     pub id: String,
     /// Null is absent.
@@ -30,14 +31,14 @@ pub struct Rival {
     pub at: Time,
 }
 
-impl Rival {
+impl ConflictValue {
     pub(crate) fn id_of(change: &Change) -> String {
         format!("{:08x}", change.id.0 >> 96)
     }
 }
 
 /// The part of a value that people could disagree on. Null for a field that settles silently.
-fn gist(change: &Change) -> &Value {
+fn compared_part(change: &Change) -> &Value {
     let value = &change.value;
     match change.field {
         Field::Order | Field::TaskPosition(_) | Field::Id => &Value::Null,
@@ -83,14 +84,16 @@ fn is_replaced_elsewhere(log: &Log, change: &Change) -> bool {
 }
 
 /// Of one field's unreplaced changes, one for each value, the shown one first. Empty if they agree.
-pub(crate) fn disputed<'a>(log: &Log, rivals: &[&'a Change]) -> Vec<&'a Change> {
-    let [others @ .., shown] = rivals else { return Vec::new() };
+pub(crate) fn disputed<'a>(log: &Log, concurrent: &[&'a Change]) -> Vec<&'a Change> {
+    let [others @ .., shown] = concurrent else { return Vec::new() };
     if others.is_empty() {
         return Vec::new();
     }
     let mut distinct = vec![*shown];
     for other in others.iter().rev() {
-        if distinct.iter().all(|kept| gist(kept) != gist(other)) && !is_moot(log, other) {
+        if distinct.iter().all(|kept| compared_part(kept) != compared_part(other))
+            && !is_moot(log, other)
+        {
             distinct.push(other);
         }
     }
@@ -109,11 +112,11 @@ impl Conflict {
         let read = |change: &Change| {
             history::delta(&change.field, &Value::Null, &change.value, &tasks, name_of)
         };
-        let conflict = |rivals: &Vec<&Change>| {
-            let rivals = disputed(log, rivals);
-            let about = rivals.iter().find_map(|change| read(change))?;
-            let rival = |change: &&Change| Rival {
-                id: Rival::id_of(change),
+        let conflict = |concurrent: &Vec<&Change>| {
+            let concurrent = disputed(log, concurrent);
+            let about = concurrent.iter().find_map(|change| read(change))?;
+            let candidate = |change: &&Change| ConflictValue {
+                id: ConflictValue::id_of(change),
                 value: read(change).and_then(|delta| delta.to),
                 by: change.actor.clone(),
                 at: change.at,
@@ -123,7 +126,7 @@ impl Conflict {
                 item: about
                     .item
                     .filter(|_| matches!(about.field, DeltaField::Tick | DeltaField::Link)),
-                values: rivals.iter().map(rival).collect(),
+                values: concurrent.iter().map(candidate).collect(),
             })
         };
         log.heads().values().filter_map(conflict).collect()

@@ -1,6 +1,10 @@
 //! Changes as rows.
 
-use dostuff_model::{Actor, Change, ChangeId, GroupId, Guid, Log, Origin, Role, Subject, Time};
+pub(crate) mod backup;
+pub(crate) mod exchange;
+pub(crate) mod ledger;
+
+use dostuff_model::{Actor, Change, ChangeId, CommandId, Guid, Log, Origin, Role, Subject, Time};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::Result;
@@ -15,7 +19,7 @@ pub(crate) const ALL: &str =
 
 /// How changes came to this clone.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Road {
+pub(crate) enum ChangeSource {
     /// By a command given here.
     Command,
     /// A sync made them, and has yet to push them.
@@ -58,7 +62,7 @@ pub(crate) fn load(db: &Connection, key: i64) -> Result<Log> {
 
 pub(crate) fn change(row: &Row) -> Result<Change> {
     let text = |column| row.get_ref(column)?.as_str().map_err(rusqlite::Error::from);
-    let group = |bits: i64| GroupId(bits.cast_unsigned());
+    let command_id = |bits: i64| CommandId(bits.cast_unsigned());
     let replaces: Vec<u8> = row.get(10)?;
     Ok(Change {
         id: ChangeId(u128::from_be_bytes(row.get(0)?)),
@@ -67,8 +71,8 @@ pub(crate) fn change(row: &Row) -> Result<Change> {
         at: Time::from_millis(row.get(3)?),
         step: row.get(4)?,
         actor: Actor { kind: text(5)?.parse().unwrap_or_default(), name: row.get(6)? },
-        group: group(row.get(7)?),
-        origin: Origin::of(row.get(8)?, row.get::<_, Option<i64>>(9)?.map(group)),
+        command_id: command_id(row.get(7)?),
+        origin: Origin::of(row.get(8)?, row.get::<_, Option<i64>>(9)?.map(command_id)),
         replaces: replaces
             .as_chunks()
             .0
@@ -88,7 +92,12 @@ pub(crate) struct Arrived {
 }
 
 /// The one merge of changes from elsewhere: from the remote, from DoStuff's ref or from an archive.
-pub(crate) fn take_in(db: &Connection, key: i64, theirs: &[Change], road: Road) -> Result<Arrived> {
+pub(crate) fn take_in(
+    db: &Connection,
+    key: i64,
+    theirs: &[Change],
+    source: ChangeSource,
+) -> Result<Arrived> {
     let mut select = db.prepare_cached(&format!("{SELECT} AND id = ?"))?;
     let mut share = db.prepare_cached(
         "UPDATE changes SET shared = 1 WHERE subject = ? AND id = ? AND NOT shared",
@@ -101,18 +110,18 @@ pub(crate) fn take_in(db: &Connection, key: i64, theirs: &[Change], road: Road) 
         match stored {
             None => arrived.new.push(incoming.clone()),
             Some(stored) if incoming.prevails_over(&stored) => {
-                displaced_commands.push(stored.group);
+                displaced_commands.push(stored.command_id);
                 arrived.earlier.push(incoming.clone());
             }
-            Some(stored) if road == Road::Remote && stored == *incoming => {
+            Some(stored) if source == ChangeSource::Remote && stored == *incoming => {
                 share.execute(id)?;
             }
             Some(_) => {}
         }
     }
-    insert(db, key, &arrived.new, road)?;
-    insert(db, key, &arrived.earlier, road)?;
-    if road != Road::Remote {
+    insert(db, key, &arrived.new, source)?;
+    insert(db, key, &arrived.earlier, source)?;
+    if source != ChangeSource::Remote {
         // The remote may have the later copy, so this one counts as a new arrival, and is pushed.
         let requeue = "UPDATE changes SET seq = (SELECT max(seq) + 1 FROM changes) WHERE subject = ? AND id = ?";
         for earlier in &arrived.earlier {
@@ -129,11 +138,16 @@ pub(crate) fn take_in(db: &Connection, key: i64, theirs: &[Change], road: Road) 
 }
 
 fn undone(change: &Change) -> Option<i64> {
-    change.origin.undoes().map(|group| group.0.cast_signed())
+    change.origin.undoes().map(|command_id| command_id.0.cast_signed())
 }
 
 /// A change that is already there keeps its row, and takes the time and author given.
-pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change], road: Road) -> Result<()> {
+pub(crate) fn insert(
+    db: &Connection,
+    key: i64,
+    changes: &[Change],
+    source: ChangeSource,
+) -> Result<()> {
     let mut insert = db.prepare_cached(
         "INSERT INTO changes (subject, id, field, value, at, step, role, name, command, imported, undoes, replaces, here, shared)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
@@ -151,19 +165,19 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change], road: Road) 
             change.step,
             change.actor.kind.as_str(),
             change.actor.name,
-            change.group.0.cast_signed(),
+            change.command_id.0.cast_signed(),
             change.origin == Origin::Import,
             undone(change),
             replaces,
-            road == Road::Command,
-            road == Road::Remote,
+            source == ChangeSource::Command,
+            source == ChangeSource::Remote,
         ])?;
     }
 
     let mut note = db.prepare_cached(
         "INSERT OR IGNORE INTO commands (id, role, name, undoes, at, here) VALUES (?, ?, ?, ?, ?, ?)",
     )?;
-    for first in changes.chunk_by(|a, b| a.group == b.group).map(|run| &run[0]) {
+    for first in changes.chunk_by(|a, b| a.command_id == b.command_id).map(|run| &run[0]) {
         let imported = first.origin == Origin::Import;
         let (role, name) = if imported {
             (Role::Import, None)
@@ -171,12 +185,12 @@ pub(crate) fn insert(db: &Connection, key: i64, changes: &[Change], road: Road) 
             (first.actor.kind, first.actor.name.as_ref())
         };
         note.execute(params![
-            first.group.0.cast_signed(),
+            first.command_id.0.cast_signed(),
             role.as_str(),
             name,
             undone(first),
             first.at.millis(),
-            road == Road::Command
+            source == ChangeSource::Command
         ])?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Connection;
 
 use crate::Result;
-use crate::search::{self, Words};
+use crate::derived::search::{self, Words};
 
 /// Words wait in memory until the commit, or until they pass this size. So a ticket that one
 /// transaction writes to several times is usually indexed once.

@@ -1,14 +1,22 @@
 //! A ticket, and how its log folds into one.
 
+pub(crate) mod card;
+pub(crate) mod claim;
+pub(crate) mod outcome;
+pub(crate) mod proposal;
+pub(crate) mod reference;
+
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::log::change;
+use crate::log::conflict;
 use crate::{
     Actor, Change, Claim, Field, Guid, LinkKind, Log, Priority, Project, Proposed, Refusal, Ruling,
-    Status, Target, TicketId, TicketType, Time, Verdict, change, conflict,
+    Status, Target, TicketId, TicketType, Time, Verdict,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
@@ -239,8 +247,8 @@ impl Ticket {
             }
         }
 
-        for (field, rivals) in &heads {
-            let latest = conflict::disputed(log, rivals).iter().map(|change| change.at).max();
+        for (field, concurrent) in &heads {
+            let latest = conflict::disputed(log, concurrent).iter().map(|change| change.at).max();
             ticket.disputed.extend(latest.map(|at| ((*field).clone(), at)));
         }
         // A merge can bring a claim that was made while the ticket left its lanes elsewhere.
@@ -267,7 +275,7 @@ impl Ticket {
     fn count_version(&mut self, log: &Log) {
         let mut counted = None;
         for change in log.changes().iter().filter(|change| change.field.is_versioned()) {
-            if counted.replace(change.group) != Some(change.group) {
+            if counted.replace(change.command_id) != Some(change.command_id) {
                 self.version += 1;
             }
             if let Field::Extra(_) = change.field {

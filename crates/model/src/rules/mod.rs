@@ -5,14 +5,17 @@
 //!
 //! Checked through every face by `cli/tests/suite/policy.rs`.
 
+pub mod limits;
+pub(crate) mod refusal;
+
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::claim::Standing;
+use crate::ticket::claim::Standing;
 use crate::{Actor, Card, Field, LinkKind, Policy, Refusal, Status, Target, Ticket};
 
 /// The circumstances of a write.
-pub(crate) struct Scene<'a> {
+pub(crate) struct RuleContext<'a> {
     pub actor: &'a Actor,
     /// How the actor relates to the ticket's claim, if it has one.
     pub standing: Standing,
@@ -50,15 +53,15 @@ pub(crate) fn check_writable(
 }
 
 /// Whether the actor may give `field` this new value.
-pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), Refusal> {
-    let Scene { actor, policy, ticket, .. } = *scene;
+pub(crate) fn check(context: &RuleContext, field: &Field, value: &Value) -> Result<(), Refusal> {
+    let RuleContext { actor, policy, ticket, .. } = *context;
     let id = || ticket.id.clone();
     match field {
         Field::Trashed if value.is_null() => {
             return check_person(actor, format!("restore {}", id()));
         }
         Field::Trashed => return check_person(actor, format!("move {} to the trash", id())),
-        Field::Decision if !value.is_null() && !scene.undoing => {
+        Field::Decision if !value.is_null() && !context.undoing => {
             check_person(actor, format!("decide the request on {}", id()))?;
         }
         Field::Ruling(_) => check_person(actor, format!("decide a proposal on {}", id()))?,
@@ -68,8 +71,8 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         return Ok(());
     }
     check_writable(actor, policy, ticket)?;
-    check_holder(scene, field, value)?;
-    if scene.disputed {
+    check_holder(context, field, value)?;
+    if context.disputed {
         return Err(Refusal::Disputed { id: id(), field: field.label() });
     }
     let old_note = if let Field::Note(id) = field { ticket.note(id).ok() } else { None };
@@ -89,27 +92,27 @@ pub(crate) fn check(scene: &Scene, field: &Field, value: &Value) -> Result<(), R
         }
     };
     match field {
-        Field::Status => check_move(scene, Status::deserialize(value).unwrap_or_default()),
-        Field::Blocked => allow(!scene.is_flagged_by_person, false),
+        Field::Status => check_move(context, Status::deserialize(value).unwrap_or_default()),
+        Field::Blocked => allow(!context.is_flagged_by_person, false),
         Field::Created | Field::TaskDone(_) | Field::Request | Field::Decision => Ok(()),
         Field::Claim | Field::Proposal(_) => Ok(()),
         Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
-            allow(!value.is_null() && old_note.is_none() || scene.undoing, false)
+            allow(!value.is_null() && old_note.is_none() || context.undoing, false)
         }
-        Field::Order => allow(scene.moved || scene.undoing, false),
+        Field::Order => allow(context.moved || context.undoing, false),
         Field::Description => allow(draft || policy == Policy::Guarded, true),
         Field::Tag(_) | Field::Link(..) | Field::TaskText(_) | Field::TaskPosition(_) => {
             allow(draft, true)
         }
         Field::Archived => check_person(actor, format!("archive {} or bring it back", id())),
-        _ => allow(scene.creating, false),
+        _ => allow(context.creating, false),
     }
 }
 
 /// Another agent than the holder may add notes, or take a lapsed claim. One that may be the holder,
 /// as DoStuff's nameless clients may, can do anything but end a live claim.
-fn check_holder(scene: &Scene, field: &Field, value: &Value) -> Result<(), Refusal> {
-    let Scene { actor, ticket, standing, .. } = *scene;
+fn check_holder(context: &RuleContext, field: &Field, value: &Value) -> Result<(), Refusal> {
+    let RuleContext { actor, ticket, standing, .. } = *context;
     let Some(claim) = &ticket.claim else { return Ok(()) };
     let name = actor.name.as_deref();
     let is_allowed = match (standing, field) {
@@ -154,20 +157,20 @@ pub(crate) fn check_link_target(
     Ok(())
 }
 
-fn check_move(scene: &Scene, to: Status) -> Result<(), Refusal> {
-    let id = scene.ticket.id.clone();
-    if scene.creating && to != Status::Thinking {
+fn check_move(context: &RuleContext, to: Status) -> Result<(), Refusal> {
+    let id = context.ticket.id.clone();
+    if context.creating && to != Status::Thinking {
         return check_person(
-            scene.actor,
+            context.actor,
             format!("file a ticket into {to}; an agent's tickets start in Thinking"),
         );
     }
     match to {
         Status::Complete => Err(Refusal::SignOff { id, target: Target::Complete }),
         Status::Closed => Err(Refusal::SignOff { id, target: Target::Closed }),
-        _ if scene.policy == Policy::Strict
-            && scene.ticket.status == Status::Thinking
-            && !scene.creating =>
+        _ if context.policy == Policy::Strict
+            && context.ticket.status == Status::Thinking
+            && !context.creating =>
         {
             Err(Refusal::Promotion { id })
         }

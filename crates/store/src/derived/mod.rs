@@ -4,12 +4,16 @@
 //!
 //! Checked by `tests/convergence.rs`.
 
+pub(crate) mod indexer;
+pub(crate) mod ready;
+pub(crate) mod search;
+
 use dostuff_model::{Card, Change, Field, Guid, Log, Project, Status, Subject, Ticket, TicketId};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::ready::Doubts;
-use crate::search::Words;
-use crate::{Result, Shelf, log, search};
+use crate::derived::ready::StaleReadiness;
+use crate::derived::search::Words;
+use crate::{Result, Shelf, log};
 
 /// The statuses in the order that lists show: what is nearest to done comes first.
 pub(crate) const STAGES: [Status; 6] = [
@@ -31,7 +35,7 @@ pub(crate) fn update(
     key: i64,
     log: &Log,
     fresh: &[Change],
-    doubts: &mut Doubts,
+    stale_readiness: &mut StaleReadiness,
 ) -> Result<Option<Words>> {
     if log.subject == Subject::Project {
         let json = serde_json::to_string(&Project::fold(log))?;
@@ -42,7 +46,7 @@ pub(crate) fn update(
     let Some(ticket) = Ticket::fold(log).filter(|_| log.subject == Subject::Ticket) else {
         return Ok(None);
     };
-    let (was, seat) = update_row(db, key, &ticket)?;
+    let (was, position) = update_row(db, key, &ticket)?;
     let is_new = was.is_none();
     // The changes that came before a ticket's name were not indexed when they came.
     let fresh = if is_new { log.changes() } else { fresh };
@@ -54,34 +58,34 @@ pub(crate) fn update(
         update_part(db, key, &ticket, change)?;
     }
     let standing =
-        |(_, shelf, stage): Seat| (shelf, STAGES[stage as usize % STAGES.len()].is_finished());
-    doubts.raise(db, key, &ticket, fresh, was.map(standing) != Some(standing(seat)))?;
+        |(_, shelf, stage): Position| (shelf, STAGES[stage as usize % STAGES.len()].is_finished());
+    stale_readiness.mark(db, key, &ticket, fresh, was.map(standing) != Some(standing(position)))?;
     Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| Words::of(&ticket)))
 }
 
 /// A ticket's project, shelf and stage.
-type Seat = (i64, i64, i64);
+type Position = (i64, i64, i64);
 
 /// Gives where it was, if it had a row, and where it is.
-fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat>, Seat)> {
+fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Position>, Position)> {
     let shelf = match (ticket.trashed, ticket.archived) {
         (true, _) => Shelf::Trash,
         (_, true) => Shelf::Archive,
         _ => Shelf::Board,
     };
-    let seat = (
+    let position = (
         log::ensure_subject(db, &Subject::Project, &ticket.project)?,
         shelf as i64,
         stage(ticket.status),
     );
     let mut select =
         db.prepare_cached("SELECT project, shelf, stage FROM tickets WHERE key = ?")?;
-    let was: Option<Seat> = select.query_row([key], |row| row.try_into()).optional()?;
-    if was != Some(seat) {
+    let was: Option<Position> = select.query_row([key], |row| row.try_into()).optional()?;
+    if was != Some(position) {
         let mut count = db.prepare_cached(
             "INSERT INTO counts VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET n = n + ?4",
         )?;
-        count.execute((seat.0, seat.1, seat.2, 1))?;
+        count.execute((position.0, position.1, position.2, 1))?;
         was.map(|was| count.execute((was.0, was.1, was.2, -1))).transpose()?;
     }
     db.prepare_cached(
@@ -89,11 +93,11 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
     )?
     .execute(params![
         key,
-        seat.0,
+        position.0,
         ticket.id.prefix,
         ticket.id.number,
-        seat.1,
-        seat.2,
+        position.1,
+        position.2,
         ticket.kind as i64,
         ticket.priority as i64,
         ticket.rank,
@@ -110,7 +114,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Seat
     ])?;
     let card = serde_json::to_string(&Card::from(ticket))?;
     db.prepare_cached("INSERT OR REPLACE INTO cards VALUES (?, ?)")?.execute(params![key, card])?;
-    Ok((was, seat))
+    Ok((was, position))
 }
 
 /// The number that this change gives is never given again.

@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ts_rs::TS;
 
-use crate::ledger::Rows;
-use crate::log::{self, Arrived, Road};
+use crate::log::ledger::SqlLedger;
+use crate::log::{self, Arrived, ChangeSource};
 use crate::{Reader, Result, Writer, now};
 
 const SENT: &str = "sent";
@@ -36,14 +36,14 @@ impl NewNumber {
 
 impl Reader<'_> {
     /// What sync noted under this key; the default if nothing, or if this version cannot read it.
-    pub fn memo<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
+    pub fn local_state<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
         let json: Option<String> = self.first("SELECT json FROM memos WHERE key = ?", [key])?;
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
     }
 
     /// Where this board has been joined to, in whatever form sync noted that.
     pub fn joined<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        self.memo(JOINED)
+        self.local_state(JOINED)
     }
 
     pub fn is_joined(&self) -> Result<bool> {
@@ -69,14 +69,14 @@ impl Reader<'_> {
 
     /// Nothing has been added to the log since the last push.
     pub fn is_level(&self) -> Result<bool> {
-        Ok(self.memo::<i64>(SENT)? == self.mark()?)
+        Ok(self.local_state::<i64>(SENT)? == self.mark()?)
     }
 
     /// The first `limit` tickets and projects that have changes to push, as far as `mark`.
     pub fn unsent(&self, mark: i64, limit: Option<u32>) -> Result<Vec<Guid>> {
         let sql = "SELECT guid FROM subjects WHERE key IN (
              SELECT DISTINCT subject FROM changes NOT INDEXED WHERE seq > ? AND seq <= ? AND NOT shared LIMIT ?)";
-        let values = [self.memo(SENT)?, mark, limit.map_or(-1, i64::from)];
+        let values = [self.local_state(SENT)?, mark, limit.map_or(-1, i64::from)];
         Ok(self.column::<String>(sql, values)?.into_iter().map(Guid::new).collect())
     }
 
@@ -84,13 +84,13 @@ impl Reader<'_> {
     pub fn unsent_log(&self, guid: &Guid, mark: i64) -> Result<Log> {
         let mut select = self.db.prepare_cached("SELECT key, kind FROM subjects WHERE guid = ?")?;
         let (key, kind): (i64, String) = select.query_row([guid.as_str()], |row| row.try_into())?;
-        let changes = log::unshared(self.db, key, self.memo(SENT)?, mark)?;
+        let changes = log::unshared(self.db, key, self.local_state(SENT)?, mark)?;
         Ok(Log::new(kind.as_str().into(), guid.clone(), changes))
     }
 
     /// The hashes of the files that the remote may lack.
     pub fn unsent_files(&self, mark: i64) -> Result<Vec<String>> {
-        self.files([self.memo(SENT)?, mark])
+        self.files([self.local_state(SENT)?, mark])
     }
 
     /// The tickets changed since a mark, and those that link to one that came or went.
@@ -136,13 +136,13 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    pub fn set_memo(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
+    pub fn set_local_state(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
         let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO memos VALUES (?, ?)")?;
         Ok(set.execute([key, &serde_json::to_string(value)?]).map(drop)?)
     }
 
     pub fn set_joined(&mut self, destination: &impl Serialize) -> Result<()> {
-        self.set_memo(JOINED, destination)
+        self.set_local_state(JOINED, destination)
     }
 
     pub fn set_sources(&mut self, blob: &str, sources: &Sources) -> Result<()> {
@@ -151,7 +151,7 @@ impl Writer<'_> {
     }
 
     pub fn mark_sent(&mut self, mark: i64) -> Result<()> {
-        self.set_memo(SENT, &mark)
+        self.set_local_state(SENT, &mark)
     }
 
     /// Assumes nothing about what the remote has, until its log is read again.
@@ -165,7 +165,7 @@ impl Writer<'_> {
     pub fn merge(&mut self, theirs: &Log, known: i64) -> Result<usize> {
         let key = log::ensure_subject(self.db, &theirs.subject, &theirs.guid)?;
         let Arrived { new: mut changes, earlier } =
-            log::take_in(self.db, key, theirs.changes(), Road::Remote)?;
+            log::take_in(self.db, key, theirs.changes(), ChangeSource::Remote)?;
         let new = changes.len();
         changes.extend(earlier);
         if !changes.is_empty() {
@@ -185,7 +185,7 @@ impl Writer<'_> {
         let mut merged = log::load(self.db, key)?;
         let news = take(&mut merged);
         if !news.is_empty() {
-            log::take_in(self.db, key, &news, Road::Derived)?;
+            log::take_in(self.db, key, &news, ChangeSource::Derived)?;
             self.derive_arrivals(key, &merged, &news, known)?;
         }
         Ok(news.len())
@@ -228,13 +228,13 @@ impl Writer<'_> {
              WHERE seq > ? AND field = 'id' AND t.key = subject
                AND other.number = t.number AND other.prefix = t.prefix
                AND (SELECT count(*) FROM tickets WHERE number = t.number AND prefix = t.prefix) > 1";
-        let keys: Vec<i64> = self.column(sql, [self.memo::<i64>(SENT)?])?;
+        let keys: Vec<i64> = self.column(sql, [self.local_state::<i64>(SENT)?])?;
         let holder = |key| Ok((self.card_at(key)?, self.is_number_on_remote(key)?));
         let holders = keys.into_iter().map(holder).collect::<Result<_>>()?;
         let context = self.context(&Actor::default())?;
         let mut moved = Vec::new();
         for (guid, change) in
-            dostuff_model::renumber(&mut Rows(self, Road::Derived), &context, holders)?
+            dostuff_model::renumber(&mut SqlLedger(self, ChangeSource::Derived), &context, holders)?
         {
             self.note_number(&guid, &change.from, known)?;
             moved.extend(
@@ -248,13 +248,13 @@ impl Writer<'_> {
     fn is_number_on_remote(&self, key: i64) -> Result<bool> {
         let sql = "SELECT 1 FROM changes CROSS JOIN cards ON key = subject
              WHERE subject = ? AND field = 'id' AND value = json -> 'id' AND (shared OR seq <= ?)";
-        let values = params![key, self.memo::<i64>(SENT)?];
+        let values = params![key, self.local_state::<i64>(SENT)?];
         Ok(self.first::<i64>(sql, values)?.is_some())
     }
 
     /// A merge may overfill a lane.
     pub fn overfull_lanes(&mut self) -> Result<Vec<String>> {
         let context = self.context(&Actor::default())?;
-        dostuff_model::overfull_lanes(&Rows(self, Road::Derived), &context)
+        dostuff_model::overfull_lanes(&SqlLedger(self, ChangeSource::Derived), &context)
     }
 }

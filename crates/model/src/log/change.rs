@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Actor, ChangeId, Field, GroupId, Guid, Time};
+use crate::{Actor, ChangeId, CommandId, Field, Guid, Time};
 
 /// An effect: this field now has this value.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Change {
     /// Orders the changes that share a time.
     pub step: u32,
     pub actor: Actor,
-    pub group: GroupId,
+    pub command_id: CommandId,
     pub origin: Origin,
     pub replaces: Vec<ChangeId>,
 }
@@ -36,17 +36,17 @@ pub enum Origin {
     Local,
     Import,
     /// Reverts what that command did.
-    Undo(GroupId),
+    Undo(CommandId),
 }
 
 impl Origin {
     /// From the two parts that it is stored as.
-    pub fn of(imported: bool, undoes: Option<GroupId>) -> Self {
+    pub fn of(imported: bool, undoes: Option<CommandId>) -> Self {
         if imported { Self::Import } else { undoes.map_or(Self::Local, Self::Undo) }
     }
 
-    pub fn undoes(self) -> Option<GroupId> {
-        if let Self::Undo(group) = self { Some(group) } else { None }
+    pub fn undoes(self) -> Option<CommandId> {
+        if let Self::Undo(command_id) = self { Some(command_id) } else { None }
     }
 }
 
@@ -75,8 +75,8 @@ impl Change {
     }
 
     /// Two clones that import one file make the same change at different moments. The least wins.
-    fn provenance(&self) -> (Time, u32, &Actor, GroupId, Origin) {
-        (self.at, self.step, &self.actor, self.group, self.origin)
+    fn provenance(&self) -> (Time, u32, &Actor, CommandId, Origin) {
+        (self.at, self.step, &self.actor, self.command_id, self.origin)
     }
 }
 
@@ -144,7 +144,9 @@ impl Log {
         for change in self.changes.iter().filter(|change| !replaced.contains(&change.id)) {
             heads.entry(&change.field).or_default().push(change);
         }
-        heads.values_mut().for_each(|rivals| rivals.sort_by_key(|change| change.precedence()));
+        heads
+            .values_mut()
+            .for_each(|concurrent| concurrent.sort_by_key(|change| change.precedence()));
         heads
     }
 
@@ -183,7 +185,7 @@ impl Log {
 pub(crate) type Heads<'a> = BTreeMap<&'a Field, Vec<&'a Change>>;
 
 pub(crate) fn current<'a>(heads: &Heads<'a>) -> Vec<&'a Change> {
-    let shown = heads.values().filter_map(|rivals| rivals.last().copied());
+    let shown = heads.values().filter_map(|concurrent| concurrent.last().copied());
     let mut current: Vec<_> = shown.filter(|change| !change.value.is_null()).collect();
     current.sort_by_key(|change| change.moment());
     current

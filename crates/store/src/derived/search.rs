@@ -40,7 +40,8 @@ fn piece(word: &str, start: usize) -> &str {
     &word[start..word.floor_char_boundary(start + CUT_BYTES)]
 }
 
-/// Sorts as the piece does, and sooner. No word has a zero byte, so the piece can be read back.
+/// Packs the piece into a u128, which sorts in the same order and faster.
+/// No word has a zero byte, so the piece can be read back.
 fn as_number(piece: &str) -> u128 {
     let mut bytes = [0; 16];
     bytes[..piece.len()].copy_from_slice(piece.as_bytes());

@@ -23,9 +23,9 @@ const UNHINDERED: &str =
     WHERE s.key = tickets.key AND l.target = s.guid AND l.kind = 'child-of'
       AND child.key = l.source AND child.shelf = 0 AND child.stage <= 3)";
 
-/// The tickets whose readiness a transaction has put in doubt.
+/// The tickets whose readiness has to be computed again because of this transaction's writes.
 #[derive(Default)]
-pub(crate) struct Doubts {
+pub(crate) struct StaleReadiness {
     /// Their own state changed, or a child of theirs did.
     own: BTreeSet<i64>,
     /// A blocker or parent of theirs came, went, finished or reopened. By guid.
@@ -34,9 +34,9 @@ pub(crate) struct Doubts {
     reparented: BTreeSet<i64>,
 }
 
-impl Doubts {
+impl StaleReadiness {
     /// Notes what a write to one ticket could affect. `crossed` says that it came, went, finished or reopened.
-    pub fn raise(
+    pub fn mark(
         &mut self,
         db: &Connection,
         key: i64,
@@ -76,7 +76,7 @@ impl Doubts {
         Ok(())
     }
 
-    pub fn settle(&mut self, db: &Connection) -> Result<()> {
+    pub fn recompute(&mut self, db: &Connection) -> Result<()> {
         let Self { mut own, mut linked, reparented } = std::mem::take(self);
         if !reparented.is_empty() {
             let mut blocked = db.prepare_cached(

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Actor, Delta, DeltaField, Field, Guid, Log, Ticket, Time, Verdict, history};
+use crate::log::history;
+use crate::{Actor, Delta, DeltaField, Field, Guid, Log, Ticket, Time, Verdict};
 
 /// As it is stored and exported.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,12 +57,12 @@ pub struct Proposal {
     pub reason: String,
     pub at: Time,
     pub by: Actor,
-    pub changes: Vec<Wish>,
+    pub changes: Vec<ProposedChange>,
 }
 
 /// `from` is the value that the agent saw.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Wish {
+pub struct ProposedChange {
     #[serde(flatten)]
     pub change: Delta,
     /// The field has changed since it was proposed.
@@ -99,10 +100,10 @@ impl Proposal {
                         from: end(&effect.from),
                         to: end(&effect.to),
                     };
-                    return Some(Wish { now: change.from.clone(), change, stale: false });
+                    return Some(ProposedChange { now: change.from.clone(), change, stale: false });
                 }
                 let now = current.get(&field).copied().unwrap_or(&Value::Null);
-                Some(Wish {
+                Some(ProposedChange {
                     change: history::delta(&field, &effect.from, &effect.to, &tasks, name_of)?,
                     stale: *now != effect.from,
                     now: history::delta(&field, now, &effect.to, &tasks, name_of)

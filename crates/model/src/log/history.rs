@@ -8,17 +8,17 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Attachment, Change, Claim, Decision, Field, GroupId, Guid, Log, Note, Origin, Proposed,
-    Request, Ruling, Time,
+    Actor, Attachment, Change, Claim, CommandId, Decision, Field, Guid, Log, Note, Origin,
+    Proposed, Request, Ruling, Time,
 };
 
 /// What one command did to one ticket or project.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Event {
-    pub command: GroupId,
+    pub command: CommandId,
     pub at: Time,
     pub by: Actor,
-    pub undoes: Option<GroupId>,
+    pub undoes: Option<CommandId>,
     /// The ticket's id or the project's name.
     pub subject: String,
     /// The ticket's title now; null for a project.
@@ -86,7 +86,7 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
     let mut events = Vec::new();
     // An import is one command, but brings many moments and authors.
     let together = |a: &Change, b: &Change| {
-        a.group == b.group
+        a.command_id == b.command_id
             && (a.origin != Origin::Import
                 || (a.at == b.at && (a.actor == b.actor || !has_author(b))))
     };
@@ -101,9 +101,9 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
                 tasks.insert(id.as_str(), text);
             }
             if change.field == Field::Created {
-                born = Some((change.group, change.at));
+                born = Some((change.command_id, change.at));
             }
-            if born == Some((change.group, change.at)) && is_starting_value(change) {
+            if born == Some((change.command_id, change.at)) && is_starting_value(change) {
                 continue;
             }
             if !repeats_another(change, run) {
@@ -112,8 +112,9 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
             }
         }
         if !changes.is_empty() {
-            let undoes = if let Origin::Undo(group) = first.origin { Some(group) } else { None };
-            let (command, at, by) = (first.group, first.at, first.actor.clone());
+            let undoes =
+                if let Origin::Undo(command_id) = first.origin { Some(command_id) } else { None };
+            let (command, at, by) = (first.command_id, first.at, first.actor.clone());
             events.push(Event {
                 command,
                 at,
@@ -134,13 +135,13 @@ fn echoes_in(log: &Log) -> impl Fn(&Change) -> bool {
     let (imported, own): (Vec<&Change>, Vec<&Change>) =
         log.changes().iter().partition(|change| change.origin == Origin::Import);
     let is_creation = |change: &&Change| change.field == Field::Created;
-    let mut second_creations: Vec<GroupId> =
-        imported.into_iter().filter(is_creation).map(|change| change.group).collect();
+    let mut second_creations: Vec<CommandId> =
+        imported.into_iter().filter(is_creation).map(|change| change.command_id).collect();
     if !own.iter().any(is_creation) {
         second_creations.clear();
     }
     move |change| {
-        second_creations.contains(&change.group)
+        second_creations.contains(&change.command_id)
             && (change.field == Field::Imported
                 || own.iter().any(|own| own.field == change.field && says_the_same(own, change)))
     }

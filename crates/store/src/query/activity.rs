@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use dostuff_model::{Actor, Delta, DeltaField, Event, GroupId, Guid, Log, Time, history};
+use dostuff_model::{Actor, CommandId, Delta, DeltaField, Event, Guid, Log, Time, history};
 use rusqlite::params;
 use serde::Serialize;
 use ts_rs::TS;
@@ -13,9 +13,9 @@ use crate::{Reader, Result, log};
 #[derive(Clone, Debug, Default)]
 pub struct Activity {
     pub by: Option<Actor>,
-    pub command: Option<GroupId>,
+    pub command: Option<CommandId>,
     /// Only those that came before this one.
-    pub before: Option<GroupId>,
+    pub before: Option<CommandId>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -60,8 +60,9 @@ impl Reader<'_> {
                AND seq < coalesce((SELECT seq FROM commands WHERE id = ?4), 1e18)
              ORDER BY seq DESC",
         )?;
-        let (by, bits) =
-            (wanted.by.as_ref(), |group: Option<GroupId>| group.map(|group| group.0.cast_signed()));
+        let (by, bits) = (wanted.by.as_ref(), |command_id: Option<CommandId>| {
+            command_id.map(|command_id| command_id.0.cast_signed())
+        });
         let values = params![
             by.map(|by| by.kind.as_str()),
             by.and_then(|by| by.name.as_ref()),
@@ -78,8 +79,9 @@ impl Reader<'_> {
                     Some(events) => events,
                     None => self.events(&log::load(self.db, key)?)?,
                 };
-                let event =
-                    events.iter().rfind(|event| event.command == GroupId(command.cast_unsigned()));
+                let event = events
+                    .iter()
+                    .rfind(|event| event.command == CommandId(command.cast_unsigned()));
                 found.extend(
                     event.cloned().map(|event| if imported { as_import(event) } else { event }),
                 );
@@ -93,7 +95,7 @@ impl Reader<'_> {
     }
 
     /// What one command did, in the order that it did it. None stands for no command.
-    pub fn effects(&self, command: Option<GroupId>, limit: usize) -> Result<Vec<Event>> {
+    pub fn effects(&self, command: Option<CommandId>, limit: usize) -> Result<Vec<Event>> {
         let events = command
             .map(|_| self.activity(&Activity { command, ..Activity::default() }, limit))
             .transpose()?;

@@ -8,9 +8,15 @@ use dostuff_model::Project;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use crate::files::side_files;
-use crate::migrate::{self, STEPS, VERSION};
-use crate::{Error, Result, Workspace, folder, journal};
+use crate::file::files::side_files;
+use crate::file::folder;
+use crate::file::journal;
+use crate::{Error, Result, Workspace};
+
+/// The first makes format 1. Never edit one: add the next.
+pub(crate) const STEPS: [&str; 2] =
+    [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
+pub(crate) const VERSION: i32 = STEPS.len() as i32;
 
 /// "DoSt", in the file's header.
 const APPLICATION: i32 = 0x446F_5374;
@@ -92,9 +98,6 @@ pub(crate) fn open(workspace: &Workspace) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(64);
     // Closing would delete the WAL's side files, and without them a read-only folder cannot be read.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    if format(&connection, &workspace.storage)? < VERSION {
-        migrate::run(&mut connection, workspace)?;
-    }
     Ok(connection)
 }
 

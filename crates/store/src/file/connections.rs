@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use crate::files::Files;
-use crate::{Error, Result, Workspace, database};
+use crate::file::files::Files;
+use crate::file::{database, migrate};
+use crate::{Error, Result, Workspace};
 
 /// How long another thread may take to finish with an outdated connection.
 const CLOSING_TIME: Duration = Duration::from_secs(5);
@@ -50,7 +51,8 @@ impl SharedConnection {
             }
             open.retain(|each| each.path != path || before.continues(&each.files));
 
-            let connection = database::open(workspace)?;
+            let mut connection = database::open(workspace)?;
+            migrate::run(&mut connection, workspace)?;
             let files = Files::at(&path);
             // Otherwise they were replaced meanwhile, and it is not known which ones were opened.
             if files.continues(&before) {

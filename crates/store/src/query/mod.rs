@@ -1,5 +1,9 @@
 //! Lists and counts of tickets. Each costs a page, not the board.
 
+pub(crate) mod activity;
+pub(crate) mod graph;
+pub(crate) mod throughput;
+
 use std::collections::BTreeMap;
 
 use dostuff_model::{Card, Guid, Priority, Project, Reference, Status, TicketType, limits};
@@ -8,9 +12,10 @@ use rusqlite::types::Value;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::derive::{STAGES, stage};
-use crate::ready::{LAPSED, lapsed_values};
-use crate::{Reader, Result, log, search};
+use crate::derived::ready::{LAPSED, lapsed_values};
+use crate::derived::search;
+use crate::derived::{STAGES, stage};
+use crate::{Reader, Result, log};
 
 /// An empty list does not filter. A ticket must have every tag.
 #[derive(Clone, Debug, Default)]

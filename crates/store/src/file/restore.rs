@@ -14,8 +14,9 @@ use dostuff_config::DATABASE;
 use dostuff_model::{Actor, Refusal, check_person};
 use tempfile::TempDir;
 
-use crate::files::side_files;
-use crate::{Blobs, Board, Error, Result, Workspace, folder, now};
+use crate::file::files::side_files;
+use crate::file::folder;
+use crate::{Blobs, Board, Error, Result, Workspace, now};
 
 const ACTION: &str = "restore the board from a backup";
 

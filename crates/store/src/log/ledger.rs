@@ -1,19 +1,19 @@
 //! The board as the model sees it from inside a write.
 
 use dostuff_model::{
-    Actor, Card, Change, ChangeId, GroupId, Guid, Holder, Ledger, LinkKind, Log, Project, Refusal,
-    Side, Status, Subject, TicketId, Time,
+    Actor, Card, Change, ChangeId, CommandId, Guid, Holder, Ledger, LinkKind, Log, Project,
+    Refusal, Side, Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
-use crate::derive::stage;
-use crate::log::{self, Road};
+use crate::derived::stage;
+use crate::log::{self, ChangeSource};
 use crate::{Error, Result, Writer, stdio_connection};
 
 /// Private, so that no face can append without the model's word.
-pub(crate) struct Rows<'w, 'a>(pub &'w mut Writer<'a>, pub Road);
+pub(crate) struct SqlLedger<'w, 'a>(pub &'w mut Writer<'a>, pub ChangeSource);
 
-impl Ledger for Rows<'_, '_> {
+impl Ledger for SqlLedger<'_, '_> {
     type Error = Error;
 
     fn changes(&self, guid: &Guid) -> Result<Vec<Change>> {
@@ -121,20 +121,20 @@ impl Ledger for Rows<'_, '_> {
             .collect())
     }
 
-    fn touched_by(&self, group: GroupId) -> Result<Vec<(Subject, Guid)>> {
+    fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>> {
         let sql = "SELECT kind, guid FROM subjects WHERE key IN (SELECT subject FROM changes WHERE command = ?)";
         let mut select = self.0.db.prepare_cached(sql)?;
         let read = |row: &rusqlite::Row| {
             Ok((row.get::<_, String>(0)?.as_str().into(), Guid::new(row.get::<_, String>(1)?)))
         };
-        Ok(select.query_map([group.0.cast_signed()], read)?.collect::<Result<_, _>>()?)
+        Ok(select.query_map([command_id.0.cast_signed()], read)?.collect::<Result<_, _>>()?)
     }
 
     fn last_command(
         &self,
         actor: Option<&Actor>,
         ticket: Option<&Guid>,
-    ) -> Result<Option<GroupId>> {
+    ) -> Result<Option<CommandId>> {
         // An import has no author of its own, and counts as any person's. What a sync brought is
         // nobody's own.
         let sql = "SELECT id FROM commands c
@@ -147,7 +147,7 @@ impl Ledger for Rows<'_, '_> {
             actor.and_then(|a| a.name.as_ref()),
             ticket.map(Guid::as_str)
         ];
-        Ok(self.0.first::<i64>(sql, values)?.map(|id| GroupId(id.cast_unsigned())))
+        Ok(self.0.first::<i64>(sql, values)?.map(|id| CommandId(id.cast_unsigned())))
     }
 
     fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>> {

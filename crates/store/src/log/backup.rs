@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject, Ticket};
 
-use crate::log::{self, Arrived, Road};
+use crate::log::{self, Arrived, ChangeSource};
 use crate::{Reader, Result, Writer};
 
 impl Reader<'_> {
@@ -25,7 +25,7 @@ impl Reader<'_> {
         while let Some(row) = rows.next()? {
             let (change, guid): (_, String) = (log::change(row)?, row.get(12)?);
             match &mut open {
-                Some((_, last, run)) if *last == guid && run[0].group == change.group => {
+                Some((_, last, run)) if *last == guid && run[0].command_id == change.command_id => {
                     run.push(change)
                 }
                 _ => open.replace((row.get(11)?, guid, vec![change])).map_or(Ok(()), &mut close)?,
@@ -55,7 +55,7 @@ impl Writer<'_> {
             let run = run?;
             let key = log::ensure_subject(self.db, &run.subject, &run.guid)?;
             let Arrived { new, earlier } =
-                log::take_in(self.db, key, run.changes(), Road::Derived)?;
+                log::take_in(self.db, key, run.changes(), ChangeSource::Derived)?;
             for change in &new {
                 report.parts.count(&change.field, &change.value);
             }

@@ -1,0 +1,2 @@
+/** The fields that hold long Markdown text. */
+export type ProseField = "description" | "verifyCriteria";
