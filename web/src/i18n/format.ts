@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
-import { language } from "../state/preferences";
 import { messages } from ".";
+import { language } from "./language";
 
 const t = messages({ now: "just now" }, { now: "刚刚" });
 

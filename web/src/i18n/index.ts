@@ -1,4 +1,4 @@
-import { language } from "../state/preferences";
+import { language } from "./language";
 
 /**
  * A feature's words in both languages; the compiler holds the Chinese to the shape of the English.

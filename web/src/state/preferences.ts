@@ -1,9 +1,9 @@
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
+import { BROWSER_LANGUAGE, LANGUAGES, language } from "../i18n/language";
 import { navigate, params } from "./route";
 import { storedSignal } from "./stored";
 
 export const THEMES = ["system", "light", "dark"] as const;
-export const LANGUAGES = ["en", "zh"] as const;
 
 /** A choice kept in this browser, which a host may override with a query parameter of the same name. */
 function preference<T extends string>(name: string, choices: readonly T[], fallback: T) {
@@ -20,8 +20,11 @@ function preference<T extends string>(name: string, choices: readonly T[], fallb
 }
 
 export const [theme, chooseTheme] = preference("theme", THEMES, "system");
-export const [language, chooseLanguage] = preference(
-  "lang",
-  LANGUAGES,
-  navigator.language.startsWith("zh") ? "zh" : "en",
-);
+
+const [preferredLanguage, chooseLanguage] = preference("lang", LANGUAGES, BROWSER_LANGUAGE);
+
+export { chooseLanguage };
+
+effect(() => {
+  language.value = preferredLanguage.value;
+});

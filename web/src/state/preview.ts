@@ -2,8 +2,7 @@
 
 import { hashKey, type QueryKey } from "@tanstack/preact-query";
 import type { Filter } from "../api/client";
-import type { Card, Command, Counts, Detail, Place } from "../api/types";
-import { isActive } from "../ticket/vocabulary";
+import type { Card, Command, Counts, Detail, Place, Status } from "../api/types";
 import { cache } from "./cache";
 import { predictCard, predictDetail } from "./predict";
 import type { Slice } from "./queries";
@@ -16,6 +15,9 @@ function cached<T>(kind: string, type: "active" | "all" = "active") {
 
 /** The part of a filter that only the server can test. */
 const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
+
+const isActive = (status: Status) =>
+  status === "Planned" || status === "Working" || status === "Verification";
 
 const awaits = (card: Card) => card.request !== null || card.proposals > 0 || card.conflicts > 0;
 

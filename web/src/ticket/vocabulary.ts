@@ -8,8 +8,6 @@ export const TYPES = ["Bug", "Feature", "Refactor", "Chore", "Spike"] as const;
 export const PRIORITIES = ["Critical", "High", "Regular", "Low", "None"] as const;
 export const RELATIONS = ["blocks", "blocked-by", "child-of", "parent-of", "relates-to"] as const;
 
-export const isActive = (status: Status) =>
-  status === "Planned" || status === "Working" || status === "Verification";
 export const isFinished = (status: Status) => status === "Complete" || status === "Closed";
 
 export const UNFINISHED = STATUSES.filter((status) => !isFinished(status));

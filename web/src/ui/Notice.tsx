@@ -1,11 +1,8 @@
 import "./content.css";
-import { CircleAlert, type LucideIcon } from "lucide-preact";
+import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { refresh } from "../state/cache";
-import { explain } from "../state/toasts";
-import { Button } from "./Button";
+
 import { classes } from "./classes";
-import { t } from "./messages";
 
 /** A message whose `commands` are set as code. */
 export function WithCode({ text }: { text: string }) {
@@ -31,19 +28,6 @@ export function Notice({ icon: Icon, tone, class: name, children }: NoticeProps)
   );
 }
 
-/** Why a form was not accepted, if it was not. */
-export function Refusal({ error }: { error: unknown }) {
-  if (!error) return null;
-  const { text, hint } = explain(error);
-  return (
-    <Notice icon={CircleAlert} tone="danger">
-      <p>
-        <WithCode text={[text, hint].filter(Boolean).join(" · ")} />
-      </p>
-    </Notice>
-  );
-}
-
 interface EmptyProps {
   icon?: LucideIcon;
   title?: string;
@@ -64,16 +48,5 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
       )}
       {children}
     </div>
-  );
-}
-
-export function LoadFailure({ error, retry = refresh }: { error: unknown; retry?(): void }) {
-  const { text, hint } = explain(error);
-  return (
-    <Empty icon={CircleAlert} title={text} text={hint}>
-      <Button variant="outline" onClick={retry}>
-        {t.retry}
-      </Button>
-    </Empty>
   );
 }

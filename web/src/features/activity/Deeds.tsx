@@ -1,13 +1,13 @@
-import "../detail/timeline/timeline.css";
+import "../../ticket/history/history.css";
 import { useSignal } from "@preact/signals";
 import { Bot, Import, Undo2, User } from "lucide-preact";
 import type { Delta, Event } from "../../api/types";
-import { language } from "../../state/preferences";
+import { language } from "../../i18n/language";
 import { linkTo } from "../../state/route";
+import { describe, wordsOf } from "../../ticket/history/describe";
 import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
-import { describe, wordsOf } from "../detail/timeline/describe";
 import { routeTo } from "./agent";
 import { t } from "./messages";
 import type { Deed } from "./pages";

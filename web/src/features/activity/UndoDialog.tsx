@@ -5,15 +5,15 @@ import { api } from "../../api/client";
 import type { Command, Delta, Preview, Time } from "../../api/types";
 import { hasCode } from "../../platform";
 import { announce, run } from "../../state/commands";
-import { capitalised, explain } from "../../state/toasts";
+import { capitalised, explain } from "../../state/errors";
+import { describe } from "../../ticket/history/describe";
+import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
 import { Empty } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 import { TextDiff } from "../../ui/TextDiff";
-import { isProse } from "../detail/timeline/coalesce";
-import { describe } from "../detail/timeline/describe";
 import { type Agent, nameOf } from "./agent";
 import { t } from "./messages";
 

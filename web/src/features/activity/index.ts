@@ -1,7 +1,7 @@
 import { Activity } from "lucide-preact";
+import { lazy } from "../../common/lazy";
+import type { View } from "../../common/view";
 import { messages } from "../../i18n";
-import { lazy } from "../../ui/lazy";
-import type { View } from "../shell/view";
 
 const tab = messages({ name: "Activity" }, { name: "动态" });
 

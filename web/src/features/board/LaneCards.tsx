@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { LoadFailure } from "../../common/LoadFailure";
 import { filter, isFiltered } from "../../ticket/filter";
 import { useCardWindow } from "../../ticket/useCardWindow";
 import { Button } from "../../ui/Button";
-import { Empty, LoadFailure } from "../../ui/Notice";
+import { Empty } from "../../ui/Notice";
 import { SampleButton, startTicket } from "../create";
 import { BoardCard } from "./BoardCard";
 import { cursor, loaded, summoned } from "./cursor";

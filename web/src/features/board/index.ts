@@ -1,5 +1,5 @@
 import { SquareKanban } from "lucide-preact";
-import type { View } from "../shell/view";
+import type { View } from "../../common/view";
 import { Board } from "./Board";
 import { t } from "./messages";
 

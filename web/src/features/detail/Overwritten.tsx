@@ -2,14 +2,14 @@ import { useSignal } from "@preact/signals";
 import { useQuery } from "@tanstack/preact-query";
 import { Bot } from "lucide-preact";
 import type { Event, Ticket } from "../../api/types";
-import { language } from "../../state/preferences";
+import { language } from "../../i18n/language";
 import { historyQuery } from "../../state/queries";
+import { Revision } from "../../ticket/history/Revision";
+import type { ProseField } from "../../ticket/proseField";
 import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { t } from "./messages";
-import type { ProseField } from "./proseField";
-import { Revision } from "./timeline/Revision";
 
 /** Says so when agents were the last to rewrite a text, and offers the text from before they began. */
 export function Overwritten({ ticket, field }: { ticket: Ticket; field: ProseField }) {

@@ -3,14 +3,14 @@
 import { Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Ticket } from "../../api/types";
-import { Markdown } from "../../markdown/Markdown";
 import { useShortcuts } from "../../shortcuts/bindings";
+import { Markdown } from "../../ticket/markdown/Markdown";
+import type { ProseField } from "../../ticket/proseField";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
 import { Overwritten } from "./Overwritten";
-import type { ProseField } from "./proseField";
 import { TextField, useTicketText } from "./TextField";
 
 function useGuardedText(ticket: Ticket, field: ProseField | "title") {

@@ -3,24 +3,24 @@ import { useSignal } from "@preact/signals";
 import { useQuery } from "@tanstack/preact-query";
 import { X } from "lucide-preact";
 import type { Detail } from "../../api/types";
+import { LoadFailure } from "../../common/LoadFailure";
 import { detailQuery } from "../../state/queries";
+import { Commits } from "../../ticket/commits/Commits";
+import { ConflictBanner, conflictKey } from "../../ticket/decisions/Conflict";
+import { ProposalBanner } from "../../ticket/decisions/Proposal";
+import { RequestBanner } from "../../ticket/decisions/Request";
 import { attachAll } from "../../ticket/files";
 import { Button } from "../../ui/Button";
 import { t as ui } from "../../ui/messages";
-import { LoadFailure } from "../../ui/Notice";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { Attachments } from "./Attachments";
-import { Commits } from "./commits/Commits";
-import { ConflictBanner, conflictKey } from "./decision/Conflict";
-import { ProposalBanner } from "./decision/Proposal";
-import { RequestBanner } from "./decision/Request";
 import { Header } from "./Header";
+import { Timeline } from "./history/History";
 import { Links } from "./Links";
 import { Planning } from "./Planning";
 import { Properties, StateNotices } from "./Properties";
 import { Prose, Title } from "./Prose";
 import { Tasks } from "./Tasks";
-import { Timeline } from "./timeline/Timeline";
 
 interface Props {
   /** A guid, or anything else that names a ticket. */

@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { DateOrder } from "../../api/client";
 import type { Imported, Remark } from "../../api/types";
+import { Refusal } from "../../common/ErrorNotice";
 import { formatBytes } from "../../i18n/format";
 import { ApiError, host } from "../../platform";
 import { importFile, undo } from "../../state/commands";
@@ -10,7 +11,7 @@ import { MOST_BYTES } from "../../ticket/files";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
-import { Refusal, WithCode } from "../../ui/Notice";
+import { WithCode } from "../../ui/Notice";
 import { useSubmit } from "../../ui/useSubmit";
 import { t } from "./messages";
 

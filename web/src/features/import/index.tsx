@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { Import } from "lucide-preact";
+import { lazy } from "../../common/lazy";
 import { notice } from "../../state/session";
 import { Button } from "../../ui/Button";
-import { lazy } from "../../ui/lazy";
 import { t as ui } from "../../ui/messages";
 import { Notice, WithCode } from "../../ui/Notice";
 

@@ -4,13 +4,13 @@ import { Plus } from "lucide-preact";
 import type { Review, Ticket } from "../../api/types";
 import { edit } from "../../state/commands";
 import { session } from "../../state/session";
+import { Commit } from "../../ticket/commits/Commit";
+import { t as git } from "../../ticket/commits/messages";
+import { describe, shortSha } from "../../ticket/history/describe";
+import { Revision } from "../../ticket/history/Revision";
+import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
-import { Commit } from "../detail/commits/Commit";
-import { t as git } from "../detail/commits/messages";
-import { isProse } from "../detail/timeline/coalesce";
-import { describe, shortSha } from "../detail/timeline/describe";
-import { Revision } from "../detail/timeline/Revision";
 import { t } from "./messages";
 
 /** The diffs of later commits are fetched when they are opened. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { session } from "../../state/session";
-import { SignInFirst } from "../detail/decision/Answer";
+import { SignInFirst } from "../../ticket/decisions/Answer";
 
 interface Props {
   label: string;

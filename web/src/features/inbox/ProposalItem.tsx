@@ -1,9 +1,9 @@
 import type { Proposal, Ticket } from "../../api/types";
-import { Markdown } from "../../markdown/Markdown";
-import type { Setting } from "../detail/decision/Answer";
-import { t } from "../detail/decision/messages";
-import { ProposalAnswer, ProposalHeading } from "../detail/decision/Proposal";
-import { Wishes } from "../detail/decision/Wishes";
+import type { Setting } from "../../ticket/decisions/Answer";
+import { t } from "../../ticket/decisions/messages";
+import { ProposalAnswer, ProposalHeading } from "../../ticket/decisions/Proposal";
+import { Wishes } from "../../ticket/decisions/Wishes";
+import { Markdown } from "../../ticket/markdown/Markdown";
 import { Frame } from "./Frame";
 
 export function ProposalItem(props: { ticket: Ticket; proposal: Proposal } & Setting) {

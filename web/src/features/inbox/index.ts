@@ -1,7 +1,7 @@
 import { Inbox } from "lucide-preact";
+import { lazy } from "../../common/lazy";
+import type { View } from "../../common/view";
 import { messages } from "../../i18n";
-import { lazy } from "../../ui/lazy";
-import type { View } from "../shell/view";
 import { Count } from "./Count";
 
 const tab = messages({ name: "Inbox" }, { name: "收件箱" });

@@ -2,8 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import type { Detail } from "../../api/types";
-import type { Setting } from "../detail/decision/Answer";
-import { ConflictBanner, conflictKey, conflictTime } from "../detail/decision/Conflict";
+import type { Setting } from "../../ticket/decisions/Answer";
+import { ConflictBanner, conflictKey, conflictTime } from "../../ticket/decisions/Conflict";
 import { ProposalItem } from "./ProposalItem";
 import { RequestItem } from "./RequestItem";
 

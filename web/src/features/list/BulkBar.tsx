@@ -11,19 +11,18 @@ import {
 } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Card } from "../../api/types";
-import { formatNumber } from "../../i18n/format";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { shortcutTip } from "../../shortcuts/keys";
 import { openTicketRef } from "../../state/route";
+import { bulkActions, selectionLabel } from "../../ticket/bulk";
 import { choiceItems, PRIORITY, STATUS } from "../../ticket/choices";
 import { t as shared } from "../../ticket/messages";
+import { shownSelection } from "../../ticket/selection";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Menu } from "../../ui/Menu";
-import { bulkActions } from "./bulk";
 import { t } from "./messages";
 import { scope } from "./scope";
-import { shownSelection } from "./selection";
 import { TagDialog } from "./TagDialog";
 
 /** The value that all share, as a list of one or none. */
@@ -55,7 +54,7 @@ export function BulkBar({ cards }: { cards: Card[] }) {
   return (
     <section class="bulk-bar" aria-label={t.selection}>
       <Button icon={X} label={t.clearSelection} onClick={act.clear} />
-      <strong role="status">{t.selected(formatNumber(cards.length))}</strong>
+      <strong role="status">{selectionLabel(cards)}</strong>
       {inTrash ? (
         <Button icon={RotateCcw} onClick={act.restore}>
           {shared.restore}

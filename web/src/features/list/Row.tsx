@@ -10,6 +10,7 @@ import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
 import { PriorityIcon, StatusIcon } from "../../ticket/icons";
 import { t as shared } from "../../ticket/messages";
+import { selection } from "../../ticket/selection";
 import { TagSummary } from "../../ticket/Tags";
 import { Unpushed } from "../../ticket/Unpushed";
 import { UnreadDot } from "../../ticket/UnreadDot";
@@ -21,7 +22,6 @@ import { Menu } from "../../ui/Menu";
 import { makeDraggable } from "./drag";
 import { t } from "./messages";
 import { sort } from "./scope";
-import { selection } from "./selection";
 import type { Cursor } from "./useCursor";
 
 interface Props {

@@ -1,21 +1,22 @@
 import { hashKey } from "@tanstack/preact-query";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Status } from "../../api/types";
+import { LoadFailure } from "../../common/LoadFailure";
 import { formatNumber } from "../../i18n/format";
 import { useCounts } from "../../state/queries";
 import { openTicketRef } from "../../state/route";
 import { filter } from "../../ticket/filter";
 import { StatusIcon } from "../../ticket/icons";
+import { clearSelection } from "../../ticket/selection";
 import { useCardWindow } from "../../ticket/useCardWindow";
 import { statusNames } from "../../ticket/vocabulary";
-import { LoadFailure } from "../../ui/Notice";
 import { useSize } from "../../ui/useSize";
 import { BulkBar } from "./BulkBar";
 import { t } from "./messages";
 import { NoRows } from "./NoRows";
 import { Row } from "./Row";
 import { listFilter, scope, sort } from "./scope";
-import { clearSelection, selectedCards } from "./selection";
+import { selectedCards } from "./selection";
 import { useCursor } from "./useCursor";
 
 /** Below this width a row takes two lines. The heights are those of the style sheet. */

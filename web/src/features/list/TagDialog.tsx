@@ -1,9 +1,9 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Card } from "../../api/types";
+import { bulkActions } from "../../ticket/bulk";
 import { TagChip, TagInput } from "../../ticket/Tags";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { bulkActions } from "./bulk";
 import { t } from "./messages";
 
 /** The tags of many tickets at once. Each change is written as it is made. */

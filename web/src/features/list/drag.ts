@@ -8,9 +8,9 @@ import {
 import { signal } from "@preact/signals";
 import type { Card } from "../../api/types";
 import { host } from "../../platform";
-import { bulkActions } from "./bulk";
+import { bulkActions } from "../../ticket/bulk";
+import { selection, shownSelection } from "../../ticket/selection";
 import { isStatus, type Scope, scope } from "./scope";
-import { selection, shownSelection } from "./selection";
 
 /** Set for as long as a drag lasts, with the chip that it is over. */
 export const drag = signal<{ over: Scope | null } | null>(null);

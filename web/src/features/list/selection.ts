@@ -1,40 +1,16 @@
-/** The tickets that a bulk action is for. They are held as cards, since most may lie outside the loaded pages. */
+/** Connects the selection to the list's pages, of which only a few are loaded at a time. */
 
-import { signal } from "@preact/signals";
 import { api } from "../../api/client";
 import type { Card } from "../../api/types";
 import { formatNumber } from "../../i18n/format";
 import type { Slice } from "../../state/queries";
 import { showError, showToast } from "../../state/toasts";
+import { selection, selectionGeneration, setSelected } from "../../ticket/selection";
 import { t } from "./messages";
 import { listFilter } from "./scope";
 
 /** The largest page that the server gives. */
 const MOST_AT_ONCE = 500;
-
-export const selection = signal<ReadonlyMap<string, Card>>(new Map());
-
-/** What the bulk bar is showing: see `selectedCards`. For those who act on the selection from elsewhere. */
-export const shownSelection = signal<Card[]>([]);
-
-/** Counts the clearings, so that a range still on its way cannot land in a later selection. */
-let generation = 0;
-
-export function clearSelection(): void {
-  generation += 1;
-  if (selection.peek().size > 0) selection.value = new Map();
-}
-
-export function setSelected(cards: Card[], selected: boolean): void {
-  const next = new Map(selection.value);
-  for (const card of cards) {
-    if (selected) next.set(card.guid, card);
-    else next.delete(card.guid);
-  }
-  selection.value = next;
-}
-
-export const toggleSelected = (card: Card) => setSelected([card], !selection.value.has(card.guid));
 
 /** Adds the rows from one index to another, both included, and reads them if they are not loaded. */
 export async function selectRange(slice: Slice, one: number, other: number): Promise<void> {
@@ -45,9 +21,9 @@ export async function selectRange(slice: Slice, one: number, other: number): Pro
     setSelected(slice.tickets.slice(start, start + length), true);
     return;
   }
-  const asked = generation;
+  const generation = selectionGeneration();
   const page = await api.tickets(listFilter.value, first, Math.min(length, MOST_AT_ONCE)).catch(showError);
-  if (!page || asked !== generation) return;
+  if (!page || generation !== selectionGeneration()) return;
   setSelected(page.tickets, true);
   if (length > MOST_AT_ONCE) {
     showToast({ text: t.firstOnly(formatNumber(MOST_AT_ONCE), formatNumber(length)), tone: "warning" });

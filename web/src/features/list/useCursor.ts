@@ -7,7 +7,8 @@ import type { Card } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import type { Slice } from "../../state/queries";
 import { openTicket, openTicketRef } from "../../state/route";
-import { selection, selectRange, setSelected, toggleSelected } from "./selection";
+import { selection, setSelected, toggleSelected } from "../../ticket/selection";
+import { selectRange } from "./selection";
 
 export type Cursor = ReturnType<typeof useCursor>;
 

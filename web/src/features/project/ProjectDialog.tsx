@@ -2,6 +2,7 @@ import "./project.css";
 import { useSignal } from "@preact/signals";
 import { api } from "../../api/client";
 import type { Policy, Project } from "../../api/types";
+import { Refusal } from "../../common/ErrorNotice";
 import { onKeys } from "../../shortcuts/keys";
 import { send } from "../../state/commands";
 import { navigate } from "../../state/route";
@@ -9,7 +10,6 @@ import { loadedSession, session } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
-import { Refusal } from "../../ui/Notice";
 import { useSubmit } from "../../ui/useSubmit";
 import { policyHints, policyNames, t } from "./messages";
 

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { GitMerge } from "lucide-preact";
 import type { Project } from "../../api/types";
+import { lazy } from "../../common/lazy";
 import { project, session } from "../../state/session";
 import { Button } from "../../ui/Button";
-import { lazy } from "../../ui/lazy";
 import { Notice } from "../../ui/Notice";
 import { policyNames, t } from "./messages";
 

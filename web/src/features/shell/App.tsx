@@ -1,6 +1,7 @@
 import "./shell.css";
 import { KeyRound, WifiOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { LoadFailure } from "../../common/LoadFailure";
 import { hasCode, host } from "../../platform";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
@@ -9,17 +10,17 @@ import { useCounts } from "../../state/queries";
 import { closeTicket, openTicketRef, referenceIn } from "../../state/route";
 import { loadedSession, online, session, sessionError } from "../../state/session";
 import { markSeen } from "../../state/unread";
-import { LoadFailure, Notice, WithCode } from "../../ui/Notice";
-import { Toasts } from "../../ui/Toasts";
+import { Notice, WithCode } from "../../ui/Notice";
 import { NewTicket, startTicket } from "../create";
 import { ImportForm, TakeoverNotice } from "../import";
-import { Palette, showPalette } from "../palette";
 import { ProjectConflicts, ProjectForm } from "../project";
 import { JoinQuestion, SyncNotices } from "../sync";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
+import { Palette, showPalette } from "./palette";
 import { currentView } from "./registry";
 import { TicketPanel } from "./TicketPanel";
+import { Toasts } from "./Toasts";
 import { ProjectMenu, TopBar } from "./TopBar";
 
 export function App() {

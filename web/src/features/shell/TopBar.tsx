@@ -6,10 +6,10 @@ import { project, session } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Menu, type MenuItem } from "../../ui/Menu";
 import { startTicket } from "../create";
-import { showPalette } from "../palette";
 import { SyncButton } from "../sync";
 import logo from "./logo.svg";
 import { t } from "./messages";
+import { showPalette } from "./palette";
 import { currentView, VIEWS, viewParam } from "./registry";
 import { appearanceItems, boardItems, projectItems } from "./settings";
 

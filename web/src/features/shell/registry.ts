@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import type { View } from "../../common/view";
 import { params } from "../../state/route";
 import { activityView } from "../activity";
 import { boardView } from "../board";
@@ -7,7 +8,6 @@ import { inboxView } from "../inbox";
 import { listView } from "../list";
 import { overviewView } from "../overview";
 import { timelineView } from "../timeline";
-import type { View } from "./view";
 
 /** In the order of their tabs. The first is the default. */
 export const VIEWS: readonly [View, ...View[]] = [

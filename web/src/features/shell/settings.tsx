@@ -12,9 +12,10 @@ import {
   SunMoon,
   Upload,
 } from "lucide-preact";
+import { LANGUAGES, language } from "../../i18n/language";
 import { host } from "../../platform";
 import { shortcutNames } from "../../shortcuts/keymap";
-import { chooseLanguage, chooseTheme, LANGUAGES, language, THEMES, theme } from "../../state/preferences";
+import { chooseLanguage, chooseTheme, THEMES, theme } from "../../state/preferences";
 import { navigate } from "../../state/route";
 import { project, session } from "../../state/session";
 import type { MenuItem } from "../../ui/Menu";

@@ -1,13 +1,14 @@
 import { RefreshCw, TriangleAlert } from "lucide-preact";
 import { failureOf } from "../../api/sync";
 import type { SyncStatus } from "../../api/types";
+import { Refusal } from "../../common/ErrorNotice";
 import { ApiError } from "../../platform";
+import { capitalised } from "../../state/errors";
 import { syncing, waitingForRemote } from "../../state/sync";
-import { capitalised } from "../../state/toasts";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { t as ui } from "../../ui/messages";
-import { Notice, Refusal, WithCode } from "../../ui/Notice";
+import { Notice, WithCode } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 import { cancelSync, syncNow } from "./actions";
 import { GitName } from "./GitName";

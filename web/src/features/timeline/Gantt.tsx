@@ -2,6 +2,7 @@ import "./timeline.css";
 import { ChartNoAxesGantt, ChevronLeft, ChevronRight } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import type { Card } from "../../api/types";
+import { LoadFailure } from "../../common/LoadFailure";
 import { dayOf, formatDate, today } from "../../i18n/format";
 import { linkTo, navigate, openTicketRef, params } from "../../state/route";
 import { Due, isOverdue } from "../../ticket/Due";
@@ -12,7 +13,7 @@ import { useCardWindow } from "../../ticket/useCardWindow";
 import { statusToken, UNFINISHED } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
-import { Empty, LoadFailure } from "../../ui/Notice";
+import { Empty } from "../../ui/Notice";
 import { t } from "./messages";
 import { goTo, placeOf, SCALES, scale, span, step, ticks } from "./span";
 

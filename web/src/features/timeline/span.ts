@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { dateOf, dayOf, today } from "../../i18n/format";
-import { language } from "../../state/preferences";
+import { language } from "../../i18n/language";
 import { navigate, params } from "../../state/route";
 
 export const SCALES = ["day", "week", "month"] as const;

@@ -1,0 +1,87 @@
+import { useSignal } from "@preact/signals";
+import { Bot, Import, User } from "lucide-preact";
+import type { Delta, Event, Note, Ticket } from "../../../api/types";
+import { language } from "../../../i18n/language";
+import { session } from "../../../state/session";
+import { describe, wordsOf } from "../../../ticket/history/describe";
+import { Revision } from "../../../ticket/history/Revision";
+import { Markdown } from "../../../ticket/markdown/Markdown";
+import { isProse, type ProseDelta } from "../../../ticket/proseField";
+import { actorName } from "../../../ticket/vocabulary";
+import { Ago } from "../../../ui/Ago";
+import { Button } from "../../../ui/Button";
+import { t } from "../messages";
+import { OwnNote } from "./OwnNote";
+
+const ICONS = { person: User, agent: Bot, import: Import };
+
+const isOwn = ({ by }: Note) => by.kind === "person" && session.value.person;
+
+function summary(changes: Delta[]): string {
+  // A note that comes with other changes is about them, and shows beneath them.
+  const isNote = ({ field, to }: Delta) => field === "note" && to !== null;
+  // A claim ends by itself when its ticket leaves the lanes where claims hold.
+  const moved = changes.some(({ field }) => field === "status");
+  const isSideEffect = ({ field, to }: Delta) => moved && field === "claim" && to === null;
+  const others = changes.filter((delta) => !isNote(delta) && !isSideEffect(delta));
+  return new Intl.ListFormat(language.value).format((others.length > 0 ? others : changes).map(describe));
+}
+
+/** What one command did to the ticket. */
+export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
+  const Icon = ICONS[by.kind];
+  const edits = changes.filter(isProse);
+  // A note shows where it was first left, as it reads now.
+  const left = changes.filter(
+    ({ field, from, to }) => field === "note" && from === null && to !== null && !undoes,
+  );
+  const notes =
+    left.length > 0
+      ? ticket.notes.filter((note) => note.at === at && note.text && note.by.name === by.name)
+      : [];
+  const [own, others] = [notes.filter(isOwn), notes.filter((note) => !isOwn(note))];
+  const said = changes.filter(({ field }) => field !== "note").map(wordsOf);
+  const words = [...said, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
+  return (
+    <li class="entry">
+      <span class="avatar" data-kind={by.kind}>
+        <Icon />
+      </span>
+      <div class="entry-body">
+        <p>
+          <strong>{actorName(by)}</strong>{" "}
+          {by.kind === "agent" && by.name && <span class="visually-hidden">({t.agent}) </span>}
+          {summary(changes)} {undoes && <span class="chip">{t.undo}</span>} <Ago time={at} />
+        </p>
+        {words && (
+          <div class="entry-words">
+            <Markdown text={words} ticket={ticket} />
+          </div>
+        )}
+        {own.map((note) => (
+          <OwnNote key={note.id} ticket={ticket} note={note} />
+        ))}
+        {edits.length > 0 && <Revisions ticket={ticket} edits={edits} />}
+      </div>
+    </li>
+  );
+}
+
+function Revisions({ ticket, edits }: { ticket: Ticket; edits: ProseDelta[] }) {
+  const open = useSignal(false);
+  return (
+    <>
+      <Button
+        small
+        class="revision-toggle"
+        aria-expanded={open.value}
+        onClick={() => {
+          open.value = !open.value;
+        }}
+      >
+        {open.value ? t.hideChanges : t.showChanges}
+      </Button>
+      {open.value && edits.map((delta) => <Revision key={delta.field} ticket={ticket} delta={delta} />)}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Delta, Event } from "../../../api/types";
+import { isProse } from "../../../ticket/proseField";
+
+const SITTING_MS = 10 * 60_000;
+
+function soleProseEdit({ changes, by, undoes }: Event): Delta | undefined {
+  return by.kind === "person" && !undoes && changes.length === 1 ? changes.find(isProse) : undefined;
+}
+
+/** Autosave stores a text at every pause. A person's run of such saves reads as one edit. */
+export function coalesce(events: Event[]): Event[] {
+  const merged: Event[] = [];
+  for (const event of events) {
+    const last = merged.at(-1);
+    const [earlier, later] = [last && soleProseEdit(last), soleProseEdit(event)];
+    const sameSitting =
+      last?.by.name === event.by.name && Date.parse(event.at) - Date.parse(last.at) < SITTING_MS;
+    if (sameSitting && earlier && later?.field === earlier.field && later.to !== earlier.from) {
+      merged[merged.length - 1] = { ...last, at: event.at, changes: [{ ...later, from: earlier.from }] };
+    } else {
+      merged.push(event);
+    }
+  }
+  return merged;
+}

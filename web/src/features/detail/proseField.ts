@@ -1,2 +1,0 @@
-/** The fields that hold long Markdown text. */
-export type ProseField = "description" | "verifyCriteria";

@@ -1,0 +1,122 @@
+/** What the palette offers, apart from the tickets that it finds. */
+
+import {
+  Archive,
+  ArrowRight,
+  ChartNoAxesColumnIncreasing,
+  Check,
+  ListChecks,
+  type LucideIcon,
+  Maximize,
+  MessageSquare,
+  PanelLeft,
+  PanelRight,
+  Pencil,
+  Plus,
+  RotateCcw,
+  Search,
+  Tag,
+  Trash2,
+  Undo2,
+  X,
+} from "lucide-preact";
+import type { Card, Ticket } from "../../../api/types";
+import { handlerFor } from "../../../shortcuts/bindings";
+import { KEYMAP, type Shortcut, shortcutNames } from "../../../shortcuts/keymap";
+import { keyCaps } from "../../../shortcuts/keys";
+import { edit } from "../../../state/commands";
+import { navigate } from "../../../state/route";
+import { session } from "../../../state/session";
+import { approve, commonItems, moveTo } from "../../../ticket/actions";
+import { bulkActions, selectionLabel } from "../../../ticket/bulk";
+import { choiceItems, PRIORITY, STATUS, TYPE } from "../../../ticket/choices";
+import { t as shared } from "../../../ticket/messages";
+import type { MenuItem } from "../../../ui/Menu";
+import { VIEWS, viewParam } from "../registry";
+import { appearanceItems, boardItems, projectItems } from "../settings";
+import { t } from "./messages";
+import { showPalette } from "./opened";
+
+export interface Section {
+  name: string;
+  items: MenuItem[];
+  /** Offered only to somebody who types their name. */
+  more?: MenuItem[];
+}
+
+/** Those of the shortcuts that would do something now. */
+function bound(icons: Partial<Record<Shortcut, LucideIcon>>): MenuItem[] {
+  return (Object.entries(icons) as [Shortcut, LucideIcon][]).flatMap(([shortcut, Icon]) =>
+    handlerFor(shortcut)
+      ? {
+          label: shortcutNames[shortcut],
+          icon: <Icon />,
+          hint: keyCaps(KEYMAP[shortcut][0]),
+          select: () => handlerFor(shortcut)?.(),
+        }
+      : [],
+  );
+}
+
+const FIELD_MENUS = { status: ArrowRight, priority: ChartNoAxesColumnIncreasing };
+
+export function ticketSection(ticket: Ticket): Section {
+  const name = `${ticket.id} ${ticket.title}`;
+  if (ticket.trashed) return { name, items: commonItems(ticket) };
+  const approval = { label: shortcutNames.approve, icon: <Check />, select: () => approve(ticket) };
+  return {
+    name,
+    items: [
+      ...bound({ ...FIELD_MENUS, editDescription: Pencil, note: MessageSquare }),
+      ...(ticket.request ? [approval, ...bound({ deny: X })] : []),
+      ...commonItems(ticket),
+    ],
+    more: [
+      ...choiceItems(STATUS, [ticket.status], (status) => moveTo(ticket, status)),
+      ...choiceItems(PRIORITY, [ticket.priority], (priority) => edit(ticket.guid, { priority })),
+      ...choiceItems(TYPE, [ticket.type], (type) => edit(ticket.guid, { type })),
+    ],
+  };
+}
+
+export function selectionSection(cards: Card[]): Section {
+  const act = bulkActions(cards);
+  const name = selectionLabel(cards);
+  if (cards[0]?.trashed)
+    return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: act.restore }] };
+  return {
+    name,
+    items: bound({ ...FIELD_MENUS, tag: Tag, trash: Trash2 }),
+    more: [...choiceItems(STATUS, [], act.move), ...choiceItems(PRIORITY, [], act.prioritise)],
+  };
+}
+
+function shelf(show: "archive" | "trash", Icon: LucideIcon): MenuItem {
+  const select = () => navigate({ view: "list", show, awaiting: null, ticket: null });
+  return { label: t[show], icon: <Icon />, select };
+}
+
+export function generalSections(): Section[] {
+  const views = VIEWS.map((view) => ({
+    label: view.name(),
+    icon: <view.icon />,
+    select: () => navigate({ view: viewParam(view) }),
+  }));
+  const shortcuts = bound({
+    newTicket: Plus,
+    ...(handlerFor("search") !== showPalette && { search: Search }),
+    undo: Undo2,
+    selectAll: ListChecks,
+    toggleThinking: PanelLeft,
+    toggleComplete: PanelRight,
+    fit: Maximize,
+  });
+  return [
+    {
+      name: t.goTo,
+      items: [...views, shelf("archive", Archive), shelf("trash", Trash2)],
+      more: session.value.projects.length > 1 ? projectItems() : [],
+    },
+    { name: t.general, items: [...shortcuts, ...boardItems(), ...appearanceItems()] },
+  ];
+}

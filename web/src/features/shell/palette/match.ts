@@ -1,0 +1,25 @@
+import type { MenuItem } from "../../../ui/Menu";
+import type { Section } from "./commands";
+
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Chinese has no spaces, so there a match may start anywhere. */
+const begins = (word: string, typed: string) =>
+  /\p{Script=Han}/u.test(typed) ? word.includes(typed) : word.startsWith(typed);
+
+/** The items in whose name every typed word begins a word. A section with an exact name comes first. */
+export function matching(sections: Section[], text: string): Section[] {
+  if (!text) return sections;
+  const typed = wordsOf(text);
+  const matches = ({ group = "", label }: MenuItem) => {
+    const words = wordsOf(`${group} ${label}`);
+    return typed.length > 0 && typed.every((part) => words.some((word) => begins(word, part)));
+  };
+  const exact = (item?: MenuItem) => Number(item?.label.toLowerCase() === text.toLowerCase());
+  return sections
+    .map(({ name, items, more = [] }) => ({
+      name,
+      items: [...items, ...more].filter(matches).sort((a, b) => exact(b) - exact(a)),
+    }))
+    .sort((a, b) => exact(b.items[0]) - exact(a.items[0]));
+}

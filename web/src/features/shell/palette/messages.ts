@@ -1,0 +1,26 @@
+import { messages } from "../../../i18n";
+
+export const t = messages(
+  {
+    prompt: "Type a command, or find a ticket",
+    results: "Results",
+    goTo: "Go to",
+    archive: "Archive",
+    trash: "Trash",
+    general: "General",
+    tickets: "Tickets",
+    create: (title: string) => `New ticket “${title}”`,
+    showAll: "Search in the list",
+  },
+  {
+    prompt: "输入命令或查找工单",
+    results: "结果",
+    goTo: "前往",
+    archive: "归档",
+    trash: "回收站",
+    general: "通用",
+    tickets: "工单",
+    create: (title) => `新建工单“${title}”`,
+    showAll: "在列表中搜索",
+  },
+);

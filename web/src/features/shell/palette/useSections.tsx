@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/preact-query";
+import { List, Plus } from "lucide-preact";
+import type { Page } from "../../../api/types";
+import { detailQuery, sliceQuery } from "../../../state/queries";
+import { navigate, openTicket } from "../../../state/route";
+import { ChoiceMark, STATUS } from "../../../ticket/choices";
+import { NO_FILTERS } from "../../../ticket/filter";
+import { shownSelection } from "../../../ticket/selection";
+import type { MenuItem } from "../../../ui/Menu";
+import { startTicketNamed } from "../../create";
+import { generalSections, type Section, selectionSection, ticketSection } from "./commands";
+import { matching } from "./match";
+import { t } from "./messages";
+
+const MOST_TICKETS = 8;
+
+function ticketItems(q: string, found: Page | undefined): MenuItem[] {
+  const tickets = (found?.tickets ?? []).map(({ id, title, status }) => ({
+    label: title,
+    icon: <ChoiceMark choice={STATUS} value={status} />,
+    hint: id,
+    select: () => openTicket(id),
+  }));
+  const showAll = {
+    label: t.showAll,
+    icon: <List />,
+    select: () => navigate({ ...NO_FILTERS, view: "list", show: "all", ticket: null, q }),
+  };
+  const create = { label: t.create(q), icon: <Plus />, select: () => startTicketNamed(q) };
+  return [...tickets, ...(found && found.count > tickets.length ? [showAll] : []), create];
+}
+
+/** What to offer for the text `q`. Until it is `settled`, some of that answers an earlier text. */
+export function useSections(q: string, reference: string | null) {
+  const selected = shownSelection.value;
+  const subject = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
+  const found = useQuery({ ...sliceQuery({ q, sort: "relevance" }, 0, MOST_TICKETS), enabled: q !== "" });
+
+  const ticket = subject.data?.ticket;
+  const own = selected.length > 0 ? selectionSection(selected) : ticket && ticketSection(ticket);
+  const sections: Section[] = matching([...(own ? [own] : []), ...generalSections()], q);
+  if (q) sections.push({ name: t.tickets, items: ticketItems(q, found.data) });
+
+  return {
+    sections: sections.filter(({ items }) => items.length > 0),
+    settled: !subject.isLoading && !(q && (found.isLoading || found.isPlaceholderData)),
+    error: found.error,
+  };
+}

@@ -1,0 +1,62 @@
+/** What can be done to many tickets. Each is one command, so it is refused whole and undone whole. */
+
+import type { Card, Command, Patch, Priority, Status } from "../api/types";
+import { messages } from "../i18n";
+import { formatNumber } from "../i18n/format";
+import { run } from "../state/commands";
+import { clearSelection, selection, setSelected } from "./selection";
+import { priorityNames, statusNames } from "./vocabulary";
+
+const ticketCount = (count: number) => (count === 1 ? "1 ticket" : `${count} tickets`);
+
+const t = messages(
+  {
+    selected: (count: string) => `${count} selected`,
+    moved: (count: number, lane: string) => `Moved ${ticketCount(count)} to ${lane}`,
+    prioritised: (count: number, priority: string) => `Set ${ticketCount(count)} to ${priority}`,
+    tagged: (count: number, tag: string) => `Tagged ${ticketCount(count)} “${tag}”`,
+    untagged: (count: number, tag: string) => `Removed “${tag}” from ${ticketCount(count)}`,
+    archived: (count: number) => `Archived ${ticketCount(count)}`,
+    trashed: (count: number) => `Moved ${ticketCount(count)} to the trash`,
+    restored: (count: number) => `Restored ${ticketCount(count)}`,
+  },
+  {
+    selected: (count) => `已选 ${count} 个`,
+    moved: (count, lane) => `已将 ${count} 个工单移到“${lane}”`,
+    prioritised: (count, priority) => `已将 ${count} 个工单设为“${priority}”`,
+    tagged: (count, tag) => `已为 ${count} 个工单添加“${tag}”`,
+    untagged: (count, tag) => `已从 ${count} 个工单移除“${tag}”`,
+    archived: (count) => `已归档 ${count} 个工单`,
+    trashed: (count) => `已将 ${count} 个工单移到回收站`,
+    restored: (count) => `已恢复 ${count} 个工单`,
+  },
+);
+
+export const selectionLabel = (cards: Card[]) => t.selected(formatNumber(cards.length));
+
+export function bulkActions(cards: Card[]) {
+  const tickets = cards.map(({ guid }) => guid);
+  const count = tickets.length;
+  const editing = (patch: Patch): Command => ({ op: "edit", tickets, patch });
+
+  /** For what takes the tickets elsewhere. A refusal leaves them selected, for another try. */
+  async function finish(command: Command, done: string): Promise<void> {
+    if (await run(command, done)) setSelected(cards, false);
+  }
+  async function amend(patch: Patch, done: string): Promise<void> {
+    const applied = await run(editing(patch), done);
+    setSelected(applied?.tickets.filter(({ guid }) => selection.value.has(guid)) ?? [], true);
+  }
+
+  return {
+    move: (status: Status) => finish(editing({ status }), t.moved(count, statusNames[status])),
+    prioritise: (priority: Priority) => amend({ priority }, t.prioritised(count, priorityNames[priority])),
+    tag: (tag: string) => amend({ addTags: [tag] }, t.tagged(count, tag)),
+    untag: (tag: string) => amend({ removeTags: [tag] }, t.untagged(count, tag)),
+    archive: () => finish(editing({ archived: true }), t.archived(count)),
+    unarchive: () => finish(editing({ archived: false }), t.restored(count)),
+    trash: () => finish({ op: "trash", tickets }, t.trashed(count)),
+    restore: () => finish({ op: "restore", tickets }, t.restored(count)),
+    clear: clearSelection,
+  };
+}

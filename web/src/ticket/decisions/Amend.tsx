@@ -1,0 +1,30 @@
+import type { DeltaField } from "../../api/types";
+import { TextArea } from "../../ui/TextArea";
+import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../choices";
+import { nounOf } from "../history/describe";
+import { t } from "./messages";
+
+const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];
+
+interface Props {
+  field: DeltaField;
+  value: string;
+  placeholder?: string;
+  onChange(value: string): void;
+}
+
+/** The input for a person's own value of a field. */
+export function Amend({ field, value, placeholder = t.none, onChange }: Props) {
+  const choice = CHOICES.find((choice) => choice.field === field);
+  const label = nounOf(field);
+  return (
+    <div>
+      <p class="wish-name">{label}</p>
+      {choice ? (
+        <ChoiceMenu choice={choice} value={value} onChange={onChange} />
+      ) : (
+        <TextArea class="boxed" label={label} placeholder={placeholder} value={value} onText={onChange} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { TriangleAlert } from "lucide-preact";
+import type { Delta, ProposedChange } from "../../api/types";
+import { Notice } from "../../ui/Notice";
+import { TextDiff } from "../../ui/TextDiff";
+import { nounOf, valueName } from "../history/describe";
+import { t } from "./messages";
+
+/** Empty for a value that is absent. */
+export function inWords(about: Pick<Delta, "field" | "item">, value: string | null): string {
+  const { field } = about;
+  if (value === null) return "";
+  if (field === "tick") return t.ticks[value] ?? value;
+  if (field === "decision" || field === "ruling") return t.verdicts[value] ?? value;
+  if (field === "archived" || field === "trashed" || (field === "blocked" && !value)) return t.yes;
+  return valueName(field === "request" ? { ...about, field: "status" } : about, value);
+}
+
+/** Each side shows its own half of the one diff. */
+function Side({ side, from, to }: { side: "now" | "proposed"; from: string; to: string }) {
+  return (
+    <div class={`wish-side ${side}`}>
+      <span class="faint">{t[side]}</span>
+      {(side === "now" ? from : to) ? <TextDiff from={from} to={to} /> : <p class="diff none">{t.none}</p>}
+    </div>
+  );
+}
+
+/** What a proposal would change, old beside new. */
+export function Wishes({ wishes }: { wishes: ProposedChange[] }) {
+  return (
+    <ul class="wishes">
+      {wishes.map((wish, index) => {
+        const values = { from: inWords(wish, wish.now), to: inWords(wish, wish.to) };
+        return (
+          <li key={index} class="wish">
+            <p class="wish-name">{wish.field === "tick" ? wish.item : nounOf(wish.field)}</p>
+            <Side side="now" {...values} />
+            <Side side="proposed" {...values} />
+            {wish.stale && (
+              <Notice icon={TriangleAlert} tone="warning">
+                <div class="grow">
+                  {t.stale}
+                  <details>
+                    <summary>{t.seen}</summary>
+                    <p>{inWords(wish, wish.from) || t.none}</p>
+                  </details>
+                </div>
+              </Notice>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

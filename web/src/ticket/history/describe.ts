@@ -1,0 +1,203 @@
+/** A change in words. Each phrase follows the name of whoever made it. */
+
+import type { Delta, DeltaField } from "../../api/types";
+import { messages } from "../../i18n";
+import { language } from "../../i18n/language";
+import { priorityNames, relationNames, statusNames, typeNames } from "../vocabulary";
+
+const t = messages(
+  {
+    created: "created the ticket",
+    imported: "brought the ticket in",
+    moved: (from: string, to: string) => `moved it from ${from} to ${to}`,
+    set: (field: string, to: string) => `set the ${field} to ${to}`,
+    changed: (field: string, from: string, to: string) => `changed the ${field} from ${from} to ${to}`,
+    edited: (field: string) => `edited the ${field}`,
+    added: (field: string, value: string) => `added the ${field} ${value}`,
+    removed: (field: string, value: string) => `removed the ${field} ${value}`,
+    ticked: (task: string) => `ticked ${task}`,
+    unticked: (task: string) => `unticked ${task}`,
+    blocked: "marked it as blocked",
+    unblocked: "unblocked it",
+    asked: (complete: boolean): string => (complete ? "asked to complete it" : "asked to close it"),
+    withdrew: "withdrew the request",
+    approved: (complete: boolean): string => (complete ? "approved completion" : "approved closing"),
+    denied: (complete: boolean): string => (complete ? "denied completion" : "denied closing"),
+    claimed: "claimed it",
+    tookOver: (from: string) => `took it over from ${from}`,
+    released: (holder: string) => `released ${holder}’s claim`,
+    proposed: (fields: string) => `proposed a change to the ${fields}`,
+    unproposed: "withdrew a proposal",
+    ruled: (accepted: boolean): string => (accepted ? "accepted a proposal" : "denied a proposal"),
+    unruled: "reopened a proposal",
+    noted: "left a note",
+    renoted: "edited a note",
+    unnoted: "removed a note",
+    committed: (sha: string) => `recorded the commit ${sha}`,
+    archived: "archived it",
+    unarchived: "brought it back from the archive",
+    trashed: "moved it to the trash",
+    restored: "restored it from the trash",
+  },
+  {
+    created: "创建了工单",
+    imported: "导入了工单",
+    moved: (from, to) => `将它从“${from}”移到“${to}”`,
+    set: (field, to) => `将${field}设为 ${to}`,
+    changed: (field, from, to) => `将${field}从 ${from} 改为 ${to}`,
+    edited: (field) => `编辑了${field}`,
+    added: (field, value) => `添加了${field} ${value}`,
+    removed: (field, value) => `移除了${field} ${value}`,
+    ticked: (task) => `勾选了${task}`,
+    unticked: (task) => `取消勾选${task}`,
+    blocked: "将它标记为受阻",
+    unblocked: "解除了受阻",
+    asked: (complete) => (complete ? "申请完成" : "申请关闭"),
+    withdrew: "撤回了申请",
+    approved: (complete) => (complete ? "批准了完成申请" : "批准了关闭申请"),
+    denied: (complete) => (complete ? "驳回了完成申请" : "驳回了关闭申请"),
+    claimed: "认领了工单",
+    tookOver: (from) => `从 ${from} 手中接手`,
+    released: (holder) => `解除了 ${holder} 的认领`,
+    proposed: (fields) => `提议修改${fields}`,
+    unproposed: "撤回了提议",
+    ruled: (accepted) => (accepted ? "采纳了提议" : "驳回了提议"),
+    unruled: "将提议恢复为待决定",
+    noted: "写了备注",
+    renoted: "修改了一条备注",
+    unnoted: "移除了一条备注",
+    committed: (sha) => `记录了提交 ${sha}`,
+    archived: "将它归档",
+    unarchived: "取消了归档",
+    trashed: "将它移到回收站",
+    restored: "将它从回收站恢复",
+  },
+);
+
+/** A field that is not listed goes by its own name. */
+const nouns = messages<Partial<Record<DeltaField, string>>>(
+  {
+    verifyCriteria: "verify criteria",
+    startDate: "start date",
+    dueDate: "due date",
+    blocked: "blocked flag",
+    archived: "archived flag",
+    trashed: "trash flag",
+    tick: "task",
+    ruling: "ruling on a proposal",
+  },
+  {
+    id: "编号",
+    project: "项目",
+    title: "标题",
+    description: "描述",
+    verifyCriteria: "验收标准",
+    type: "类型",
+    priority: "优先级",
+    status: "状态",
+    assignee: "负责人",
+    startDate: "开始日期",
+    dueDate: "截止日期",
+    branch: "分支",
+    tag: "标签",
+    task: "任务",
+    link: "关联",
+    commit: "提交",
+    attachment: "附件",
+    alias: "别名",
+    blocked: "受阻标记",
+    archived: "归档标记",
+    trashed: "回收站标记",
+    tick: "任务",
+    note: "备注",
+    claim: "认领",
+    request: "申请",
+    decision: "决定",
+    proposal: "提议",
+    ruling: "对提议的决定",
+  },
+);
+
+export const nounOf = (field: DeltaField) => nouns[field] ?? field;
+
+/** The server names a proposal's fields in English. These are the names that are not a field's own. */
+const PROPOSED_FIELDS: Record<string, DeltaField> = {
+  "verify criteria": "verifyCriteria",
+  "start date": "startDate",
+  "due date": "dueDate",
+  "blocked flag": "blocked",
+  "archived flag": "archived",
+  tags: "tag",
+  tasks: "task",
+  links: "link",
+  attachments: "attachment",
+};
+
+function proposedFields(labels: string): string {
+  const translate = (label: string) => nouns[PROPOSED_FIELDS[label] ?? (label as DeltaField)] ?? label;
+  return new Intl.ListFormat(language.value).format(new Set(labels.split(", ").map(translate)));
+}
+
+export const shortSha = (sha: string) => sha.slice(0, 10);
+
+const VALUE_NAMES: Partial<Record<DeltaField, Readonly<Record<string, string>>>> = {
+  status: statusNames,
+  type: typeNames,
+  priority: priorityNames,
+};
+const LISTS: DeltaField[] = ["tag", "task", "link", "attachment", "alias"];
+
+const quoted = (text: string | null) => `“${text ?? ""}”`;
+
+export function valueName({ field, item }: Pick<Delta, "field" | "item">, value: string): string {
+  if (field === "link") return `${Reflect.get(relationNames, item ?? "") ?? item} ${value}`;
+  return VALUE_NAMES[field]?.[value] ?? value;
+}
+
+export function describe(delta: Delta): string {
+  const { field, item, from, to } = delta;
+  const noun = nounOf(field);
+  const [before, after] = [from, to].map(
+    (value) => value && (field in VALUE_NAMES ? valueName(delta, value) : quoted(valueName(delta, value))),
+  );
+  switch (field) {
+    case "created":
+    case "imported":
+      return t[field];
+    case "description":
+    case "verifyCriteria":
+      return t.edited(noun);
+    case "tick":
+      return (to === "done" ? t.ticked : t.unticked)(quoted(item));
+    case "blocked":
+      return to === null ? t.unblocked : t.blocked;
+    case "request":
+      return to === null ? t.withdrew : t.asked(to === "Complete");
+    case "decision":
+      return (to === "approved" ? t.approved : t.denied)(from === "Complete");
+    case "claim":
+      if (to === null) return t.released(from ?? "");
+      return from === null ? t.claimed : t.tookOver(from);
+    case "proposal":
+      return to === null ? t.unproposed : t.proposed(proposedFields(to));
+    case "ruling":
+      return to === null ? t.unruled : t.ruled(to === "approved");
+    case "note":
+      if (to === null) return t.unnoted;
+      return from === null ? t.noted : t.renoted;
+    case "archived":
+      return to === null ? t.unarchived : t.archived;
+    case "trashed":
+      return to === null ? t.restored : t.trashed;
+  }
+  if (!after) return t.removed(noun, before ?? "");
+  if (field === "commit") return t.committed(shortSha(to ?? ""));
+  if (before) return field === "status" ? t.moved(before, after) : t.changed(noun, before, after);
+  return (LISTS.includes(field) ? t.added : t.set)(noun, after);
+}
+
+/** What its author said along with a change. */
+export function wordsOf({ field, item, to }: Delta): string | null {
+  if (field === "note" || field === "blocked") return to;
+  return ["request", "decision", "proposal", "ruling"].includes(field) ? item : null;
+}
