@@ -28,8 +28,10 @@ new MutationObserver(followTheme).observe(document.body, { attributes: true });
 followTheme();
 chooseLanguage(setup.lang.startsWith("zh") ? "zh" : "en");
 
-// The editor hears what reaches the window: it would act on our keys, and follow our links.
-document.addEventListener("keydown", (event) => event.defaultPrevented && event.stopPropagation());
+// VS Code listens for events on the window. Stop them here, or it would also handle our keys and links.
+document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented) event.stopPropagation();
+});
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element && event.target.closest("a"))) return;
   event.preventDefault();
@@ -37,8 +39,10 @@ document.addEventListener("click", (event) => {
 });
 addEventListener(
   "keydown",
-  ({ key }) => key === "Escape" && offered.value && editorHost.offerLanes?.(null),
-  true,
+  ({ key }) => {
+    if (key === "Escape" && offered.value) editorHost.offerLanes?.(null);
+  },
+  { capture: true },
 );
 
 on("navigate", ({ route }) => navigate(route));

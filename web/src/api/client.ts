@@ -73,7 +73,7 @@ export const api = {
   tags: () => get<TagUse[]>("/v1/tags"),
   command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
-  /** The agent "" stands for all that gave no name. */
+  /** Pass "" as `agent` to select all the agents that gave no name. */
   activity: (wanted: { agent?: string; before?: CommandId; limit: string }) =>
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),

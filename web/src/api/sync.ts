@@ -8,7 +8,7 @@ export const SLOW_MS = 2000;
 const DEFAULT_LOG_REF = "refs/dostuff/log";
 const DEFAULT_BRIDGE_REF = "refs/dostuff/state";
 
-/** Why the last cycle failed. A cycle that only waits for a person's yes has not failed. */
+/** Returns why the last cycle failed. Waiting for a person's confirmation is not a failure. */
 export const failureOf = ({ error, join }: SyncStatus): Problem | null => (join ? null : error);
 
 /** The parts of a destination that differ from the usual, which a person must see before agreeing. */

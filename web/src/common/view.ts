@@ -11,6 +11,6 @@ export interface View {
   Screen: ComponentType;
   /** Drawn after the name on its tab. */
   Badge?: ComponentType;
-  /** The view shows the open ticket itself, so the shell's panel stays away. */
+  /** The view shows the open ticket itself, so the shell does not show its panel. */
   showsTicket?: boolean;
 }

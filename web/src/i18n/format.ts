@@ -36,7 +36,7 @@ export function formatAgo(time: string): string {
 export const dayOf = (date: string) => Date.parse(date) / DAY;
 export const dateOf = (day: number) => new Date(day * DAY).toISOString().slice(0, 10);
 
-/** Where the user is. */
+/** Today in the user's time zone, as the number of days since 1970. */
 export const today = computed(() =>
   Math.floor((clock.value - new Date(clock.value).getTimezoneOffset() * MINUTE) / DAY),
 );

@@ -1,7 +1,7 @@
 import { language } from "./language";
 
 /**
- * A feature's words in both languages; the compiler holds the Chinese to the shape of the English.
+ * Defines messages in both languages. The compiler checks that the Chinese ones match the English ones.
  * Reading a message subscribes to the language, so read it while rendering, not at import.
  */
 export function messages<T extends object>(en: T, zh: NoInfer<T>): Readonly<T> {

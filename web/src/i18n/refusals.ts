@@ -1,4 +1,7 @@
-/** The server refuses in English. These are its commonest refusals in Chinese, by code. */
+/**
+ * The server's error messages are in English. These are Chinese versions of the most common ones, by error
+ * code.
+ */
 
 import { messages } from ".";
 

@@ -8,7 +8,7 @@ export function encode(body: unknown): { type: string; content: Blob | string } 
   return body === undefined ? undefined : { type: "application/json", content: JSON.stringify(body) };
 }
 
-/** Throws what the server refused with. */
+/** Returns a successful response, and throws the server's error for any other. */
 export async function accepted(response: Response): Promise<Response> {
   if (response.ok) return response;
   const failure: Partial<Failure> | null = await response.json().catch(() => null);

@@ -1,4 +1,7 @@
-/** Files that outlive the page, in IndexedDB. It may be full or forbidden; the page then works on without it. */
+/**
+ * Files that outlive the page, in IndexedDB. It may be full or forbidden; the page then works on without
+ * it.
+ */
 
 const STORE = "files";
 
@@ -21,13 +24,15 @@ async function open(mode: IDBTransactionMode): Promise<IDBObjectStore> {
 
 export async function loadFiles(key: string): Promise<File[]> {
   try {
-    return (await answerTo<File[] | undefined>((await open("readonly")).get(key))) ?? [];
+    const store = await open("readonly");
+    const files = await answerTo<File[] | undefined>(store.get(key));
+    return files ?? [];
   } catch {
     return [];
   }
 }
 
-/** Resolves to whether the files are now safe. */
+/** Resolves to whether the files were stored. */
 export async function storeFiles(key: string, files: File[]): Promise<boolean> {
   try {
     const store = await open("readwrite");

@@ -1,4 +1,4 @@
-/** All that the UI asks of its surroundings. Another host supplies these and calls `mount`. */
+/** The interfaces between the UI and its environment. A new host implements them and calls `mount`. */
 
 import type { Card, Changed, Problem } from "../api/types";
 
@@ -7,7 +7,9 @@ export type StreamEvent = { kind: "changed"; changed: Changed } | { kind: "lost"
 export interface Transport {
   /** A Blob goes as raw bytes and any other body as JSON. Rejects with an `ApiError`. */
   request<T>(method: "GET" | "POST" | "DELETE", path: string, body?: unknown): Promise<T>;
-  /** A URL from which this page can load the bytes at `path`. The caller revokes it if it is a `blob:` URL. */
+  /**
+   * A URL from which this page can load the bytes at `path`. The caller revokes it if it is a `blob:` URL.
+   */
   fileUrl(path: string): Promise<string>;
   /** Reports every write to the board, and reconnects by itself. */
   listen(listener: (event: StreamEvent) => void): void;
@@ -22,9 +24,9 @@ export interface Host {
   pickFiles(): Promise<File[]>;
   copyText(text: string): Promise<void>;
   openCommit?(sha: string): void;
-  /** Asks a board in another page to offer its lanes to this card; null takes that back. */
+  /** Asks the board in another page to let the user pick a lane for this card. Null cancels the request. */
   offerLanes?(card: Card | null): void;
-  /** In a host that has conversations with an agent. */
+  /** Present only in a host that has conversations with an agent. */
   conversations?: {
     open(id: string): void;
     start(wish: {
@@ -41,7 +43,7 @@ export interface Host {
   ownsBar?: boolean;
 }
 
-/** A query string, with the guid that each of its tickets has led to. */
+/** A query string. `pins` maps each parameter that names a ticket to that ticket's guid, once it is known. */
 export interface Route {
   search: string;
   pins: Partial<Record<string, string>>;
@@ -49,7 +51,7 @@ export interface Route {
 
 /** Where the route is kept. */
 export interface Address {
-  /** What a link that leaves the page starts from. */
+  /** The base URL for links that are used outside the page. */
   base: string;
   read(): Route;
   /** With `replace`, the Back button skips the route before. */

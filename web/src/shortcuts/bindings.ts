@@ -4,7 +4,7 @@ import { chordOf } from "./keys";
 
 export type Handlers = Partial<Record<Shortcut, () => unknown>>;
 
-/** A key that is held down must not decide the next item too, unread. */
+/** These shortcuts ignore key repeat, so that holding a key cannot decide the next item before it is read. */
 const VERDICTS: string[] = ["approve", "keepFirst", "keepSecond"] satisfies Shortcut[];
 
 /** Latest first, so that a panel's handler wins over that of the view beneath it. */

@@ -47,6 +47,6 @@ export const keyCaps = (chord: string) =>
     .map((key) => CAPS[key] ?? key.toUpperCase())
     .join(" ");
 
-/** A tooltip that teaches the key. */
+/** Returns a tooltip that includes the shortcut's key. */
 export const shortcutTip = (shortcut: Shortcut, label = shortcutNames[shortcut]) =>
   `${label} (${keyCaps(KEYMAP[shortcut][0])})`;

@@ -1,5 +1,5 @@
 /**
- * What the server last said. Nothing here expires by time: the event stream says when to read again.
+ * The cache of server responses. Entries never go stale with time: the event stream says when to refetch.
  * A query whose answer never changes opts out of that with `staleTime: "static"`.
  */
 
@@ -17,7 +17,7 @@ export const cache = new QueryClient({
   },
 });
 
-/** The pause between rounds, so that a flood of writes costs a bounded number of reads. */
+/** The pause between refetches, which limits the number of reads during a flood of writes. */
 const BREATH_MS = 40;
 const breathe = () => new Promise((resolve) => setTimeout(resolve, BREATH_MS));
 
@@ -30,10 +30,13 @@ async function catchUp(): Promise<void> {
   reading = true;
   while (outdated && holds === 0) {
     outdated = false;
-    // A read under way may predate the write, so it cannot stand in for a new one. Letting it land first
-    // also keeps the stream's opening event out of the way of the page's first cards.
+    // A read in flight may have started before the write, so a new one is still needed. Waiting for it
+    // first also keeps the stream's opening event from delaying the page's first cards.
     const underWay = cache.getQueryCache().findAll({ fetchStatus: "fetching" });
-    if (underWay.length > 0) await Promise.allSettled(underWay.map(({ promise }) => promise)).then(breathe);
+    if (underWay.length > 0) {
+      await Promise.allSettled(underWay.map(({ promise }) => promise));
+      await breathe();
+    }
     if (holds > 0) break;
     await cache.invalidateQueries(undefined, { cancelRefetch: false });
     await breathe();
@@ -47,7 +50,10 @@ export function refresh(): void {
   void catchUp();
 }
 
-/** Puts reads off until the returned function is called, so that none erases a previewed write. */
+/**
+ * Pauses refetching until the returned function is called, so that no response overwrites an optimistic
+ * update.
+ */
 export function holdReads(): () => void {
   holds += 1;
   void cache.cancelQueries({ predicate: (query) => query.state.data !== undefined });

@@ -1,4 +1,7 @@
-/** The one road for writes: shown at once, sent in order, and taken back if refused. */
+/**
+ * All writes go through this module. Each is shown optimistically, sent in order, and rolled back if it is
+ * refused.
+ */
 
 import { api, type DateOrder } from "../api/client";
 import type { Applied, Command, CommandId, Imported, Patch } from "../api/types";
@@ -13,7 +16,10 @@ const t = messages(
   { undo: "撤销", undone: "已撤销", nothingToUndo: "没有可撤销的操作" },
 );
 
-/** Overlapping writes, and the way back to the state before the first of them. */
+/**
+ * The writes that overlap in time, and a function that restores the cache to its state before the first of
+ * them.
+ */
 let burst: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
 let queue: Promise<unknown> = Promise.resolve();
 let undoable: CommandId[] = [];
@@ -25,7 +31,7 @@ function record(applied: Applied): Applied {
   return applied;
 }
 
-/** Rejects with the server's refusal. For callers that show it in their own way; others use `run`. */
+/** Sends a command, and rejects if the server refuses it. Use `run` unless you show the error yourself. */
 export async function send(command: Command): Promise<Applied> {
   const releaseReads = holdReads();
   burst ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
@@ -37,7 +43,8 @@ export async function send(command: Command): Promise<Applied> {
   const answer = queue.then(() => api.command(command));
   queue = answer.catch(() => {});
   try {
-    return command.op === "undo" ? await answer : record(await answer);
+    const applied = await answer;
+    return command.op === "undo" ? applied : record(applied);
   } catch (error) {
     current.shown.delete(command);
     current.rollBack();

@@ -1,8 +1,8 @@
 /**
  * The address names a ticket by its number, which a sync may hand to another ticket.
  *
- * Invariant: once a parameter has led to a ticket, it stays with that ticket until the person goes
- * elsewhere. The ticket is read by its guid from then on, and the address takes its new number.
+ * Invariant: once a parameter has been resolved to a ticket, it keeps that ticket until the user navigates
+ * away. The ticket is fetched by its guid from then on, and the address is updated to its new number.
  */
 
 import { useQuery } from "@tanstack/preact-query";
@@ -17,7 +17,7 @@ export function useFollowing(name: TicketParam) {
   const detail = query.isPlaceholderData ? undefined : query.data;
 
   useLayoutEffect(() => {
-    // An old answer may be about the number's last owner.
+    // A stale response may describe the ticket that had this number before.
     if (!detail || query.isStale || reference === null || reference !== referenceIn(name)) return;
     const { guid, id } = detail.ticket;
     if (reference !== guid) cache.setQueryData(detailQuery(guid).queryKey, detail);

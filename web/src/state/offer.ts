@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
 import type { Card } from "../api/types";
 
-/** A card that was lifted in another page, and waits for a lane to be picked. */
+/** A card that was dragged in the editor's sidebar. The board shows it until the user picks a lane for it. */
 export const offered = signal<Card | null>(null);

@@ -1,4 +1,7 @@
-/** What a command will probably make of a ticket. Only a guess to show at once: the server decides. */
+/**
+ * Predicts a command's effect on a ticket, for optimistic updates. The server's result replaces the
+ * prediction.
+ */
 
 import type { Card, Command, Detail, Patch, Task, Ticket } from "../api/types";
 
@@ -51,7 +54,8 @@ export function predictTasks<T extends Omit<Task, "updatedAt">>(tasks: T[], patc
   const next = tasks.filter(({ id }) => !patch.removeTasks?.includes(id));
   for (const { index, ...change } of patch.editTasks ?? []) {
     const from = next.findIndex(({ id }) => id === change.id);
-    const [task] = from < 0 ? [] : next.splice(from, 1);
+    if (from < 0) continue;
+    const [task] = next.splice(from, 1);
     if (task) next.splice(index ?? from, 0, { ...task, ...change });
   }
   return next;

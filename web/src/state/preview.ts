@@ -43,12 +43,9 @@ function reslice(slice: Slice, filter: Filter, card: Card, place: Place | undefi
   const held = slice.tickets.findIndex(({ guid }) => guid === card.guid);
   const tickets = slice.tickets.filter(({ guid }) => guid !== card.guid);
   if (belongs(card, filter)) {
-    const placed = place && filter.sort === "board" ? indexFor(place, tickets) : held;
-    tickets.splice(
-      placed >= 0 ? placed : indexFor(isActive(card.status) ? "bottom" : "top", tickets),
-      0,
-      card,
-    );
+    let index = place && filter.sort === "board" ? indexFor(place, tickets) : held;
+    if (index < 0) index = isActive(card.status) ? tickets.length : 0;
+    tickets.splice(index, 0, card);
   }
   return { ...slice, tickets, count: slice.count + tickets.length - slice.tickets.length };
 }
@@ -91,7 +88,10 @@ export function preview(command: Command): void {
   }
 }
 
-/** Returns a function that puts back all that `preview` may change from now on. */
+/**
+ * Saves the cache entries that `applyOptimistically` can change, and returns a function that restores
+ * them.
+ */
 export function checkpoint(): () => void {
   const saved: { key: QueryKey; data: unknown }[] = [
     ...cached("tickets"),

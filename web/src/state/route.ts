@@ -34,7 +34,9 @@ export function param(name: string): ReadonlySignal<string | null> {
 
 export const openTicketRef = param("ticket");
 
-/** What to read a parameter's ticket by: its guid, once that is known. */
+/**
+ * Returns the reference to fetch a parameter's ticket by: its guid if that is known, and otherwise its id.
+ */
 export const referenceIn = (name: TicketParam) => pins.value[name] ?? params.value.get(name);
 
 export function pin(name: TicketParam, { guid, id }: Pick<Card, "guid" | "id">): void {
@@ -46,14 +48,17 @@ function searchAfter(change: RouteChange): string {
   const next = new URLSearchParams(search.value);
   for (const [name, value] of Object.entries(change)) {
     next.delete(name);
-    for (const item of [value].flat()) if (item) next.append(name, item);
+    const items = typeof value === "string" ? [value] : (value ?? []);
+    for (const item of items) {
+      if (item) next.append(name, item);
+    }
   }
   return next.size > 0 ? `?${next}` : "";
 }
 
 export const href = (change: RouteChange) => location.pathname + searchAfter(change);
 
-/** `replace` keeps small steps, such as each key of a search, out of the Back button's way. */
+/** Use `replace` for small steps, such as each key of a search, so that the Back button skips them. */
 export function navigate(change: RouteChange, { replace = false } = {}): void {
   const next = searchAfter(change);
   if (next === search.value) return;

@@ -9,11 +9,14 @@ import { param } from "./route";
 export const loadedSession = signal<Session | null>(null);
 /** Why there is no session yet. */
 export const sessionError = signal<Error | null>(null);
-/** What the server said once, until it is dismissed. */
+/** A notice that the server sends only once. It is kept here until the user dismisses it. */
 export const notice = signal<string | null>(null);
 export const online = signal(true);
 
-/** For everything below the shell, which renders nothing else until the session has loaded. */
+/**
+ * The loaded session. Components inside the shell can always read it, because the shell waits for it to
+ * load.
+ */
 export const session = computed(() => {
   if (!loadedSession.value) throw new Error("the session has not loaded");
   return loadedSession.value;
@@ -43,7 +46,7 @@ function adopt(data: Session): void {
   if (data.notice) notice.value = data.notice;
 }
 
-/** `known` stands in until the server has answered. */
+/** Loads the session and subscribes to the board's changes. `known` is used until the server has answered. */
 export function connect(known?: Session): void {
   if (known) adopt(known);
   new QueryObserver(cache, { queryKey: ["session"], queryFn: api.session }).subscribe(

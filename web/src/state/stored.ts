@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { load, store } from "../platform/storage";
 
-/** A signal that outlives the page. Its initial value takes up no storage. */
+/** A signal that is saved in localStorage. Nothing is stored while it has its initial value. */
 export function storedSignal<T>(key: string, initial: T): Signal<T> {
   const state = signal(load<T>(key) ?? initial);
   let last = state.peek();

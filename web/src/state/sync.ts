@@ -1,4 +1,7 @@
-/** How sync stands. Every cycle ends in a write to the board, so the event stream keeps this current. */
+/**
+ * The status of sync. Every cycle ends with a write to the board, so the event stream keeps the status
+ * current.
+ */
 
 import { computed, signal } from "@preact/signals";
 import { QueryObserver } from "@tanstack/preact-query";
@@ -9,7 +12,7 @@ import { cache, refresh } from "./cache";
 import { allAnswered } from "./commands";
 
 const stored = signal<SyncStatus | null>(null);
-/** Until its first ticket a board has no file, and so nowhere to note a failure. */
+/** The last failure, for a board that cannot record it. A board has no file until it has its first ticket. */
 const unrecorded = signal<SyncStatus | null>(null);
 
 export const syncStatus = computed(() =>
@@ -30,7 +33,7 @@ export function watchSync(): void {
 }
 
 /**
- * Runs a cycle. With a `destination`, it first records the person's yes to syncing there.
+ * Runs a cycle. With a `destination`, it first records that the person agreed to sync there.
  * A cycle that fails still resolves, with the cause in `error`. Null means that it was cancelled.
  */
 export async function runCycle(destination?: Destination): Promise<SyncStatus | null> {
@@ -45,7 +48,8 @@ export async function runCycle(destination?: Destination): Promise<SyncStatus | 
     const answer = await (destination ? api.join(destination) : api.sync());
     if (answer.error?.code === "cancelled") return null;
     unrecorded.value = failureOf(answer) ? answer : null;
-    // The answer may hold a question that the board has not stored, so the page shows what is stored.
+    // The response may hold a join request that the board has not stored, so the page shows the stored
+    // status.
     stored.value = await api.syncStatus();
     cache.setQueryData(["sync"], stored.value);
     return answer;

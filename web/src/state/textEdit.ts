@@ -2,7 +2,8 @@
  * An edit of one stored text, from the first key to the server's acknowledgement.
  *
  * Invariant: what was typed is dropped only once the server has it, or when the person discards it.
- * The edit remembers the text it started from, so another's change shows as a clash and replaces nothing.
+ * The edit remembers the text it started from. If someone else changes the stored text meanwhile, the edit
+ * is marked `changedElsewhere`, and neither text replaces the other until the person chooses.
  */
 
 import { batch, computed, signal } from "@preact/signals";
@@ -19,7 +20,7 @@ interface Draft {
 }
 
 export interface TextSource {
-  /** Names the field among all of the board's. */
+  /** A key that identifies the field within the board. */
   name: string;
   value: string;
   /** Rejects when the text was not stored. */
@@ -72,7 +73,10 @@ export class TextEdit {
     this.settle();
   }
 
-  /** The field has left the screen, and with it any clash over text that is saved already. */
+  /**
+   * Called when the field leaves the screen. A draft without unsaved changes is dropped, even if the text
+   * changed elsewhere.
+   */
   close(): void {
     this.leave();
     if (this.draft.value && !this.dirty.value && this.phase.value !== "saving") this.discard();
@@ -87,7 +91,8 @@ export class TextEdit {
     this.saveAgain = this.phase.value === "saving";
     if (this.saveAgain || !this.dirty.value || this.clash.value) return;
 
-    const [text, base] = [this.tidy(this.text.value), this.base.value];
+    const text = this.tidy(this.text.value);
+    const base = this.base.value;
     this.phase.value = "saving";
     try {
       await this.source.write(text, base);
@@ -96,7 +101,7 @@ export class TextEdit {
         if (this.stored.value === text) this.stored.value = base;
         this.phase.value = "failed";
       });
-      // These two show beside the field: as a clash, or as text that waits for the server.
+      // These two errors are shown beside the field, so they need no toast.
       if (!hasCode(error, "stale", "offline")) showError(error);
       return;
     }
@@ -108,7 +113,7 @@ export class TextEdit {
     if (this.saveAgain) await this.save();
   }
 
-  /** Settles a clash in favour of what was typed here. */
+  /** Saves the text that was typed here over the change that was made elsewhere. */
   overwrite(): void {
     this.rebase(this.stored.value);
     void this.save();
@@ -128,7 +133,10 @@ export class TextEdit {
     this.settle();
   }
 
-  /** A saved draft stays while it has the caret, so that a live update cannot replace the text under it. */
+  /**
+   * Drops the draft once it is saved. It is kept while the field has the focus, so that a live update
+   * cannot replace the text under the caret.
+   */
   private settle(): void {
     const busy = this.focused.value || this.dirty.value || this.clash.value || this.phase.value === "saving";
     if (this.draft.value && !busy) this.discard();

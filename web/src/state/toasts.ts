@@ -15,7 +15,8 @@ export const toasts = signal<(Toast & { id: number })[]>([]);
 
 export function showToast(toast: Toast): void {
   const others = toasts.value.filter(({ text }) => text !== toast.text);
-  toasts.value = [...others, { ...toast, id: ++lastId }].slice(-MOST);
+  lastId += 1;
+  toasts.value = [...others, { ...toast, id: lastId }].slice(-MOST);
 }
 
 export function dismissToast(id: number): void {

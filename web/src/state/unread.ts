@@ -15,14 +15,17 @@ const MOST = 2000;
 const key = () => `seen:${session.peek().root}`;
 const firstVisit = new Date().toISOString();
 
-/** The storage is the one copy, so that tabs agree. This counts its changes. */
+/**
+ * Counts changes to the stored value. The value itself lives only in localStorage, so that all tabs agree.
+ */
 const revision = signal(0);
 addEventListener("storage", (event) => {
   if (event.key?.includes(":seen:")) revision.value += 1;
 });
 
 const seen = computed((): Seen => {
-  revision.value;
+  // Reading the value subscribes this computation to it.
+  void revision.value;
   const stored = load<Seen>(key());
   if (stored) return stored;
   const fresh = { since: firstVisit, tickets: {} };
@@ -39,9 +42,10 @@ export function markSeen(versions: Version[]): void {
   const news = versions.filter(isUnread).map(({ guid, updatedAt }) => [guid, updatedAt] as const);
   if (news.length === 0) return;
   const { since, tickets } = seen.value;
-  const all = Object.entries({ ...tickets, ...Object.fromEntries(news) }).sort(([, a], [, b]) =>
-    b.localeCompare(a),
-  );
-  store(key(), { since: all[MOST]?.[1] ?? since, tickets: Object.fromEntries(all.slice(0, MOST)) });
+  const merged = { ...tickets, ...Object.fromEntries(news) };
+  const newestFirst = Object.entries(merged).sort(([, a], [, b]) => b.localeCompare(a));
+  // Entries over the limit are dropped. Moving `since` forward keeps them counted as seen.
+  const newestDropped = newestFirst[MOST]?.[1];
+  store(key(), { since: newestDropped ?? since, tickets: Object.fromEntries(newestFirst.slice(0, MOST)) });
   revision.value += 1;
 }

@@ -38,7 +38,10 @@ function Holder({ claim }: { claim: Claim }) {
   );
 }
 
-/** What a ticket's row or card says of its state: what awaits a decision, a block, its due date, who has it, and task progress. */
+/**
+ * What a ticket's row or card says of its state: what awaits a decision, a block, its due date, who has
+ * it, and task progress.
+ */
 export function Badges({ card }: { card: Card }) {
   const { request, proposals, conflicts, claim, assignee, blocked, tasksDone, tasksTotal } = card;
   return (

@@ -16,7 +16,8 @@ export const isOverdue = ({ dueDate, status }: Dated) =>
 
 export function Due({ ticket }: { ticket: Dated }) {
   if (!ticket.dueDate || isFinished(ticket.status)) return null;
-  const [date, late] = [formatDate(ticket.dueDate), isOverdue(ticket)];
+  const date = formatDate(ticket.dueDate);
+  const late = isOverdue(ticket);
   return (
     <span class={late ? "chip blocked" : "chip"} title={t.due(date)}>
       <CalendarClock />

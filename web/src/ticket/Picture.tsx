@@ -8,7 +8,7 @@ export const hasBytes = ({ hash, missing }: Attachment) => hash !== null && !mis
 export const isPicture = (file: Attachment) =>
   hasBytes(file) && /^image\/(png|jpeg|gif|webp|avif|bmp)$/.test(file.mimeType);
 
-/** An attachment of the ticket `guid`, drawn. */
+/** Shows an image that is attached to the ticket `guid`. */
 export function Picture({ guid, file, alt }: { guid: string; file: Attachment; alt: string }) {
   return <img src={useAttachmentUrl(guid, file.id)} alt={alt} loading="lazy" />;
 }

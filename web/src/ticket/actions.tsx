@@ -21,11 +21,14 @@ export const trash = ({ guid, id }: Named) => run({ op: "trash", tickets: [guid]
 
 export const restore = ({ guid, id }: Named) => run({ op: "restore", tickets: [guid] }, t.restored(id));
 
-/** Set by a view that moves on after a verdict: it names the ticket that follows the given one. */
+/**
+ * A view sets this to open another ticket after each approval or denial. It returns the ticket after the
+ * given one.
+ */
 export const successor = signal<((guid: string) => Named | undefined) | null>(null);
 
 async function decide({ guid, id }: Named, command: Command, done: string) {
-  // Asked first, because the verdict takes the ticket from its place.
+  // Find the next ticket first, because the decision moves this one out of its lane.
   const next = successor.value?.(guid);
   const applied = await run(command, done);
   if (applied && next && successor.value && openTicketRef.value === id) openTicket(next.id);
@@ -52,9 +55,8 @@ const shelve = ({ guid, id }: Named, archived: boolean) =>
 
 /** Files and opens a draft that asks for the same work, with none of it done. */
 async function duplicate({ guid, id }: Named): Promise<void> {
-  const { project, title, description, verifyCriteria, type, priority, tags, tasks } = (
-    await api.detail(guid)
-  ).ticket;
+  const { ticket } = await api.detail(guid);
+  const { project, title, description, verifyCriteria, type, priority, tags, tasks } = ticket;
   const fields = { project, title, description, verifyCriteria, type, priority, tags };
   const applied = await send({
     op: "create",

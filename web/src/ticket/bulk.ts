@@ -1,4 +1,4 @@
-/** What can be done to many tickets. Each is one command, so it is refused whole and undone whole. */
+/** Actions on many tickets at once. Each is one command, so it is refused or undone as a whole. */
 
 import type { Card, Command, Patch, Priority, Status } from "../api/types";
 import { messages } from "../i18n";
@@ -39,7 +39,10 @@ export function bulkActions(cards: Card[]) {
   const count = tickets.length;
   const editing = (patch: Patch): Command => ({ op: "edit", tickets, patch });
 
-  /** For what takes the tickets elsewhere. A refusal leaves them selected, for another try. */
+  /**
+   * Runs a command that moves the tickets out of the list. If it is refused, they stay selected for
+   * another try.
+   */
   async function finish(command: Command, done: string): Promise<void> {
     if (await run(command, done)) setSelected(cards, false);
   }

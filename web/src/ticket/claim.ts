@@ -22,10 +22,10 @@ export const claimWords = messages(
   },
 );
 
-/** A longer delay makes a timer fire at once. */
+/** `setTimeout` fires at once if its delay is longer than this. */
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
-/** A lease runs out without any write, so no event tells of it. */
+/** Returns whether a claim has expired. No event announces that, so a timer re-renders the component. */
 export function useIsStale({ stale, expiresAt }: Claim): boolean {
   const [, rerender] = useReducer<number, void>((renders) => renders + 1, 0);
   const left = expiresAt ? Date.parse(expiresAt) - Date.now() : Number.POSITIVE_INFINITY;

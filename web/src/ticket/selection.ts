@@ -1,5 +1,5 @@
 /**
- * The tickets that are selected for a bulk action. The list selects them, and the command palette can act on them too.
+ * The tickets that are selected for a bulk action, in the list or from the command palette.
  * Whole cards are stored, because most of them may be outside the loaded pages.
  */
 

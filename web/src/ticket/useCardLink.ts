@@ -4,14 +4,14 @@ import type { Card } from "../api/types";
 import { href, openTicketRef } from "../state/route";
 
 interface Behaviour {
-  /** Follows the focus. */
+  /** The keyboard's cursor. It is set to this card's guid when the link gets the focus. */
   cursor: Signal<string | null>;
   makeDraggable(link: HTMLElement, card: () => Card): () => void;
   onClick(event: MouseEvent): void;
   onMenu(): void;
 }
 
-/** The props of the link that a card or a row is. Ctrl+Click stays the browser's. */
+/** Returns the props for the anchor of a card or a row. Ctrl+Click is left to the browser. */
 export function useCardLink(card: Card, { cursor, makeDraggable, onClick, onMenu }: Behaviour) {
   const ref = useRef<HTMLAnchorElement>(null);
   const latest = useRef(card);

@@ -7,7 +7,10 @@ import { useVirtualizer } from "../ui/useVirtualizer";
 
 /** Three pages are held: the one at the top of the screen, and one to each side. */
 const PAGE = 40;
-/** How far past each edge of the screen rows are drawn, in pixels. A first draw costs as much as it has rows. */
+/**
+ * How far past each edge of the screen rows are drawn, in pixels. A first draw costs as much as it has
+ * rows.
+ */
 const MARGIN = 180;
 
 /**

@@ -123,7 +123,7 @@ const roleNames = messages<Record<Actor["kind"], string>>(
   { person: "用户", agent: "智能体", import: "导入" },
 );
 
-/** Without the id that a user of Taskboard's has after it. */
+/** Removes the `<id>` that follows the name of a Taskboard user. */
 export const shownName = (name: string) => name.replace(/ <[^<>]+>$/, "");
 
 export const actorName = ({ name, kind }: Actor) => name ?? roleNames[kind];

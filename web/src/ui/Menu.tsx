@@ -96,11 +96,9 @@ function Items({
     // The popover around this list opens in its own effect, which runs after this one.
     queueMicrotask(() => {
       const menu = ref.current;
-      (
-        menu?.querySelector<HTMLElement>("[aria-checked=true]") ??
-        menu?.querySelector("button") ??
-        menu
-      )?.focus();
+      const checked = menu?.querySelector<HTMLElement>("[aria-checked=true]");
+      const target = checked ?? menu?.querySelector("button") ?? menu;
+      target?.focus();
     });
   }, []);
 
@@ -112,14 +110,8 @@ function Items({
   function onKeyDown(event: KeyboardEvent) {
     const key = chordOf(event);
     const buttons = [...(ref.current?.querySelectorAll("button") ?? [])];
-    const next =
-      buttons[
-        itemAfterKey(
-          key,
-          items,
-          buttons.findIndex((button) => button.matches(":focus")),
-        )
-      ];
+    const focused = buttons.findIndex((button) => button.matches(":focus"));
+    const next = buttons[itemAfterKey(key, items, focused)];
     if (key === "Escape" || key.endsWith("Tab")) close(true);
     if (key === "Escape" || next) event.preventDefault();
     next?.focus();

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 
 import { classes } from "./classes";
 
-/** A message whose `commands` are set as code. */
+/** Renders a message, with the parts in backticks as code. */
 export function WithCode({ text }: { text: string }) {
   return (
     <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>
@@ -18,7 +18,7 @@ interface NoticeProps {
   children: ComponentChildren;
 }
 
-/** A tinted line about the state of what is around it. */
+/** A coloured banner with an icon and a message. */
 export function Notice({ icon: Icon, tone, class: name, children }: NoticeProps) {
   return (
     <div class={classes("notice", tone, name)} role={tone === "info" ? "note" : "status"}>
@@ -35,7 +35,7 @@ interface EmptyProps {
   children?: ComponentChildren;
 }
 
-/** Fills a place that has nothing to show with the next step. */
+/** An empty state, which says what the user can do next. */
 export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
   return (
     <div class="empty">

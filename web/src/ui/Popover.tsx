@@ -23,7 +23,8 @@ const fitToViewport = size({
 export function Popover({ anchor, placement = "bottom-start", children }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const [reference, floating] = [anchor.current, ref.current];
+    const reference = anchor.current;
+    const floating = ref.current;
     if (!reference || !floating) return;
     floating.showPopover();
     return autoUpdate(reference, floating, async () => {

@@ -1,7 +1,10 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** An element's size, known before the first paint. For what a container query cannot decide. */
+/**
+ * Returns an element's size, measured before the first paint. Use it where a container query is not
+ * enough.
+ */
 export function useSize(ref: RefObject<HTMLElement | null>) {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {

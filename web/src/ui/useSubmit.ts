@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 
-/** Sends a form, once at a time, and holds what the last attempt was refused with. */
+/** Submits a form, ignoring repeats while it is being sent, and keeps the error of the last attempt. */
 export function useSubmit(send: () => Promise<void>) {
   const sending = useSignal(false);
   const refusal = useSignal<unknown>(null);

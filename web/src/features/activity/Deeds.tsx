@@ -15,7 +15,7 @@ import type { Deed } from "./pages";
 const ICONS = { person: User, agent: Bot, import: Import };
 /** How many of a bulk change's tickets show before it is unfolded. */
 const FOLDED = 3;
-/** More than fills the lines that a quotation gets. The ticket has the rest. */
+/** A quotation is cut to this length, which is more than its visible lines can hold. */
 const QUOTED_CHARACTERS = 600;
 
 function summary(changes: Delta[]): string {
@@ -24,12 +24,12 @@ function summary(changes: Delta[]): string {
 }
 
 interface Props {
-  /** Newest first. Several are all about one ticket. */
+  /** The commands, newest first. If there are several, they all changed the same ticket. */
   deeds: [Deed, ...Deed[]];
   onUndo(from: Event): void;
 }
 
-/** A run of changes under the name of their ticket, or one change to many tickets. */
+/** Shows consecutive commands on one ticket, or one command that changed many tickets. */
 export function Deeds({ deeds, onUndo }: Props) {
   const unfolded = useSignal(false);
   const [{ events, cutShort }] = deeds;

@@ -92,7 +92,7 @@ function dayName(deed: Deed): string {
 const sameTicket = (a: Deed, b: Deed) =>
   a.events.length === 1 && b.events.length === 1 && a.events[0].subject === b.events[0].subject;
 
-/** A run grows at its newest end, so its oldest command names it. */
+/** New commands join a group at its newest end, so its oldest command is a stable key. */
 const keyOf = (deeds: Deed[]) => deeds.at(-1)?.events[0].command;
 
 function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event): void }) {
@@ -106,7 +106,8 @@ function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event)
   function step(by: 1 | -1) {
     const links = [...(scroller.current?.querySelectorAll<HTMLElement>(".subject a") ?? [])];
     const focused = links.findIndex((link) => link.closest("div")?.matches(":focus-within"));
-    cursor.current = Math.min(Math.max((focused < 0 ? cursor.current : focused) + by, 0), links.length - 1);
+    const from = focused < 0 ? cursor.current : focused;
+    cursor.current = Math.min(Math.max(from + by, 0), links.length - 1);
     links[cursor.current]?.focus();
     if (openTicketRef.value) links[cursor.current]?.click();
   }
@@ -126,7 +127,8 @@ function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event)
   return (
     <div ref={scroller} class="feed">
       {runsOf(deeds, (a, b) => dayOf(a) === dayOf(b)).map((day, index) => (
-        // A day grows at both ends, and may come twice when clocks disagree, so only its place names it.
+        // The index is the key, because a day gains commands at both ends and can appear twice if
+        // clocks disagree.
         <section key={index}>
           <h2>{dayName(day[0])}</h2>
           <ol>

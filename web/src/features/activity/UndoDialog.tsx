@@ -28,7 +28,10 @@ const MINUTE = 60_000;
 const SPANS = { minutes: 15 * MINUTE, hour: 60 * MINUTE, day: 24 * 60 * MINUTE, ever: null };
 type Span = keyof typeof SPANS;
 
-/** No `since` reaches back to the beginning. `typed` is the text of the time field. */
+/**
+ * The time to undo from. Without `since`, all of the agent's work is undone. `typed` is the time field's
+ * text.
+ */
 interface Choice {
   span?: Span;
   since?: Time;
@@ -45,7 +48,7 @@ function choiceOf(span: Span): Choice {
   return { span, ...(length === null ? { typed: "" } : choiceAt(Date.now() - length)) };
 }
 
-/** The shortest span, from an hour up, that holds something to undo. */
+/** Returns the shortest span of at least an hour that includes `time`. */
 function spanReaching(time: Time | undefined): Span {
   const age = time ? Date.now() - Date.parse(time) : 0;
   return (["hour", "day"] as const).find((span) => age < SPANS[span]) ?? "ever";
@@ -55,7 +58,7 @@ function spanReaching(time: Time | undefined): Span {
 export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClose(): void }) {
   const choice = useSignal(since ? choiceAt(Date.parse(since)) : choiceOf(spanReaching(lastAt)));
   const sending = useSignal(false);
-  // A half-typed time must never pass for "the beginning".
+  // A half-typed time has no `since` either, and must not be taken to mean "the beginning".
   const complete = choice.value.since !== undefined || choice.value.span === "ever";
   const command: Command = { op: "undoAgent", agent, since: choice.value.since };
   const { data, error, isPlaceholderData } = useQuery({

@@ -1,4 +1,7 @@
-/** The feed in pages. The server counts events but resumes after a command, so a page holds whole commands. */
+/**
+ * Loads the feed in pages. The server limits a page by events but resumes after a command, so each page is
+ * trimmed to whole commands.
+ */
 
 import { infiniteQueryOptions } from "@tanstack/preact-query";
 import { api } from "../../api/client";
@@ -10,11 +13,11 @@ const PAGE = 60;
 /** What one command did, to one ticket or to many. */
 export interface Deed {
   events: [Event, ...Event[]];
-  /** It fills a page by itself, and probably goes on. */
+  /** The command fills a whole page, so it probably has more events than are listed. */
   cutShort: boolean;
 }
 
-/** Splits a list where neighbours stop belonging together. */
+/** Groups consecutive items for which `together` is true. */
 export function runsOf<T>(items: T[], together: (a: T, b: T) => boolean): [T, ...T[]][] {
   const runs: [T, ...T[]][] = [];
   for (const item of items) {

@@ -38,7 +38,10 @@ const MENUS = {
   ],
 };
 
-/** Keeps the focus on the cursor's card, which is drawn anew each time that it changes lanes. */
+/**
+ * Keeps the focus on the card under the cursor. A card is remounted when it changes lanes, and loses the
+ * focus then.
+ */
 function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
   const isCursor = cursor.value === card.guid;
   const isSummoned = isCursor && summoned.value;
@@ -64,8 +67,8 @@ function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
 }
 
 /**
- * Not draggable itself, so that a drag that starts on it lifts the card.
- * It goes if it fails to load: a card does not say whether this clone has the picture's bytes.
+ * The card's cover image. It is not draggable, so that dragging it drags the card. It is hidden if it
+ * fails to load, because a card does not say whether this clone has the file.
  */
 function Cover({ guid, id }: { guid: string; id: string }) {
   const url = useAttachmentUrl(guid, id);
@@ -85,7 +88,7 @@ function Cover({ guid, id }: { guid: string; id: string }) {
   );
 }
 
-/** For the pointer alone: the keyboard has Shift+H and Shift+L. */
+/** Moves the card one lane. It is out of the tab order, because the keyboard has Shift+H and Shift+L. */
 function Step({ card, by }: { card: Card; by: 1 | -1 }) {
   const lane = laneBeside(card.status, by);
   if (!lane) return null;

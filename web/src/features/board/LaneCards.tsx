@@ -20,6 +20,7 @@ interface Props {
   boardIsEmpty: boolean;
 }
 
+/** Returns "before" or "after" if the dragged card would be dropped next to this one. */
 function edgeOf(guid: string | undefined, place: Landing["place"]) {
   return Object.entries(place ?? {}).find(([, anchor]) => anchor === guid)?.[0];
 }
@@ -35,10 +36,12 @@ export function LaneCards({ lane, place, boardIsEmpty }: Props) {
 
   useLayoutEffect(() => {
     loaded.set(lane, () => slice?.tickets ?? []);
-    return () => void loaded.delete(lane);
+    return () => {
+      loaded.delete(lane);
+    };
   }, [lane, slice]);
 
-  // A card that is loaded but not drawn cannot answer a summons by itself.
+  // A card that is loaded but not rendered cannot focus itself, so the lane scrolls to it first.
   const wanted = summoned.value ? cursor.value : null;
   useLayoutEffect(() => {
     const index = slice?.tickets.findIndex(({ guid }) => guid === wanted) ?? -1;

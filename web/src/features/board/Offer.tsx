@@ -1,4 +1,7 @@
-/** Picking a lane for a card that was lifted in another page, since a drag cannot cross between them. */
+/**
+ * A drag cannot cross from the editor's sidebar to the board. Instead, the board asks for a click on a
+ * lane.
+ */
 
 import { Move } from "lucide-preact";
 import { host } from "../../platform";

@@ -8,7 +8,7 @@ import { moveTo, successor } from "../../ticket/actions";
 import { isDrawer, isOpen, LANES, type LaneStatus, laneBeside, sortOf, toggleDrawer } from "./lanes";
 
 export const cursor = signal<string | null>(null);
-/** The cursor's card should scroll into view and take the focus. It clears this when it has. */
+/** When true, the card under the cursor scrolls into view, takes the focus and resets this. */
 export const summoned = signal(false);
 
 /** How to read the cards that each open lane has loaded. */
@@ -26,7 +26,10 @@ function locate(wanted = cursor.value) {
   return null;
 }
 
-/** Until the returned function is called, a verdict opens the next ticket of its lane. */
+/**
+ * After you approve or deny a ticket, the next one in its lane opens. Call the returned function to stop
+ * this.
+ */
 export function moveOnAfterVerdicts(): () => void {
   successor.value = (guid) => {
     const at = locate(guid);

@@ -11,7 +11,7 @@ import type { Card, Place } from "../../api/types";
 import { edit } from "../../state/commands";
 import { type LaneStatus, sortOf } from "./lanes";
 
-/** Where a drop would land. A closed, empty or sorted lane has no places. */
+/** Where the card would be dropped. `place` is absent in a lane that is collapsed, empty or sorted. */
 export type Landing = { lane: LaneStatus; place?: Exclude<Place, string> };
 
 export type Drag =

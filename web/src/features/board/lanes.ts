@@ -1,4 +1,4 @@
-/** Which lanes there are, which drawers are open, and how each is sorted. */
+/** The board's lanes. The first and the last can be collapsed, and can have their own sort order. */
 
 import type { Sort, Status } from "../../api/types";
 import { navigate, params } from "../../state/route";

@@ -12,7 +12,8 @@ async function addSample(): Promise<void> {
     tags: ["sample"],
     tasks: tasks.map((text) => ({ text })),
   };
-  for (const { id } of (await run({ op: "create", patch }))?.tickets ?? []) openTicket(id);
+  const applied = await run({ op: "create", patch });
+  for (const { id } of applied?.tickets ?? []) openTicket(id);
 }
 
 export const SampleButton = () => <Button onClick={addSample}>{t.addSample}</Button>;

@@ -1,4 +1,4 @@
-/** The lists of a ticket that does not exist yet. */
+/** The tasks, links and files of a ticket that has not been created yet. */
 
 import { Paperclip, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
@@ -22,7 +22,10 @@ function Line({ name, onRemove, children }: { name: string; onRemove(): void; ch
 
 export function StagedTasks() {
   const { tasks, nextTask } = newTicket().value;
-  const add = () => nextTask.trim() && change({ tasks: [...tasks, nextTask.trim()], nextTask: "" });
+  function add() {
+    const text = nextTask.trim();
+    if (text) change({ tasks: [...tasks, text], nextTask: "" });
+  }
   return (
     <>
       {tasks.map((text, index) => (

@@ -18,7 +18,7 @@ export interface NewTicket {
   priority: Priority;
   tags: string[];
   tasks: string[];
-  /** Typed in the task list, and not yet entered. */
+  /** The text in the task input, before Enter adds it to the list. */
   nextTask: string;
   links: { relation: Relation; ticket: Mention }[];
 }
@@ -70,7 +70,7 @@ export function discard(): void {
   void unstage(files.value);
 }
 
-/** Rejects with the server's refusal, and then keeps the draft. */
+/** Creates the ticket. If the server refuses, this rejects and the draft is kept. */
 export async function fileTicket(): Promise<void> {
   await filesReady();
   const { tasks, nextTask, links, ...fields } = newTicket().value;

@@ -1,4 +1,7 @@
-/** The files of the ticket being written. Each is stored before it is shown, so what is shown survives a reload. */
+/**
+ * The files of the ticket being written. Each is stored before it is shown, so what is shown survives a
+ * reload.
+ */
 
 import { signal } from "@preact/signals";
 import { loadFiles, storeFiles } from "../../platform/fileStorage";
@@ -12,7 +15,7 @@ export const files = signal<File[]>([]);
 const key = () => draftKey("new-ticket");
 let queue: Promise<void> | undefined;
 
-/** Resolves when `files` holds those of the last visit, and every change made since. */
+/** Resolves once the stored files are loaded and all pending changes are applied to `files`. */
 export function filesReady(): Promise<void> {
   queue ??= loadFiles(key()).then((stored) => {
     files.value = stored;

@@ -4,5 +4,8 @@ import { NewTicketDialog } from "./NewTicketDialog";
 export { startTicket, startTicketAbout, startTicketNamed } from "./draft";
 export { SampleButton } from "./SampleButton";
 
-/** The dialog, once `startTicket` has asked for it. It is never lazy: keys typed after `c` must find it. */
+/**
+ * Shows the dialog after `startTicket`. It is not loaded lazily, so that keys typed right after `c` reach
+ * it.
+ */
 export const NewTicket = () => (creating.value ? <NewTicketDialog /> : null);

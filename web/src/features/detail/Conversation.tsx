@@ -19,7 +19,7 @@ const t = messages(
   },
 );
 
-/** Nothing, in a host that has no conversations. */
+/** Buttons that open or start a conversation with an agent, if the host has conversations. */
 export function Conversation({
   ticket: { guid, id, title, thread, claim, status, project, archived, trashed },
 }: {
@@ -36,7 +36,8 @@ export function Conversation({
       instruction: t.instruction(id, title),
       workspacePath,
     });
-  const isFree = !(claim && !claim.stale) && !isFinished(status) && !archived && !trashed;
+  const isClaimed = claim !== null && !claim.stale;
+  const isFree = !isClaimed && !isFinished(status) && !archived && !trashed;
   return (
     <>
       {thread && <Button icon={MessageSquare} label={t.open} onClick={() => conversations.open(thread)} />}

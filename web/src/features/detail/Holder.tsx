@@ -6,7 +6,7 @@ import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 
-/** Who has claimed the ticket, and whether they are still at it. */
+/** Shows which agent has claimed the ticket, and whether it is still active. */
 export function Holder({ ticket, claim }: { ticket: Ticket; claim: Claim }) {
   const stale = useIsStale(claim);
   return (

@@ -11,14 +11,17 @@ import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { t } from "./messages";
 
-/** Says so when agents were the last to rewrite a text, and offers the text from before they began. */
+/**
+ * If agents were the last to edit a text, shows who they were and offers the text from before their edits.
+ */
 export function Overwritten({ ticket, field }: { ticket: Ticket; field: ProseField }) {
   const history = useQuery(historyQuery(ticket.guid)).data ?? [];
   const open = useSignal(false);
   const editIn = ({ changes }: Event) => changes.find((delta) => delta.field === field);
   const edits = history.filter(editIn);
   const byAgents = edits.slice(edits.findLastIndex(({ by }) => by.kind !== "agent") + 1);
-  const [first, last] = [byAgents[0], byAgents.at(-1)];
+  const first = byAgents[0];
+  const last = byAgents.at(-1);
   const from = first && editIn(first)?.from;
   if (!from || !last || from === ticket[field]) return null;
 

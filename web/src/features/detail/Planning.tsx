@@ -1,4 +1,4 @@
-/** Who has a ticket, when, and on which branch. */
+/** A ticket's assignee, branch and dates. */
 
 import type { Ticket } from "../../api/types";
 import { onKeys } from "../../shortcuts/keys";
@@ -22,7 +22,7 @@ function Words(props: Props) {
   return <TextField class="grow" edit={useField(props)} label={t[props.field]} placeholder={t.notSet} />;
 }
 
-/** Saved on leaving or by Enter, since a year that is half typed is a date too. */
+/** A date is saved only on blur or Enter, because a half-typed year already counts as a valid date. */
 function Day(props: Props) {
   const edit = useField(props);
   function onBlur({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
@@ -32,6 +32,13 @@ function Day(props: Props) {
     }
     edit.leave();
   }
+  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLInputElement }) {
+    function saveIfValid() {
+      if (!event.currentTarget.validity.badInput) void edit.save();
+    }
+    onKeys({ Enter: saveIfValid })(event);
+  }
+
   return (
     <div class="text-field grow">
       <input
@@ -45,9 +52,7 @@ function Day(props: Props) {
           edit.focused.value = true;
         }}
         onBlur={onBlur}
-        onKeyDown={(event) =>
-          onKeys({ Enter: () => event.currentTarget.validity.badInput || edit.save() })(event)
-        }
+        onKeyDown={onKeyDown}
       />
       <EditState edit={edit} />
     </div>

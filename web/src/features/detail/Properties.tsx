@@ -15,7 +15,8 @@ import { TextField, useTicketText } from "./TextField";
 
 export function Properties({ ticket }: { ticket: Ticket }) {
   const { guid } = ticket;
-  const [statusOpen, priorityOpen] = [useSignal(false), useSignal(false)];
+  const statusOpen = useSignal(false);
+  const priorityOpen = useSignal(false);
   useShortcuts({
     status() {
       statusOpen.value = true;
@@ -64,7 +65,10 @@ function Blocked({ guid, reason }: { guid: string; reason: string }) {
   );
 }
 
-/** The states that set a ticket apart, each with the way out of it. */
+/**
+ * Shows a notice if the ticket is trashed, archived, claimed or blocked, with a button that ends that
+ * state.
+ */
 export function StateNotices({ ticket }: { ticket: Ticket }) {
   return (
     <>

@@ -1,4 +1,7 @@
-/** A ticket's own texts. Each write names the text it started from, so that the server can refuse a stale one. */
+/**
+ * A ticket's title, description and verify criteria. Each write includes the text that the edit started
+ * from, so that the server can refuse a stale write.
+ */
 
 import { Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -62,7 +62,8 @@ function useTaskDrag(guid: string, id: string, index: number) {
   const handle = useRef<HTMLSpanElement>(null);
   const edge = useSignal<"before" | "after" | undefined>(undefined);
   useEffect(() => {
-    const [element, grip] = [line.current, handle.current];
+    const element = line.current;
+    const grip = handle.current;
     if (!element || !grip) return;
     return combine(
       draggable({ element: grip, getInitialData: () => ({ task: id, guid, index }) }),

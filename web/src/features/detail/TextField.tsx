@@ -36,7 +36,9 @@ interface Props {
   keys?: Parameters<typeof onKeys>[0];
 }
 
-/** The input for a `TextEdit`, and beneath it whatever stands between the text and the server. */
+/**
+ * The input for a `TextEdit`. A notice beneath it shows when the text is unsaved or was changed elsewhere.
+ */
 export function TextField({ edit, label, placeholder, class: name, inputRef, keys }: Props) {
   function finish() {
     void edit.save();
@@ -45,8 +47,11 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
 
   function onBlur({ target }: FocusEvent) {
     edit.autosave();
-    // The field keeps its place while another window is in front, and until a click elsewhere has landed.
-    afterPress(() => document.activeElement !== target && edit.leave());
+    // Editing goes on while another window is in front. Ending it changes the layout, so wait for any
+    // click to finish.
+    afterPress(() => {
+      if (document.activeElement !== target) edit.leave();
+    });
   }
 
   return (

@@ -19,7 +19,7 @@ export function Graph() {
   const wanted = filter.value;
   const { data, error } = useQuery({
     queryKey: ["graph", wanted],
-    // The answer names its question, since it stays on screen while the next one is asked.
+    // The result carries its filter's hash, because it stays on screen while the next filter's result loads.
     queryFn: async () => ({ ...(await api.graph(wanted)), question: hashKey([wanted]) }),
     placeholderData: keepPreviousData,
   });

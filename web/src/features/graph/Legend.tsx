@@ -55,7 +55,7 @@ function Entry({ value, name, count, children }: EntryProps) {
   const toggle = () =>
     navigate({ hide: shown ? [...off, value] : off.filter((other) => other !== value) }, { replace: true });
   return (
-    <Button small aria-pressed={shown} title={(shown ? t.hide : t.show)(name)} onClick={toggle}>
+    <Button small aria-pressed={shown} title={shown ? t.hide(name) : t.show(name)} onClick={toggle}>
       {children}
       <span>{name}</span> <span class="faint">{formatNumber(count)}</span>
     </Button>

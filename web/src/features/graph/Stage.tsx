@@ -16,12 +16,12 @@ import { Options, optionId, Tip } from "./Tip";
 
 const WAYS = { Up: { x: 0, y: -1 }, Down: { x: 0, y: 1 }, Left: { x: -1, y: 0 }, Right: { x: 1, y: 0 } };
 
-/** Outlives the view, so that an arrangement is still there after a visit to the board. */
+/** The layout is kept outside the component, so that nodes stay in place after a visit to another view. */
 const layout = new Layout(forces.peek());
 
 interface Props {
   network: Network;
-  /** Names what is being shown. When it changes, the camera frames the graph again. */
+  /** Identifies the filters in use. When it changes, the camera fits the graph to the window again. */
   subject: string;
 }
 

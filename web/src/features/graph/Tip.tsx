@@ -1,4 +1,4 @@
-/** A node in words: for the eye beside the active node, and for a screen reader inside the canvas. */
+/** Describes nodes in text: a tooltip beside the active node, and list box options for screen readers. */
 
 import { Badges } from "../../ticket/Badges";
 import { StatusIcon, TypeIcon } from "../../ticket/icons";

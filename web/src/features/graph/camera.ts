@@ -3,7 +3,7 @@ import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Point } from "./seed";
 
 const ZOOM = { least: 0.02, most: 3, fitted: 1.2 };
-/** Room for titles. */
+/** The margin around the graph leaves room for titles. */
 const MARGIN = { x: 90, y: 64 };
 /** The controls lie along the bottom edge. */
 const CONTROLS_HEIGHT = 32;
@@ -14,7 +14,7 @@ const clamp = (value: number, least: number, most: number) => Math.min(Math.max(
 export class Camera {
   width = 0;
   height = 0;
-  /** It keeps the graph framed until a person takes over. */
+  /** While this is true, the camera keeps the whole graph in view. Panning or zooming turns it off. */
   following = true;
   private readonly behaviour = zoom<HTMLCanvasElement, unknown>().scaleExtent([ZOOM.least, ZOOM.most]);
   private readonly selection: Selection<HTMLCanvasElement, unknown, null, undefined>;
@@ -38,12 +38,14 @@ export class Camera {
     if (points.length === 0) return;
     const span = (axis: keyof Point, room: number) => {
       const values = points.map((point) => point[axis]);
-      const [least, most] = [Math.min(...values), Math.max(...values)];
+      const least = Math.min(...values);
+      const most = Math.max(...values);
       const margin = Math.min(MARGIN[axis], room / 8);
       return { middle: (least + most) / 2, zoom: (room - 2 * margin) / (most - least || 1) };
     };
     const height = this.height - CONTROLS_HEIGHT;
-    const [across, down] = [span("x", this.width), span("y", height)];
+    const across = span("x", this.width);
+    const down = span("y", height);
     const wanted = zoomIdentity
       .translate(this.width / 2, height / 2)
       .scale(clamp(Math.min(across.zoom, down.zoom), ZOOM.least, ZOOM.fitted))

@@ -1,7 +1,7 @@
 /**
  * Where each ticket sits.
  *
- * Invariant: news from the server moves no node that is already placed. Only newcomers look for room.
+ * Invariant: an update from the server never moves a node that is already placed. Only new nodes move.
  */
 
 import {
@@ -39,12 +39,18 @@ export interface Edge {
   target: Node;
 }
 
-/** How long a new layout may hold up the page. A small one comes to rest within it, and so never wobbles. */
+/**
+ * How long a new layout may block the page. A small graph comes to rest within this time, before its first
+ * paint.
+ */
 const HEAD_START_MS = 80;
 /** In a larger graph, a step of the forces takes most of a frame, so a drag moves only its own node. */
 const MOST_ELASTIC = 300;
 
-/** Towards the centre. It is halved along the window's longer side, so that the graph takes its shape. */
+/**
+ * The strength of the pull towards the centre. It is halved along the window's longer side, so that the
+ * graph takes the window's shape.
+ */
 const PULL = 0.05;
 
 export class Layout {
@@ -76,7 +82,8 @@ export class Layout {
       return node;
     });
     this.edges = edges.flatMap(({ kind, ...ends }) => {
-      const [source, target] = [this.nodeOf(ends.source), this.nodeOf(ends.target)];
+      const source = this.nodeOf(ends.source);
+      const target = this.nodeOf(ends.target);
       return source && target ? [{ kind, source, target }] : [];
     });
     this.applyForces();
@@ -98,7 +105,7 @@ export class Layout {
     this.placed.clear();
   }
 
-  /** Puts a node somewhere for good. Its chain gives way. */
+  /** Fixes a node at a position. The nodes connected to it move to make room. */
   pin(node: Node, { x, y }: Point): void {
     Object.assign(node, { x, y, fx: x, fy: y, pinned: true });
     if (this.nodes.length > MOST_ELASTIC) {

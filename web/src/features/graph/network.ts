@@ -14,15 +14,18 @@ export interface Vertex {
 }
 
 export interface Network {
-  /** By guid. A chain's tickets come together, each after one that it is linked to. */
+  /** The vertices by guid. Connected tickets are adjacent, and each comes after one that it is linked to. */
   vertices: Map<string, Vertex>;
   edges: { kind: LinkKind; source: Vertex; target: Vertex }[];
 }
 
-/** Everything joined to `start`, nearest first. */
+/** Returns the connected component of `start`, nearest vertices first. */
 export function chainOf(start: Vertex): Set<Vertex> {
   const chain = new Set([start]);
-  for (const { links } of chain) for (const { other } of links) chain.add(other);
+  // Iterating over a Set also visits the items that are added on the way.
+  for (const { links } of chain) {
+    for (const { other } of links) chain.add(other);
+  }
   return chain;
 }
 
@@ -33,14 +36,15 @@ export function visibleNetwork(graph: Graph, hidden: readonly string[]): Network
     if (!hidden.includes(node.card.status)) all.set(node.card.guid, { ...node, links: [] });
   }
   const edges = graph.edges.flatMap(({ kind, ...ends }) => {
-    const [source, target] = [all.get(ends.source), all.get(ends.target)];
+    const source = all.get(ends.source);
+    const target = all.get(ends.target);
     if (!source || !target || hidden.includes(kind)) return [];
     source.links.push({ relation: kind, other: target });
     target.links.push({ relation: FROM_TARGET[kind], other: source });
     return [{ kind, source, target }];
   });
 
-  // The server's order changes with every edit; this one holds still under the keyboard.
+  // The server's order changes with every edit. Sorting keeps the order of keyboard navigation stable.
   const starts = [...all.values()]
     .filter(({ matched, links }) => matched && links.length > 0)
     .sort((a, b) => b.links.length - a.links.length || (a.card.id < b.card.id ? -1 : 1));

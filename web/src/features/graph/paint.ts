@@ -1,4 +1,4 @@
-/** Draws one frame, in screen pixels. Detail drops away as the camera pulls back. */
+/** Draws one frame, in screen pixels. Less detail is drawn as the camera zooms out. */
 
 import type { ZoomTransform } from "d3-zoom";
 import { isFinished, statusToken } from "../../ticket/vocabulary";
@@ -12,7 +12,7 @@ export interface Frame {
   width: number;
   height: number;
   palette: Palette;
-  /** Under the pointer or the keyboard's cursor. Its links stand out. */
+  /** The node under the pointer or the keyboard's cursor. Its links are highlighted. */
   active: Node | undefined;
   /** The ticket in the panel. */
   open: Node | undefined;
@@ -23,7 +23,9 @@ type Pen = CanvasRenderingContext2D;
 const DIMMED = 0.28;
 /** The least zoom at which each detail is legible. */
 const DETAIL = { shapes: 0.3, numbers: 0.4 };
-/** From afar, only the matches get titles, and only up to `mostFromAfar` of them. */
+/**
+ * When zoomed far out, only matching tickets get titles, and only if there are at most `maxWhenZoomedOut`.
+ */
 const TITLE = { width: 190, height: 16, characters: 60, mostFromAfar: 30 };
 
 /** A node's radius on screen. It shrinks more slowly than the graph, so that it stays legible. */
@@ -42,7 +44,8 @@ function inSight(frame: Frame, a: Point, b = a, margin = TITLE.width): boolean {
 }
 
 function paintEdge(pen: Pen, frame: Frame, { kind, source, target }: Edge): void {
-  const [from, to] = [onScreen(frame, source), onScreen(frame, target)];
+  const from = onScreen(frame, source);
+  const to = onScreen(frame, target);
   if (!inSight(frame, from, to)) return;
   const { k } = frame.view;
   const detailed = k >= DETAIL.shapes;
@@ -55,9 +58,11 @@ function paintEdge(pen: Pen, frame: Frame, { kind, source, target }: Edge): void
   const gap = radiusAt(k) + 3 * k;
   const head = detailed && isDirected(kind) ? 4 + 4 * k : 0;
 
-  pen.globalAlpha = lit ? 1 : source.vertex.matched || target.vertex.matched ? 0.7 : DIMMED;
+  const restingAlpha = source.vertex.matched || target.vertex.matched ? 0.7 : DIMMED;
+  const restingWidth = detailed ? 1.25 : 1;
+  pen.globalAlpha = lit ? 1 : restingAlpha;
   pen.strokeStyle = frame.palette.colour(LINK_TOKENS[kind]);
-  pen.lineWidth = lit ? 2 : detailed ? 1.25 : 1;
+  pen.lineWidth = lit ? 2 : restingWidth;
   pen.setLineDash(detailed && !isDirected(kind) ? [4, 4] : []);
   pen.beginPath();
   pen.moveTo(...along(gap));
@@ -81,7 +86,8 @@ function paintNode(pen: Pen, frame: Frame, node: Node): void {
   const { colour } = frame.palette;
   const { card, matched } = node.vertex;
   const { k } = frame.view;
-  const [at, radius] = [onScreen(frame, node), radiusAt(k)];
+  const at = onScreen(frame, node);
+  const radius = radiusAt(k);
   const strength = matched || node === frame.active ? 1 : DIMMED;
 
   if (node === frame.open) {
@@ -110,13 +116,15 @@ function paintNode(pen: Pen, frame: Frame, node: Node): void {
   pen.fillText(card.id.replace(/^.*-0*/, ""), at.x, at.y + 0.5, radius * 1.6);
 }
 
-/** Below a node (1) or above it (-1): the side where words cover less of its links. */
+/** Returns the side of a node on which a label covers less of its links: 1 for below, -1 for above. */
 export function clearSide(layout: Layout, node: Node): 1 | -1 {
-  let [down, up] = [0, 0];
+  let down = 0;
+  let up = 0;
   for (const { other } of node.vertex.links) {
     const { x, y } = layout.nodeOf(other) ?? node;
     const steepness = (y - node.y) / (Math.hypot(x - node.x, y - node.y) || 1);
-    [down, up] = [Math.max(down, steepness), Math.max(up, -steepness)];
+    down = Math.max(down, steepness);
+    up = Math.max(up, -steepness);
   }
   return down > up + 0.1 ? -1 : 1;
 }
@@ -128,8 +136,10 @@ function shortTitle(pen: Pen, { vertex: { card } }: Node) {
   if (!short) {
     const letters = [...card.title].slice(0, TITLE.characters);
     let text = card.title;
-    while (pen.measureText(text).width > TITLE.width && letters.pop())
+    while (pen.measureText(text).width > TITLE.width && letters.length > 0) {
+      letters.pop();
       text = `${letters.join("").trimEnd()}…`;
+    }
     short = { text, width: pen.measureText(text).width };
     shortTitles.set(card, short);
   }

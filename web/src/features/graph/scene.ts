@@ -20,7 +20,7 @@ const NUDGE = 24;
 const ZOOM_STEP = 1.4;
 
 export class Scene {
-  /** Both hold guids, which outlast an update. */
+  /** `hovered` and `cursor` hold guids, which stay valid when the graph is updated. */
   readonly hovered = signal<string | null>(null);
   readonly cursor = signal<string | null>(null);
   readonly focused = signal(false);
@@ -57,6 +57,7 @@ export class Scene {
       theme.subscribe(restyle),
       openTicketRef.subscribe(this.redraw),
       effect(() => {
+        // Reading the value subscribes this effect to it.
         void this.activeGuid;
         this.redraw();
       }),
@@ -123,7 +124,7 @@ export class Scene {
     this.goTo(next ?? from);
   }
 
-  /** The keyboard's drag. */
+  /** Moves the node under the cursor by one step, as a drag would. */
   nudge(way: Point): void {
     const node = this.nodeOf(this.cursor.value);
     if (!node) return;
@@ -147,10 +148,14 @@ export class Scene {
   }
 
   private nearest(distance: (node: Node) => number, within = Number.POSITIVE_INFINITY): Node | undefined {
-    let [best, least] = [undefined as Node | undefined, within];
+    let best: Node | undefined;
+    let least = within;
     for (const node of this.layout.nodes) {
       const measured = distance(node);
-      if (measured < least) [best, least] = [node, measured];
+      if (measured < least) {
+        best = node;
+        least = measured;
+      }
     }
     return best;
   }
@@ -191,7 +196,7 @@ export class Scene {
         return node && { node, x: view.applyX(node.x), y: view.applyY(node.y) };
       })
       .on("drag", ({ subject, x, y }: Drag) => {
-        // A hand that shakes during a click has not asked for a move.
+        // Ignore the small movements that happen during a click.
         if (!this.dragging.value && Math.hypot(x - subject.x, y - subject.y) <= 4) return;
         const { view } = this.camera;
         this.dragging.value = true;
@@ -222,7 +227,8 @@ export class Scene {
 
   private resize(): void {
     const { canvas, camera, openNode } = this;
-    [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+    camera.width = canvas.clientWidth;
+    camera.height = canvas.clientHeight;
     canvas.width = Math.round(camera.width * devicePixelRatio);
     canvas.height = Math.round(camera.height * devicePixelRatio);
     this.hovered.value = null;

@@ -1,4 +1,7 @@
-/** First places for new nodes. Forces only polish a layout: they cannot undo a tangled start. */
+/**
+ * Chooses the starting positions of new nodes. The forces only refine a layout, and cannot untangle a bad
+ * start.
+ */
 
 import type { Vertex } from "./network";
 
@@ -15,7 +18,7 @@ const towards = ({ x, y }: Point, angle: number, length: number): Point => ({
   y: y + Math.sin(angle) * length,
 });
 
-/** Spreads a chain around its first ticket, giving each branch a wedge as wide as its share. */
+/** Lays out a connected component as a radial tree. Each branch gets an angle in proportion to its leaves. */
 function fanOut(root: Vertex, step: number): Map<Vertex, Point> {
   const branches = new Map<Vertex, Vertex[]>([[root, []]]);
   for (const [vertex, children] of branches) {
@@ -61,9 +64,10 @@ export function seed(vertices: Vertex[], known: (vertex: Vertex) => Point | unde
   let clusters = places.size;
   for (const vertex of vertices) {
     if (places.has(vertex)) continue;
-    const centre = towards({ x: 0, y: 0 }, clusters++ * GOLDEN_ANGLE, Math.sqrt(places.size) * step);
+    const centre = towards({ x: 0, y: 0 }, clusters * GOLDEN_ANGLE, Math.sqrt(places.size) * step);
+    clusters += 1;
     for (const [member, { x, y }] of fanOut(vertex, step)) {
-      // Forces cannot bend a straight line, on which one link would hide behind others.
+      // Add a small offset. The forces cannot bend a straight line of nodes, in which links would overlap.
       places.set(
         member,
         towards({ x: centre.x + x, y: centre.y + y }, places.size * GOLDEN_ANGLE, step / 10),

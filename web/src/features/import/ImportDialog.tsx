@@ -15,7 +15,7 @@ import { WithCode } from "../../ui/Notice";
 import { useSubmit } from "../../ui/useSubmit";
 import { t } from "./messages";
 
-/** The counts always tell the whole; this only bounds the lines under them. */
+/** The most detail lines that a report lists. The counts above them are always complete. */
 const MOST_LINES = 200;
 
 const place = ({ id, file, line, reason }: Remark) =>
@@ -44,7 +44,7 @@ function Report({ report }: { report: Imported }) {
 
 const ORDERS = ["day-first", "month-first"] as const;
 
-/** A dropped file waits for a click, since it may have missed a ticket that it was meant for. */
+/** A dropped file is imported only after a click, because it may have been meant as a ticket's attachment. */
 export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; onClose(): void }) {
   const report = useSignal<Imported | null>(null);
   const busy = useSignal(false);

@@ -14,7 +14,7 @@ export function startImport(): void {
   open.value = {};
 }
 
-/** For a file that was dropped on the page, and that nothing else took. */
+/** Opens the import dialog for a file that was dropped outside any drop target. */
 export function offerImport(file: File): void {
   if (open.value || !document.querySelector("dialog[open]")) open.value = { file };
 }

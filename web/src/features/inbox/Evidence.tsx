@@ -1,4 +1,4 @@
-/** What a review shows besides the agent's own word. */
+/** The parts of a review that show what the agent really did: its changes to the ticket, and the commits. */
 
 import { Plus } from "lucide-preact";
 import type { Review, Ticket } from "../../api/types";
@@ -37,7 +37,7 @@ export function AgentChanges({ ticket, changes }: { ticket: Ticket } & Pick<Revi
 
 interface Props extends Pick<Review, "commits"> {
   ticket: Ticket;
-  /** Having no commit is worth saying. */
+  /** Commits are expected, so the review says so if there are none. */
   expected: boolean;
 }
 

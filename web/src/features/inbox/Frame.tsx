@@ -4,12 +4,12 @@ import { SignInFirst } from "../../ticket/decisions/Answer";
 
 interface Props {
   label: string;
-  /** Stays in sight while the rest scrolls. */
+  /** The buttons, which stay in view while the rest scrolls. */
   answer: ComponentChildren;
   children: ComponentChildren;
 }
 
-/** The shape of every kind of item: the case, then the answer to it. */
+/** The layout of an inbox item: its details, and then the buttons that decide it. */
 export function Frame({ label, answer, children }: Props) {
   return (
     <section class="inbox-item" aria-label={label}>

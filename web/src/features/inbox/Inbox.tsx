@@ -15,7 +15,7 @@ import { t } from "./messages";
 import { Sheet } from "./Sheet";
 import { select, selected, useSelection, wide } from "./selection";
 
-/** Every project's, like the count in the title. */
+/** The inbox covers all projects, as does the count in the tab's title. */
 const AWAITING: Filter = { awaiting: true, sort: "waiting" };
 const USUAL_HEIGHT = 86;
 

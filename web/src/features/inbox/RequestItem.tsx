@@ -24,7 +24,7 @@ export function RequestItem(props: { ticket: Ticket; request: Request } & Settin
     gcTime: 0,
   });
   const completes = request.target === "Complete";
-  // Closing gives the work up, so the question is what the work was, not whether it passes.
+  // A request to close abandons the work, so it shows the description in place of the verify criteria.
   const brief = completes ? "verifyCriteria" : "description";
 
   return (
@@ -61,11 +61,10 @@ function Text({
   );
 }
 
-/** A second request is judged against what the first one lacked. */
+/** Shows why the last request was denied, so that the new one can be checked against that. */
 function LastDenial({ ticket }: { ticket: Ticket }) {
-  const last = useQuery(historyQuery(ticket.guid))
-    .data?.flatMap(({ changes }) => changes)
-    .findLast(({ field }) => field === "decision");
+  const history = useQuery(historyQuery(ticket.guid)).data;
+  const last = history?.flatMap(({ changes }) => changes).findLast(({ field }) => field === "decision");
   if (last?.to !== "denied" || !last.item) return null;
   return <Text title={t.deniedBefore} text={last.item} ticket={ticket} />;
 }

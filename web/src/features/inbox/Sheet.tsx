@@ -14,7 +14,7 @@ import { itemsOf } from "./items";
 import { t } from "./messages";
 import { select, wide } from "./selection";
 
-/** All that awaits a decision on one ticket. */
+/** Shows everything that awaits a decision on one ticket. */
 export function Sheet({ reference }: { reference: string }) {
   const { data, error } = useQuery(detailQuery(reference));
   const ref = useRef<HTMLElement>(null);

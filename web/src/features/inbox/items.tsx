@@ -13,7 +13,7 @@ interface Item {
   render(setting: Setting): ComponentChildren;
 }
 
-/** Oldest first, so that a new one never takes the keys from the one being read. */
+/** Returns the items oldest first, so that a new one never takes the shortcuts from the one being read. */
 export function itemsOf({ ticket, proposals, conflicts }: Detail): Item[] {
   if (ticket.trashed) return [];
   const requests = ticket.request ? [ticket.request] : [];

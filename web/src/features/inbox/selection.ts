@@ -1,4 +1,7 @@
-/** Which ticket the inbox shows. It is held by id, so that others' comings and goings never swap it. */
+/**
+ * The ticket that the inbox shows. It is stored by id, so that it stays selected when others enter or
+ * leave the list.
+ */
 
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -28,8 +31,11 @@ export function useSelection(slice: Slice | undefined) {
   const lastPlace = useRef(0);
   if (index >= 0) lastPlace.current = offset + index;
 
-  const near = (place: number) => cards[Math.max(0, Math.min(place - offset, cards.length - 1))]?.id ?? null;
-  // In a long list the chosen ticket may lie outside the slice, and still await.
+  function near(place: number): string | null {
+    const clamped = Math.max(0, Math.min(place - offset, cards.length - 1));
+    return cards[clamped]?.id ?? null;
+  }
+  // A ticket that is missing from the loaded slice of a long list may still await a decision.
   const decided = index < 0 && (hasCode(error, "not-found") || (detail && itemsOf(detail).length === 0));
   const wantsOne = reference === null ? wide.value : decided;
   useLayoutEffect(() => {

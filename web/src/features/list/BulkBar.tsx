@@ -25,7 +25,7 @@ import { t } from "./messages";
 import { scope } from "./scope";
 import { TagDialog } from "./TagDialog";
 
-/** The value that all share, as a list of one or none. */
+/** Returns a list of the one value that all share, or an empty list if they differ. */
 const common = <T,>(values: T[]) => (new Set(values).size === 1 ? values.slice(0, 1) : []);
 
 export function BulkBar({ cards }: { cards: Card[] }) {

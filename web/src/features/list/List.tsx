@@ -28,7 +28,10 @@ function SortMenu() {
   );
 }
 
-/** The open ticket lies beside the rows or, in a sidebar, under its own. It stays when its row leaves the list. */
+/**
+ * The open ticket lies beside the rows or, in a sidebar, under its own. It stays when its row leaves the
+ * list.
+ */
 export function List() {
   const reference = referenceIn("ticket");
   return (

@@ -9,7 +9,7 @@ import { lessons, t } from "./messages";
 import { chooseScope, type Scope, scope } from "./scope";
 
 const ICONS: Partial<Record<Scope, typeof Clock>> = { awaiting: Clock, archive: Archive, trash: Trash2 };
-/** Between them these hold every ticket once. */
+/** Every ticket is in exactly one of these scopes. */
 const PLACES = ["open", "Complete", "Closed", "archive", "trash"] as const;
 
 export function NoRows() {

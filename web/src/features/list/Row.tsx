@@ -27,7 +27,7 @@ import type { Cursor } from "./useCursor";
 interface Props {
   card: Card;
   cursor: Cursor;
-  /** Some rows are selected, so the keys that edit are theirs. */
+  /** Some rows are selected, so the editing shortcuts act on the selection and not on this row. */
   selecting: boolean;
   /** How many tags there is room to name. */
   namedTags: number;
@@ -72,7 +72,7 @@ export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting,
           checked={selected}
           onClick={(event) => {
             pick(card, event.shiftKey);
-            // A range leaves a selected row selected, which the click has just unticked.
+            // The click has unticked the box, but a Shift+Click leaves a selected row selected.
             event.currentTarget.checked = selection.value.has(card.guid);
           }}
         />

@@ -1,6 +1,6 @@
 import { hashKey } from "@tanstack/preact-query";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Status } from "../../api/types";
+import type { Card, Status } from "../../api/types";
 import { LoadFailure } from "../../common/LoadFailure";
 import { formatNumber } from "../../i18n/format";
 import { useCounts } from "../../state/queries";
@@ -37,6 +37,7 @@ export function Rows() {
   const selected = selectedCards(slice);
 
   const list = hashKey([{ ...listFilter.value, sort: undefined }]);
+  // The cleanup clears the selection when the filters change or the list closes.
   useLayoutEffect(() => (list ? clearSelection : undefined), [list]);
 
   // The detail takes room from the list, which may push the open row out of sight.
@@ -52,8 +53,18 @@ export function Rows() {
   });
 
   const statusAt = (index: number) => slice?.tickets[index - slice.offset]?.status;
-  const startsGroup = (index: number) =>
-    sort.value === "board" && (index === 0 || (statusAt(index - 1) ?? statusAt(index)) !== statusAt(index));
+  function startsGroup(index: number): boolean {
+    if (sort.value !== "board") return false;
+    if (index === 0) return true;
+    const previous = statusAt(index - 1);
+    return previous !== undefined && previous !== statusAt(index);
+  }
+
+  function namedTags(card: Card): number {
+    if (width >= ROOMY_FROM) return 3;
+    const hasWideBadge = card.request !== null || card.blocked !== null;
+    return hasWideBadge ? 0 : 1;
+  }
 
   return (
     <div class="list-rows">
@@ -69,7 +80,7 @@ export function Rows() {
                   card={card}
                   cursor={cursor}
                   selecting={selected.length > 0}
-                  namedTags={width >= ROOMY_FROM ? 3 : Number(!card.request && card.blocked === null)}
+                  namedTags={namedTags(card)}
                 />
               ) : (
                 <div class="list-row blank" />

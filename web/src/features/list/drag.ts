@@ -1,4 +1,7 @@
-/** Dragging a row, or the selection that it is in, onto a chip. From a sidebar, the board is offered too. */
+/**
+ * Drags a row, or the selection that contains it, onto a chip. In the editor's sidebar, a drag also asks
+ * the board to show its lanes as targets.
+ */
 
 import {
   draggable,

@@ -1,4 +1,7 @@
-/** Which tickets the list shows and in what order: the parameters `show` and `sort`, over the shared filters. */
+/**
+ * Which tickets the list shows and in what order: the parameters `show` and `sort`, over the shared
+ * filters.
+ */
 
 import { computed } from "@preact/signals";
 import type { Filter } from "../../api/client";

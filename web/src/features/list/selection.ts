@@ -30,9 +30,12 @@ export async function selectRange(slice: Slice, one: number, other: number): Pro
   }
 }
 
-/** The selected cards at their freshest, without those that are known to have left the list. */
+/** Returns the latest copy of each selected card, without those that are known to have left the list. */
 export function selectedCards(slice: Slice | undefined): Card[] {
   const loaded = new Map(slice?.tickets.map((card) => [card.guid, card]));
   const whole = loaded.size === slice?.count;
-  return [...selection.value.values()].flatMap((card) => loaded.get(card.guid) ?? (whole ? [] : card));
+  const selected = [...selection.value.values()];
+  return selected
+    .filter((card) => !whole || loaded.has(card.guid))
+    .map((card) => loaded.get(card.guid) ?? card);
 }

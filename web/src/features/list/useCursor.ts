@@ -14,7 +14,7 @@ export type Cursor = ReturnType<typeof useCursor>;
 
 export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTMLElement, HTMLElement>) {
   const guid = useSignal<string | null>(null);
-  /** The cursor's row should take the focus. It clears this when it has. */
+  /** When true, the row under the cursor takes the focus and resets this. */
   const summoned = useSignal(false);
   /** Where the cursor was last seen: its card may since have left the list, or the loaded pages. */
   const lastIndex = useRef<number | null>(null);
@@ -53,13 +53,16 @@ export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTM
     return card;
   }
 
-  /** Stepping back onto a selected row gives up the row that is left. */
+  /** Extends the selection by one row. Moving back onto a selected row deselects the previous row instead. */
   function extend(by: 1 | -1): void {
     const from = current();
     const to = step(by);
-    if (from && to && selection.value.has(from.guid) && selection.value.has(to.guid))
+    if (from && to && selection.value.has(from.guid) && selection.value.has(to.guid)) {
       setSelected([from], false);
-    else setSelected([from ?? [], to ?? []].flat(), true);
+    } else {
+      const cards = [from, to].filter((card) => card !== undefined);
+      setSelected(cards, true);
+    }
   }
 
   function pick(card: Card, asRange: boolean): void {
@@ -81,7 +84,9 @@ export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTM
       const card = current() ?? step(1);
       if (card) pick(card, false);
     },
-    selectAll: () => slice?.count && selectRange(slice, 0, slice.count - 1),
+    selectAll() {
+      if (slice && slice.count > 0) void selectRange(slice, 0, slice.count - 1);
+    },
   });
 
   return { guid, summoned, pick };

@@ -14,7 +14,7 @@ import { Section } from "../../ui/Section";
 import { Attention } from "./Attention";
 import { t } from "./messages";
 
-/** What will not be done is no part of the whole. */
+/** Closed tickets will not be done, so they do not count towards progress. */
 const COUNTED = STATUSES.filter((status) => status !== "Closed");
 
 function Progress({ statuses }: Counts) {

@@ -72,16 +72,18 @@ function Shell() {
   );
 }
 
-/** Bound before any view's keys, so that a view with a search box takes the key from it. */
+/** Binds the search key before any view does, so that a view with a search box overrides it. */
 function SearchAnywhere() {
   useShortcuts({ search: showPalette });
   return null;
 }
 
-/** The open ticket counts as seen, with whatever happens to it while it is open. */
+/** Marks the open ticket as seen, and again whenever it changes while it is open. */
 function Reading() {
   const ticket = useFollowing("ticket").detail?.ticket;
-  useEffect(() => ticket && markSeen([ticket]), [ticket]);
+  useEffect(() => {
+    if (ticket) markSeen([ticket]);
+  }, [ticket]);
   return null;
 }
 
@@ -94,16 +96,14 @@ function TabTitle() {
   return null;
 }
 
-/** Says what keeps this page from doing everything, if anything does. */
+/** Shows a notice if the page is offline or not signed in. */
 function Standing() {
   if (online.value && session.value.person) return null;
-  const [icon, tone, text] = online.value
-    ? ([KeyRound, "info", t.signedOut] as const)
-    : ([WifiOff, "warning", t.offline] as const);
+  const isOnline = online.value;
   return (
-    <Notice icon={icon} tone={tone} class="standing">
+    <Notice icon={isOnline ? KeyRound : WifiOff} tone={isOnline ? "info" : "warning"} class="standing">
       <p>
-        <WithCode text={text} />
+        <WithCode text={isOnline ? t.signedOut : t.offline} />
       </p>
     </Notice>
   );

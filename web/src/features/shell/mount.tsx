@@ -15,7 +15,8 @@ import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
 export function mount(platform: Platform, container: HTMLElement, session?: Session): void {
-  // The server answers within a frame, so waiting for one before each read and each redraw would double the delay.
+  // The server answers within a frame, so waiting for one before each read and each redraw would
+  // double the delay.
   options.requestAnimationFrame = (flushEffects) => queueMicrotask(flushEffects);
   notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
@@ -28,10 +29,9 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
   });
   document.addEventListener("keydown", dispatchShortcut);
   // A file that misses its target would otherwise replace the page.
-  addEventListener(
-    "dragover",
-    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-  );
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
   addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file || event.defaultPrevented) return;

@@ -26,7 +26,7 @@ import { showHelp } from "./Help";
 import { t } from "./messages";
 
 const THEME_ICONS = { system: <SunMoon />, light: <Sun />, dark: <Moon /> };
-/** Each in its own tongue, so that it can be found from the other. */
+/** Each language is named in that language, so that its speakers can always find it. */
 const LANGUAGE_NAMES = { en: "English", zh: "中文" };
 
 export const appearanceItems = (): MenuItem[] => [

@@ -14,7 +14,7 @@ interface Props {
   onAsk?(): void;
 }
 
-/** Says that sync waits for a person's yes, and leads to the question. */
+/** Says that sync is waiting for a person's confirmation, with a button that opens the join dialog. */
 export function JoinNotice({ request, class: name, onAsk }: Props) {
   function ask() {
     onAsk?.();

@@ -24,7 +24,7 @@ const NAMED = 3;
 const useRemembered = <T,>(name: string, initial: T) =>
   useMemo(() => storedSignal(`${name}:${session.peek().root}`, initial), [name, initial]);
 
-/** What sync has to say above every view. */
+/** The notices about sync that appear above every view. */
 export function SyncNotices() {
   const status = syncStatus.value;
   if (!status?.inRepository) return null;

@@ -17,7 +17,7 @@ import { Empty } from "../../ui/Notice";
 import { t } from "./messages";
 import { goTo, placeOf, SCALES, scale, span, step, ticks } from "./span";
 
-/** As in the style sheet. */
+/** This must match the row height in timeline.css. */
 const ROW_HEIGHT = 34;
 
 const percent = (place: number) => `${Math.min(1, Math.max(0, place)) * 100}%`;
@@ -50,8 +50,11 @@ function Controls({ all }: { all: boolean }) {
 
 function Bar({ card }: { card: Card }) {
   const dates = [...new Set([card.startDate, card.dueDate].flatMap((date) => date || []))].sort();
-  const [first, last] = [dayOf(dates[0] ?? ""), dayOf(dates.at(-1) ?? "")];
-  const [from, to, words] = [placeOf(first), placeOf(last + 1), dates.map(formatDate).join(" – ")];
+  const first = dayOf(dates[0] ?? "");
+  const last = dayOf(dates.at(-1) ?? "");
+  const from = placeOf(first);
+  const to = placeOf(last + 1);
+  const words = dates.map(formatDate).join(" – ");
   if (to <= 0 || from >= 1) {
     const isPast = to <= 0;
     return (

@@ -10,7 +10,7 @@ const DAYS = { day: 21, week: 84, month: 364 };
 
 export const scale = computed(() => SCALES.find((name) => name === params.value.get("scale")) ?? "week");
 
-/** Puts a day a quarter of the way in. */
+/** Returns the first day of a span in which `day` is a quarter of the way across. */
 const startFor = (day: number) => day - Math.floor(DAYS[scale.value] / 4);
 
 export const span = computed(() => {
@@ -25,19 +25,19 @@ export const step = (by: 1 | -1) => showFrom(span.value.first + by * Math.floor(
 /** Where a day begins, from 0 to 1 while it is on screen. */
 export const placeOf = (day: number) => (day - span.value.first) / span.value.days;
 
-/** Each day, each Monday, or each first of a month. */
+/** The axis labels: every day, every Monday or the first of every month, depending on the scale. */
 export const ticks = computed(() => {
   const { first, days } = span.value;
   const parts: Intl.DateTimeFormatOptions =
     scale.value === "month" ? { month: "short" } : { month: "short", day: "numeric" };
-  const [long, short] = [parts, { day: "numeric" } as const].map(
-    (each) => new Intl.DateTimeFormat(language.value, { ...each, timeZone: "UTC" }),
-  );
+  const long = new Intl.DateTimeFormat(language.value, { ...parts, timeZone: "UTC" });
+  const short = new Intl.DateTimeFormat(language.value, { day: "numeric", timeZone: "UTC" });
   return Array.from({ length: days }, (_, index) => first + index).flatMap((day) => {
     const date = new Date(dateOf(day));
-    const [isMonday, isFirst] = [date.getUTCDay() === 1, date.getUTCDate() === 1];
-    if (!{ day: true, week: isMonday, month: isFirst }[scale.value]) return [];
+    const isMonday = date.getUTCDay() === 1;
+    if (scale.value === "week" && !isMonday) return [];
+    if (scale.value === "month" && date.getUTCDate() !== 1) return [];
     const isMinor = scale.value === "day" && !isMonday;
-    return [{ day, isMinor, label: (isMinor ? short : long)?.format(date) }];
+    return [{ day, isMinor, label: (isMinor ? short : long).format(date) }];
   });
 });

@@ -1,6 +1,6 @@
 import type { Address } from "..";
 
-/** The pins are the history's state, so a reload and Back keep them. */
+/** The route's `pins` are stored in `history.state`, so that they survive a reload and the Back button. */
 export const browserAddress: Address = {
   base: location.href,
   // Taskboard's links say `issue`.

@@ -11,11 +11,14 @@ export const SESSION_PATH = "/v1/session";
 const TOKEN_PREFIX = "token:";
 const tokenKey = (root: string) => TOKEN_PREFIX + root;
 
-/** Settles with the session as it was at sign-in. */
+/** Resolves to the session as it was at sign-in. */
 let signedIn: Promise<Session> | undefined;
 /** Keeps the sign-in for this page's life when storage is forbidden. */
 let granted: string | null = null;
-/** Taken from the address before any navigation can drop it, and kept until the server answers. */
+/**
+ * The sign-in code. It is taken from the address before a navigation can drop it, and kept until the
+ * server answers.
+ */
 let code: string | null = null;
 
 /** Takes the one-time code out of the address, so that it stays out of history and copied links. */
@@ -71,7 +74,7 @@ async function signIn(): Promise<Session> {
   store("lastRoot", session.root);
   if (sent && session.person) store(tokenKey(session.root), sent);
   const token = tokenOf(session);
-  // A spent link is harmless to someone who is signed in already.
+  // A link that was already used is no problem for someone who is signed in.
   if (codeRefusal && !token) showError(codeRefusal);
   return token === sent ? session : http<Session>("GET", SESSION_PATH, undefined, token);
 }

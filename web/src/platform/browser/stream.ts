@@ -15,7 +15,9 @@ const RETRY_MS = 1000;
 
 type Listener = (event: StreamEvent) => void;
 
-/** Resolves when the server ends the stream. It uses `fetch`, since an `EventSource` cannot send the token. */
+/**
+ * Resolves when the server ends the stream. It uses `fetch`, since an `EventSource` cannot send the token.
+ */
 async function readEvents(onChange: (changed: Changed) => void): Promise<void> {
   const { body } = await send("GET", "/v1/events", undefined, await currentToken());
   if (!body) return;
@@ -38,7 +40,8 @@ async function stayConnected(emit: Listener): Promise<never> {
       (error) => error,
     );
     const isRefused = hasCode(failure, "other-user");
-    // A server that refuses is not lost. The page reads again, once, and shows the refusal that it gets.
+    // A refusal does not mean that the server is gone. The page refetches once, and shows the error
+    // that it gets.
     if (!isRefused) emit({ kind: "lost" });
     else if (!wasRefused) emit({ kind: "changed", changed: { tickets: null } });
     wasRefused = isRefused;

@@ -17,7 +17,10 @@ export const editorHost: Host = {
 let route: Route = editor.getState() ?? { search: `?view=${setup.view}`, pins: {} };
 editor.setState(route);
 
-/** A page keeps to its view. The editor keeps its route over a reload. */
+/**
+ * Each webview shows one view, so a route to another view opens another panel. VS Code keeps the route
+ * across reloads.
+ */
 export const editorAddress: Address = {
   base: setup.base,
   read: () => route,

@@ -19,6 +19,7 @@ export type ToExtension =
   | { kind: "openAttachment"; path: string; name: string }
   | { kind: "openCommit"; sha: string }
   | { kind: "copy"; text: string }
+  /** A card was dragged in the sidebar, and the board should ask for a lane. Null cancels this. */
   | { kind: "offerLanes"; card: Card | null };
 
 export type Answer = { status: number; type: string; body: Uint8Array<ArrayBuffer> } | { error: Problem };

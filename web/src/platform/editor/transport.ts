@@ -17,7 +17,8 @@ async function relay(method: string, path: string, given?: unknown): Promise<Res
   const { type, content } = encode(given) ?? {};
   const body = content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
   const answer = await new Promise<Answer>((resolve) => {
-    waiting.set(++lastId, resolve);
+    lastId += 1;
+    waiting.set(lastId, resolve);
     editor.postMessage({ kind: "request", id: lastId, method, path, type, body });
   });
   if ("error" in answer) throw new ApiError(answer.error);

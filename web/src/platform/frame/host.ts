@@ -1,4 +1,7 @@
-/** The page in a frame of DSH's. The messages are Taskboard's, and `hosts/dsh/client.js` has their other end. */
+/**
+ * The host for a page that DSH shows in a frame. It uses Taskboard's messages, which `hosts/dsh/client.js`
+ * handles.
+ */
 
 import { navigate } from "../../state/route";
 import { showToast } from "../../state/toasts";

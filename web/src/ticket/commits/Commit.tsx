@@ -17,10 +17,10 @@ const NAMED_FILES = 5;
 
 interface Props {
   sha: string;
-  /** Null when this repository lacks it, and undefined until git has answered. */
+  /** This is null if the repository lacks the commit, and undefined while it is loading. */
   commit: CommitInfo | null | undefined;
   startsOpen?: boolean;
-  /** Ends its first line. */
+  /** Extra controls for the end of the first line. */
   children?: ComponentChildren;
 }
 

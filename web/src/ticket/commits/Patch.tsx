@@ -14,7 +14,7 @@ const FILES_AT_ONCE = 30;
 const FIRST_LINES = 150;
 const FURTHER_LINES = 2000;
 
-/** A commit's diff. `sha` is in full, so the answer never changes. */
+/** A commit's diff. `sha` is the full hash, so the diff can be cached for good. */
 export function Patch({ sha }: { sha: string }) {
   const { data, error } = useQuery({
     queryKey: ["diff", sha],

@@ -1,10 +1,13 @@
-/** Reads git's unified diff. It may stop in the middle of a hunk, which `parsePatch` refuses, so that reads only the headers. */
+/**
+ * Parses git's unified diff. A truncated diff may end in the middle of a hunk, which `parsePatch` rejects.
+ * So `parsePatch` reads only the file headers, and the hunks are parsed here.
+ */
 
 import { parsePatch, type StructuredPatch } from "diff";
 
 export interface Line {
   kind: "added" | "removed" | "kept" | "hunk";
-  /** In the old file for a removed line, and otherwise in the new one. */
+  /** The line number: in the old file for a removed line, and otherwise in the new file. */
   number?: number;
   text: string;
 }
@@ -14,7 +17,8 @@ export type FilePatch = Partial<StructuredPatch> & { path: string; lines: Line[]
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
 function readLines(source: string[]): Line[] {
-  let [before, after] = [0, 0];
+  let before = 0;
+  let after = 0;
   return source.map((line): Line => {
     const text = line.slice(1).replace(/\r$/, "");
     if (line.startsWith("+")) return { kind: "added", number: after++, text };
@@ -24,7 +28,10 @@ function readLines(source: string[]): Line[] {
       return { kind: "kept", number: after++, text };
     }
     const hunk = HUNK.exec(line);
-    if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
+    if (hunk) {
+      before = Number(hunk[1]);
+      after = Number(hunk[2]);
+    }
     return { kind: "hunk", text: line };
   });
 }

@@ -13,7 +13,7 @@ interface Props {
   onChange(value: string): void;
 }
 
-/** The input for a person's own value of a field. */
+/** The input in which a person enters a value other than the proposed or conflicting ones. */
 export function Amend({ field, value, placeholder = t.none, onChange }: Props) {
   const choice = CHOICES.find((choice) => choice.field === field);
   const label = nounOf(field);

@@ -25,7 +25,7 @@ export function Asking({ icon: Icon, text, at }: { icon: LucideIcon; text: strin
   );
 }
 
-/** Stands in for the answers on a page that is not signed in. */
+/** Replaces the decision buttons on a page that is not signed in. */
 export function SignInFirst() {
   return (
     <Notice icon={KeyRound} tone="info">
@@ -36,19 +36,25 @@ export function SignInFirst() {
   );
 }
 
-/** What the place that shows a decision says about it. */
+/** The props that a view passes to any decision that it shows. */
 export interface Setting {
-  /** The shortcuts are this decision's, among those on screen. */
+  /** Of the decisions on screen, this is the one that the keyboard shortcuts act on. */
   hasKeys: boolean;
-  /** The server refused the answer, and the decision is pending again. */
+  /** Called when the server refuses the decision, so that it is pending again. */
   onRefused?(): void;
 }
 
-/** A form that closes takes the focus with it, which would leave the keys nothing to scroll. */
+/**
+ * Moves the focus to the panel before a form closes. Otherwise the focus is lost, and the arrow keys no
+ * longer scroll.
+ */
 export const leaveForm = () =>
   document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
 
-/** Whether an answer's form is open. A draft opens it, but only asking for it moves the focus into it. */
+/**
+ * Tracks whether a decision's form is open. It starts open if there is a draft, but only `open` moves the
+ * focus into it.
+ */
 export function useForm(hasDraft: boolean) {
   const isOpen = useSignal(hasDraft);
   const summons = useSignal(0);
@@ -69,13 +75,13 @@ export function useForm(hasDraft: boolean) {
 }
 
 interface Props extends Setting {
-  /** Names the draft of the reason. */
+  /** The key under which the draft of the denial's reason is stored. */
   name: string;
   yes: string;
-  /** Each resolves to null when refused. */
+  /** `approve` and `deny` resolve to null if the server refuses. */
   approve(): Promise<unknown>;
   deny(reason: string): Promise<unknown>;
-  /** Stands between the two buttons. */
+  /** An extra button, shown between Approve and Deny. */
   otherAnswer?: ComponentChildren;
   denialOption?: ComponentChildren;
 }

@@ -39,13 +39,19 @@ function patchFor(ticket: Ticket, field: DeltaField, value: string): Patch {
 interface Props {
   ticket: Ticket;
   conflict: Conflict;
-  /** The shortcuts that keep a value are this conflict's, among those on screen. */
+  /** Of the conflicts on screen, this is the one that the "keep" shortcuts act on. */
   hasKeys: boolean;
-  /** So is the one that writes another, which in a ticket's panel edits the description. */
+  /**
+   * The shortcut for another value acts on this conflict too. The ticket panel uses that key for the
+   * description.
+   */
   hasEditKey?: boolean;
 }
 
-/** A field that two clones changed at once: each value, and the ways to settle on one. */
+/**
+ * Shows the values that clones gave a field at the same time, and lets a person choose one or enter
+ * another.
+ */
 export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props) {
   const { field, item, values } = conflict;
   const { person } = session.value;
@@ -65,13 +71,17 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
     if (await send()) own.value = null;
     busy.current = false;
   }
-  const keep = (rival?: ConflictValue) => rival && answer(() => settleOn(rival));
+  function keep(rival: ConflictValue | undefined) {
+    if (rival) void answer(() => settleOn(rival));
+  }
+
   const keepOwn = () =>
     answer(async () => {
       const patch = patchFor(ticket, field, text);
       const applied = await run({ op: "edit", tickets: [ticket.guid], patch }, done);
       // Writing the value that shows changes nothing, and so would leave the conflict open.
-      return applied && !applied.command && shown ? settleOn(shown) : applied;
+      if (applied && !applied.command && shown) return settleOn(shown);
+      return applied;
     });
 
   const canWrite = person && isPlain(field);

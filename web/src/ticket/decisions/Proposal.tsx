@@ -39,7 +39,8 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
   }
   async function acceptAmended() {
     const patch = amendment(proposal.changes, edits.value ?? {});
-    if (!(await rule({ verdict: "approved", patch }))) setting.onRefused?.();
+    const applied = await rule({ verdict: "approved", patch });
+    if (!applied) setting.onRefused?.();
   }
 
   if (amending.isOpen) {

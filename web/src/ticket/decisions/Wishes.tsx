@@ -5,7 +5,7 @@ import { TextDiff } from "../../ui/TextDiff";
 import { nounOf, valueName } from "../history/describe";
 import { t } from "./messages";
 
-/** Empty for a value that is absent. */
+/** Formats a field's value for display. An absent value gives the empty string. */
 export function inWords(about: Pick<Delta, "field" | "item">, value: string | null): string {
   const { field } = about;
   if (value === null) return "";
@@ -15,7 +15,7 @@ export function inWords(about: Pick<Delta, "field" | "item">, value: string | nu
   return valueName(field === "request" ? { ...about, field: "status" } : about, value);
 }
 
-/** Each side shows its own half of the one diff. */
+/** Both sides render the same diff. The style sheet hides the other side's words. */
 function Side({ side, from, to }: { side: "now" | "proposed"; from: string; to: string }) {
   return (
     <div class={`wish-side ${side}`}>

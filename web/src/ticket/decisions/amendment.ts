@@ -1,8 +1,8 @@
-/** A person's edits to a proposal, and the patch that lays them over it. */
+/** Turns a person's edits to a proposal into a patch, which the server applies on top of the proposal. */
 
 import type { DeltaField, Patch, ProposedChange } from "../../api/types";
 
-/** The new value of each edited wish, by its place in the proposal. */
+/** The new value of each edited change, by its index in the proposal. */
 export type Edits = Record<number, string>;
 
 const PLAIN: DeltaField[] = [
@@ -18,7 +18,7 @@ const PLAIN: DeltaField[] = [
   "branch",
 ];
 
-/** A field that a patch sets under its own name. */
+/** Whether `Patch` has a property with this field's name. */
 export const isPlain = (field: DeltaField) => PLAIN.includes(field);
 
 /** A new tag, which may be reworded, or left out by emptying it. */

@@ -12,7 +12,7 @@ const t = messages(
   { restoreText: "恢复之前的文本", restoredText: "已恢复之前的文本" },
 );
 
-/** One edit of a text, and the way back to what it replaced. */
+/** Shows one edit of a text as a diff, with a button that restores the earlier text. */
 export function Revision({ ticket, delta: { field, from, to } }: { ticket: Ticket; delta: ProseDelta }) {
   const restore = () =>
     edit(ticket.guid, { [field]: from, expect: { [field]: ticket[field] } }, t.restoredText);

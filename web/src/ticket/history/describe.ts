@@ -1,4 +1,4 @@
-/** A change in words. Each phrase follows the name of whoever made it. */
+/** Describes changes for the history. Each phrase is written to follow the name of the change's author. */
 
 import type { Delta, DeltaField } from "../../api/types";
 import { messages } from "../../i18n";
@@ -154,12 +154,17 @@ export function valueName({ field, item }: Pick<Delta, "field" | "item">, value:
   return VALUE_NAMES[field]?.[value] ?? value;
 }
 
+/** Free text is put in quotes. The name of a status, a type or a priority is not. */
+function displayValue(delta: Delta, value: string): string {
+  const name = valueName(delta, value);
+  return delta.field in VALUE_NAMES ? name : quoted(name);
+}
+
 export function describe(delta: Delta): string {
   const { field, item, from, to } = delta;
   const noun = nounOf(field);
-  const [before, after] = [from, to].map(
-    (value) => value && (field in VALUE_NAMES ? valueName(delta, value) : quoted(valueName(delta, value))),
-  );
+  const before = from && displayValue(delta, from);
+  const after = to && displayValue(delta, to);
   switch (field) {
     case "created":
     case "imported":
@@ -168,13 +173,13 @@ export function describe(delta: Delta): string {
     case "verifyCriteria":
       return t.edited(noun);
     case "tick":
-      return (to === "done" ? t.ticked : t.unticked)(quoted(item));
+      return to === "done" ? t.ticked(quoted(item)) : t.unticked(quoted(item));
     case "blocked":
       return to === null ? t.unblocked : t.blocked;
     case "request":
       return to === null ? t.withdrew : t.asked(to === "Complete");
     case "decision":
-      return (to === "approved" ? t.approved : t.denied)(from === "Complete");
+      return to === "approved" ? t.approved(from === "Complete") : t.denied(from === "Complete");
     case "claim":
       if (to === null) return t.released(from ?? "");
       return from === null ? t.claimed : t.tookOver(from);
@@ -193,10 +198,10 @@ export function describe(delta: Delta): string {
   if (!after) return t.removed(noun, before ?? "");
   if (field === "commit") return t.committed(shortSha(to ?? ""));
   if (before) return field === "status" ? t.moved(before, after) : t.changed(noun, before, after);
-  return (LISTS.includes(field) ? t.added : t.set)(noun, after);
+  return LISTS.includes(field) ? t.added(noun, after) : t.set(noun, after);
 }
 
-/** What its author said along with a change. */
+/** Returns the note or reason that the author gave with a change, if there is one. */
 export function wordsOf({ field, item, to }: Delta): string | null {
   if (field === "note" || field === "blocked") return to;
   return ["request", "decision", "proposal", "ruling"].includes(field) ? item : null;

@@ -95,7 +95,7 @@ function mentions(text: string, { ticket }: Props): ComponentChildren {
 const plainText = ({ token, children }: Node): string =>
   children.length > 0 ? children.map(plainText).join("") : token.content;
 
-/** The page's own headings end at the third level. */
+/** The page itself uses h1 to h3, so headings in a ticket's text start at h4. */
 const TAGS: Record<string, string> = { h1: "h4", h2: "h4", h3: "h5", h4: "h5", h5: "h6" };
 
 function draw(node: Node, props: Props, linked = false): ComponentChildren {

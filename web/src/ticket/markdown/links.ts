@@ -15,7 +15,7 @@ export function destinationOf(address: string): Destination | null {
   if (/^(https?:\/\/|mailto:)/i.test(address)) return { kind: "web", url: address };
   if (/^file:\/\/\//i.test(address))
     return { kind: "file", path: decoded(address.replace(/^file:\/\/(\/(?=[a-z]:))?/i, "")) };
-  // As DoStuff and Taskboard write it.
+  // These are the forms in which DoStuff and Taskboard link to an attachment.
   const [, id] =
     /^dostuff:\/\/attachments\/[^/]+\/([^/]+)$/.exec(address) ??
     /^\/?api\/attachments\/(?:[^/~]+~)?([^/]+)\/content$/.exec(address) ??

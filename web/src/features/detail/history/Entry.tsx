@@ -31,7 +31,7 @@ function summary(changes: Delta[]): string {
 export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
   const Icon = ICONS[by.kind];
   const edits = changes.filter(isProse);
-  // A note shows where it was first left, as it reads now.
+  // A note appears in the entry that added it, with its current text.
   const left = changes.filter(
     ({ field, from, to }) => field === "note" && from === null && to !== null && !undoes,
   );
@@ -39,7 +39,8 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
     left.length > 0
       ? ticket.notes.filter((note) => note.at === at && note.text && note.by.name === by.name)
       : [];
-  const [own, others] = [notes.filter(isOwn), notes.filter((note) => !isOwn(note))];
+  const own = notes.filter(isOwn);
+  const others = notes.filter((note) => !isOwn(note));
   const said = changes.filter(({ field }) => field !== "note").map(wordsOf);
   const words = [...said, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
   return (

@@ -17,7 +17,8 @@ export function OwnNote({ ticket, note: { id, text } }: { ticket: Ticket; note: 
   const remove = () => edit(ticket.guid, { removeNotes: [id] }, t.removedNote);
   async function save() {
     const text = typed.value?.trim();
-    if (await (text ? edit(ticket.guid, { editNotes: [{ id, text }] }) : remove())) type(null);
+    const applied = text ? await edit(ticket.guid, { editNotes: [{ id, text }] }) : await remove();
+    if (applied) type(null);
   }
 
   if (typed.value === null) {

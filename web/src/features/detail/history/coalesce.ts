@@ -7,12 +7,13 @@ function soleProseEdit({ changes, by, undoes }: Event): Delta | undefined {
   return by.kind === "person" && !undoes && changes.length === 1 ? changes.find(isProse) : undefined;
 }
 
-/** Autosave stores a text at every pause. A person's run of such saves reads as one edit. */
+/** Merges a person's consecutive saves of one text into one edit, because autosave writes at every pause. */
 export function coalesce(events: Event[]): Event[] {
   const merged: Event[] = [];
   for (const event of events) {
     const last = merged.at(-1);
-    const [earlier, later] = [last && soleProseEdit(last), soleProseEdit(event)];
+    const earlier = last && soleProseEdit(last);
+    const later = soleProseEdit(event);
     const sameSitting =
       last?.by.name === event.by.name && Date.parse(event.at) - Date.parse(last.at) < SITTING_MS;
     if (sameSitting && earlier && later?.field === earlier.field && later.to !== earlier.from) {

@@ -40,11 +40,11 @@ import { showPalette } from "./opened";
 export interface Section {
   name: string;
   items: MenuItem[];
-  /** Offered only to somebody who types their name. */
+  /** These items appear only when the search text matches them. */
   more?: MenuItem[];
 }
 
-/** Those of the shortcuts that would do something now. */
+/** Returns an item for each of the given shortcuts that currently has a handler. */
 function bound(icons: Partial<Record<Shortcut, LucideIcon>>): MenuItem[] {
   return (Object.entries(icons) as [Shortcut, LucideIcon][]).flatMap(([shortcut, Icon]) =>
     handlerFor(shortcut)

@@ -7,7 +7,10 @@ const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ??
 const begins = (word: string, typed: string) =>
   /\p{Script=Han}/u.test(typed) ? word.includes(typed) : word.startsWith(typed);
 
-/** The items in whose name every typed word begins a word. A section with an exact name comes first. */
+/**
+ * Keeps the items in which each typed word is the start of some word. Sections with an exact match come
+ * first.
+ */
 export function matching(sections: Section[], text: string): Section[] {
   if (!text) return sections;
   const typed = wordsOf(text);

@@ -30,7 +30,10 @@ function ticketItems(q: string, found: Page | undefined): MenuItem[] {
   return [...tickets, ...(found && found.count > tickets.length ? [showAll] : []), create];
 }
 
-/** What to offer for the text `q`. Until it is `settled`, some of that answers an earlier text. */
+/**
+ * Returns the sections for the search text `q`. Until `upToDate` is true, some results are for an earlier
+ * text.
+ */
 export function useSections(q: string, reference: string | null) {
   const selected = shownSelection.value;
   const subject = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
