@@ -9,11 +9,11 @@ import { mount } from "./features/shell/mount";
 import { editor, on, setup } from "./platform/editor/channel";
 import { editorAddress, editorHost } from "./platform/editor/host";
 import { editorTransport } from "./platform/editor/transport";
-import { offered } from "./state/offer";
+import { pendingMove } from "./state/pendingMove";
 import { chooseLanguage, chooseTheme } from "./state/preferences";
 import { navigate } from "./state/route";
 import { loadedSession } from "./state/session";
-import { searchWanted } from "./ticket/filter";
+import { searchFocusRequested } from "./ticket/filter";
 
 document.getElementById("_defaultStyles")?.remove();
 mount(
@@ -40,7 +40,7 @@ document.addEventListener("click", (event) => {
 addEventListener(
   "keydown",
   ({ key }) => {
-    if (key === "Escape" && offered.value) editorHost.offerLanes?.(null);
+    if (key === "Escape" && pendingMove.value) editorHost.setPendingMove?.(null);
   },
   { capture: true },
 );
@@ -48,10 +48,10 @@ addEventListener(
 on("navigate", ({ route }) => navigate(route));
 on("newTicket", ({ description }) => (description ? startTicketAbout(description) : startTicket()));
 on("focusSearch", () => {
-  searchWanted.value = true;
+  searchFocusRequested.value = true;
 });
 on("offerLanes", ({ card }) => {
-  offered.value = card;
+  pendingMove.value = card;
 });
 effect(() => {
   if (loadedSession.value) editor.postMessage({ kind: "ready" });

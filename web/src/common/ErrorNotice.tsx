@@ -1,11 +1,11 @@
 import { CircleAlert } from "lucide-preact";
-import { explain } from "../state/errors";
+import { describeError } from "../state/errors";
 import { Notice, WithCode } from "../ui/Notice";
 
 /** Shows an error inside a form or a panel. It renders nothing when there is no error. */
-export function Refusal({ error }: { error: unknown }) {
+export function ErrorNotice({ error }: { error: unknown }) {
   if (!error) return null;
-  const { text, hint } = explain(error);
+  const { text, hint } = describeError(error);
   return (
     <Notice icon={CircleAlert} tone="danger">
       <p>

@@ -1,13 +1,13 @@
 import { CircleAlert } from "lucide-preact";
 import { refresh } from "../state/cache";
-import { explain } from "../state/errors";
+import { describeError } from "../state/errors";
 import { Button } from "../ui/Button";
 import { t } from "../ui/messages";
 import { Empty } from "../ui/Notice";
 
 /** Replaces content that failed to load. By default, its button refetches everything on screen. */
 export function LoadFailure({ error, retry = refresh }: { error: unknown; retry?(): void }) {
-  const { text, hint } = explain(error);
+  const { text, hint } = describeError(error);
   return (
     <Empty icon={CircleAlert} title={text} text={hint}>
       <Button variant="outline" onClick={retry}>

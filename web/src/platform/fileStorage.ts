@@ -5,7 +5,7 @@
 
 const STORE = "files";
 
-const answerTo = <T>(request: IDBRequest<T>) =>
+const resultOf = <T>(request: IDBRequest<T>) =>
   new Promise<T>((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -17,7 +17,7 @@ async function open(mode: IDBTransactionMode): Promise<IDBObjectStore> {
   if (!database) {
     const request = indexedDB.open("dostuff");
     request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    database = answerTo(request);
+    database = resultOf(request);
   }
   return (await database).transaction(STORE, mode).objectStore(STORE);
 }
@@ -25,7 +25,7 @@ async function open(mode: IDBTransactionMode): Promise<IDBObjectStore> {
 export async function loadFiles(key: string): Promise<File[]> {
   try {
     const store = await open("readonly");
-    const files = await answerTo<File[] | undefined>(store.get(key));
+    const files = await resultOf<File[] | undefined>(store.get(key));
     return files ?? [];
   } catch {
     return [];

@@ -25,11 +25,11 @@ export interface Host {
   copyText(text: string): Promise<void>;
   openCommit?(sha: string): void;
   /** Asks the board in another page to let the user pick a lane for this card. Null cancels the request. */
-  offerLanes?(card: Card | null): void;
+  setPendingMove?(card: Card | null): void;
   /** Present only in a host that has conversations with an agent. */
   conversations?: {
     open(id: string): void;
-    start(wish: {
+    start(request: {
       taskId: string;
       identifier: string;
       title: string;

@@ -5,7 +5,7 @@ import { chordOf } from "./keys";
 export type Handlers = Partial<Record<Shortcut, () => unknown>>;
 
 /** These shortcuts ignore key repeat, so that holding a key cannot decide the next item before it is read. */
-const VERDICTS: string[] = ["approve", "keepFirst", "keepSecond"] satisfies Shortcut[];
+const NO_REPEAT: string[] = ["approve", "keepFirst", "keepSecond"] satisfies Shortcut[];
 
 /** Latest first, so that a panel's handler wins over that of the view beneath it. */
 let bindings: { current: Handlers }[] = [];
@@ -44,7 +44,7 @@ export function dispatchShortcut(event: KeyboardEvent): void {
     const handler = chords.includes(chord) && handlerFor(shortcut as Shortcut);
     if (!handler) continue;
     event.preventDefault();
-    if (!(event.repeat && VERDICTS.includes(shortcut))) handler();
+    if (!(event.repeat && NO_REPEAT.includes(shortcut))) handler();
     return;
   }
 }

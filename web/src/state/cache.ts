@@ -18,28 +18,28 @@ export const cache = new QueryClient({
 });
 
 /** The pause between refetches, which limits the number of reads during a flood of writes. */
-const BREATH_MS = 40;
-const breathe = () => new Promise((resolve) => setTimeout(resolve, BREATH_MS));
+const PAUSE_MS = 40;
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
 
 let outdated = false;
 let reading = false;
 let holds = 0;
 
-async function catchUp(): Promise<void> {
+async function refetchWhileOutdated(): Promise<void> {
   if (reading) return;
   reading = true;
   while (outdated && holds === 0) {
     outdated = false;
     // A read in flight may have started before the write, so a new one is still needed. Waiting for it
     // first also keeps the stream's opening event from delaying the page's first cards.
-    const underWay = cache.getQueryCache().findAll({ fetchStatus: "fetching" });
-    if (underWay.length > 0) {
-      await Promise.allSettled(underWay.map(({ promise }) => promise));
-      await breathe();
+    const inFlight = cache.getQueryCache().findAll({ fetchStatus: "fetching" });
+    if (inFlight.length > 0) {
+      await Promise.allSettled(inFlight.map(({ promise }) => promise));
+      await pause();
     }
     if (holds > 0) break;
     await cache.invalidateQueries(undefined, { cancelRefetch: false });
-    await breathe();
+    await pause();
   }
   reading = false;
 }
@@ -47,7 +47,7 @@ async function catchUp(): Promise<void> {
 /** Reads everything on screen again. */
 export function refresh(): void {
   outdated = true;
-  void catchUp();
+  void refetchWhileOutdated();
 }
 
 /**

@@ -7,7 +7,7 @@ import { api, type DateOrder } from "../api/client";
 import type { Applied, Command, CommandId, Imported, Patch } from "../api/types";
 import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
-import { checkpoint, preview } from "./preview";
+import { applyOptimistically, checkpoint } from "./optimistic";
 import { showError, showToast } from "./toasts";
 import { markSeen } from "./unread";
 
@@ -20,7 +20,7 @@ const t = messages(
  * The writes that overlap in time, and a function that restores the cache to its state before the first of
  * them.
  */
-let burst: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
+let pendingWrites: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
 let queue: Promise<unknown> = Promise.resolve();
 let undoable: CommandId[] = [];
 
@@ -34,11 +34,11 @@ function record(applied: Applied): Applied {
 /** Sends a command, and rejects if the server refuses it. Use `run` unless you show the error yourself. */
 export async function send(command: Command): Promise<Applied> {
   const releaseReads = holdReads();
-  burst ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
-  const current = burst;
+  pendingWrites ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
+  const current = pendingWrites;
   current.unanswered += 1;
   current.shown.add(command);
-  preview(command);
+  applyOptimistically(command);
 
   const answer = queue.then(() => api.command(command));
   queue = answer.catch(() => {});
@@ -48,11 +48,11 @@ export async function send(command: Command): Promise<Applied> {
   } catch (error) {
     current.shown.delete(command);
     current.rollBack();
-    current.shown.forEach(preview);
+    current.shown.forEach(applyOptimistically);
     throw error;
   } finally {
     current.unanswered -= 1;
-    if (current.unanswered === 0) burst = null;
+    if (current.unanswered === 0) pendingWrites = null;
     releaseReads();
   }
 }

@@ -5,7 +5,7 @@ import { ApiError } from "../platform";
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Returns the message and hint to show for an error, translated if there is a translation. */
-export function explain(error: unknown): { text: string; hint: string | null } {
+export function describeError(error: unknown): { text: string; hint: string | null } {
   const translated = error instanceof ApiError && refusals[error.code];
   if (translated) return translated;
   return {

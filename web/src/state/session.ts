@@ -39,7 +39,7 @@ export const laneCap = computed(() =>
   project.value.policy === "open" ? null : session.value.laneCap || null,
 );
 
-function adopt(data: Session): void {
+function setSession(data: Session): void {
   // Another board has taken over this port, and nothing on the page belongs to it.
   if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
   else loadedSession.value = data;
@@ -48,13 +48,13 @@ function adopt(data: Session): void {
 
 /** Loads the session and subscribes to the board's changes. `known` is used until the server has answered. */
 export function connect(known?: Session): void {
-  if (known) adopt(known);
+  if (known) setSession(known);
   new QueryObserver(cache, { queryKey: ["session"], queryFn: api.session }).subscribe(
     ({ data, error, isFetching }) => {
       if (isFetching) return;
       sessionError.value = error;
       online.value = !hasCode(error, "offline");
-      if (data) adopt(data);
+      if (data) setSession(data);
     },
   );
 

@@ -42,17 +42,19 @@ export class TextEdit {
   readonly text = computed(() => this.draft.value?.text ?? this.stored.value);
   readonly base = computed(() => this.draft.value?.base ?? this.stored.value);
   readonly dirty = computed(
-    () => this.draft.value !== null && this.tidy(this.text.value) !== this.base.value,
+    () => this.draft.value !== null && this.normalise(this.text.value) !== this.base.value,
   );
-  readonly clash = computed(() => this.phase.value !== "saving" && this.base.value !== this.stored.value);
+  readonly changedElsewhere = computed(
+    () => this.phase.value !== "saving" && this.base.value !== this.stored.value,
+  );
 
   constructor(public source: TextSource) {
     this.stored.value = source.value;
     this.draft.value = load<Draft>(draftKey(source.name));
   }
 
-  type(text: string, composing = false): void {
-    this.keep({ text, base: this.base.value });
+  setText(text: string, composing = false): void {
+    this.setDraft({ text, base: this.base.value });
     clearTimeout(this.timer);
     if (this.source.multiline && !composing) this.timer = setTimeout(() => this.autosave(), PAUSE_MS);
   }
@@ -61,16 +63,17 @@ export class TextEdit {
   receive(value: string): void {
     batch(() => {
       this.stored.value = value;
-      if (this.phase.value === "saving" || !this.draft.value || this.tidy(this.text.value) !== value) return;
+      if (this.phase.value === "saving" || !this.draft.value || this.normalise(this.text.value) !== value)
+        return;
       this.phase.value = "idle";
       this.rebase(value);
     });
   }
 
-  leave(): void {
+  blur(): void {
     this.focused.value = false;
     this.autosave();
-    this.settle();
+    this.dropSavedDraft();
   }
 
   /**
@@ -78,7 +81,7 @@ export class TextEdit {
    * changed elsewhere.
    */
   close(): void {
-    this.leave();
+    this.blur();
     if (this.draft.value && !this.dirty.value && this.phase.value !== "saving") this.discard();
   }
 
@@ -89,9 +92,9 @@ export class TextEdit {
   async save(): Promise<void> {
     clearTimeout(this.timer);
     this.saveAgain = this.phase.value === "saving";
-    if (this.saveAgain || !this.dirty.value || this.clash.value) return;
+    if (this.saveAgain || !this.dirty.value || this.changedElsewhere.value) return;
 
-    const text = this.tidy(this.text.value);
+    const text = this.normalise(this.text.value);
     const base = this.base.value;
     this.phase.value = "saving";
     try {
@@ -120,29 +123,30 @@ export class TextEdit {
   }
 
   discard(): void {
-    this.keep(null);
+    this.setDraft(null);
     if (this.phase.value === "failed") this.phase.value = "idle";
   }
 
-  private tidy(text: string): string {
+  private normalise(text: string): string {
     return this.source.multiline ? text : text.trim().replace(/\s*\n\s*/g, " ");
   }
 
   private rebase(base: string): void {
-    if (this.draft.value) this.keep({ text: this.text.value, base });
-    this.settle();
+    if (this.draft.value) this.setDraft({ text: this.text.value, base });
+    this.dropSavedDraft();
   }
 
   /**
    * Drops the draft once it is saved. It is kept while the field has the focus, so that a live update
    * cannot replace the text under the caret.
    */
-  private settle(): void {
-    const busy = this.focused.value || this.dirty.value || this.clash.value || this.phase.value === "saving";
+  private dropSavedDraft(): void {
+    const busy =
+      this.focused.value || this.dirty.value || this.changedElsewhere.value || this.phase.value === "saving";
     if (this.draft.value && !busy) this.discard();
   }
 
-  private keep(draft: Draft | null): void {
+  private setDraft(draft: Draft | null): void {
     this.draft.value = draft;
     store(draftKey(this.source.name), this.dirty.value ? draft : null);
   }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { explain } from "./errors";
+import { describeError } from "./errors";
 
 export interface Toast {
   text: string;
@@ -8,7 +8,7 @@ export interface Toast {
   action?: { label: string; run(): void };
 }
 
-const MOST = 3;
+const MAX_TOASTS = 3;
 let lastId = 0;
 
 export const toasts = signal<(Toast & { id: number })[]>([]);
@@ -16,7 +16,7 @@ export const toasts = signal<(Toast & { id: number })[]>([]);
 export function showToast(toast: Toast): void {
   const others = toasts.value.filter(({ text }) => text !== toast.text);
   lastId += 1;
-  toasts.value = [...others, { ...toast, id: lastId }].slice(-MOST);
+  toasts.value = [...others, { ...toast, id: lastId }].slice(-MAX_TOASTS);
 }
 
 export function dismissToast(id: number): void {
@@ -24,5 +24,5 @@ export function dismissToast(id: number): void {
 }
 
 export function showError(error: unknown): void {
-  showToast({ ...explain(error), tone: "error" });
+  showToast({ ...describeError(error), tone: "error" });
 }

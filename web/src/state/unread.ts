@@ -10,7 +10,7 @@ type Version = Pick<Card, "guid" | "updatedAt">;
 /** All that is older than `since` counts as seen. */
 type Seen = { since: Time; tickets: Record<Guid, Time> };
 
-const MOST = 2000;
+const MAX_ENTRIES = 2000;
 
 const key = () => `seen:${session.peek().root}`;
 const firstVisit = new Date().toISOString();
@@ -39,13 +39,16 @@ export function isUnread({ guid, updatedAt }: Version): boolean {
 }
 
 export function markSeen(versions: Version[]): void {
-  const news = versions.filter(isUnread).map(({ guid, updatedAt }) => [guid, updatedAt] as const);
-  if (news.length === 0) return;
+  const newlySeen = versions.filter(isUnread).map(({ guid, updatedAt }) => [guid, updatedAt] as const);
+  if (newlySeen.length === 0) return;
   const { since, tickets } = seen.value;
-  const merged = { ...tickets, ...Object.fromEntries(news) };
+  const merged = { ...tickets, ...Object.fromEntries(newlySeen) };
   const newestFirst = Object.entries(merged).sort(([, a], [, b]) => b.localeCompare(a));
   // Entries over the limit are dropped. Moving `since` forward keeps them counted as seen.
-  const newestDropped = newestFirst[MOST]?.[1];
-  store(key(), { since: newestDropped ?? since, tickets: Object.fromEntries(newestFirst.slice(0, MOST)) });
+  const newestDropped = newestFirst[MAX_ENTRIES]?.[1];
+  store(key(), {
+    since: newestDropped ?? since,
+    tickets: Object.fromEntries(newestFirst.slice(0, MAX_ENTRIES)),
+  });
   revision.value += 1;
 }

@@ -4,13 +4,13 @@ import { Ban, Bot, Clock, FileDiff, GitMerge, User } from "lucide-preact";
 import type { Card, Claim } from "../api/types";
 import { messages } from "../i18n";
 import { formatAgo } from "../i18n/format";
-import { claimWords, useIsStale } from "./claim";
+import { claimMessages, useIsStale } from "./claim";
 import { Due } from "./Due";
 import { ProgressRing } from "./icons";
 import { t } from "./messages";
 import { shownName } from "./vocabulary";
 
-const words = messages(
+const badgeMessages = messages(
   {
     proposals: (count: number) => (count === 1 ? "Proposal" : `${count} proposals`),
     conflicts: (count: number) => (count === 1 ? "Conflict" : `${count} conflicts`),
@@ -21,19 +21,19 @@ const words = messages(
   },
 );
 
-function Holder({ claim }: { claim: Claim }) {
+function ClaimBadge({ claim }: { claim: Claim }) {
   const stale = useIsStale(claim);
   const tip = [
-    `${claimWords.holds(claim.agent)} ·`,
-    claimWords.active(formatAgo(claim.activeAt)),
-    stale && claimWords.lapsed,
+    `${claimMessages.holds(claim.agent)} ·`,
+    claimMessages.active(formatAgo(claim.activeAt)),
+    stale && claimMessages.lapsed,
   ];
   return (
     <span class="chip claim" data-stale={stale || undefined} title={tip.filter(Boolean).join(" ")}>
       <Bot />
       <span class="truncate">{claim.agent}</span>
       <span class="claim-age">{formatAgo(claim.at)}</span>
-      {stale && <strong>{claimWords.stale}</strong>}
+      {stale && <strong>{claimMessages.stale}</strong>}
     </span>
   );
 }
@@ -55,13 +55,13 @@ export function Badges({ card }: { card: Card }) {
       {proposals > 0 && (
         <span class="chip awaiting" title={t.awaiting}>
           <FileDiff />
-          {words.proposals(proposals)}
+          {badgeMessages.proposals(proposals)}
         </span>
       )}
       {conflicts > 0 && (
         <span class="chip disputed" title={t.awaiting}>
           <GitMerge />
-          {words.conflicts(conflicts)}
+          {badgeMessages.conflicts(conflicts)}
         </span>
       )}
       {blocked !== null && (
@@ -71,7 +71,7 @@ export function Badges({ card }: { card: Card }) {
         </span>
       )}
       <Due ticket={card} />
-      {claim && <Holder claim={claim} />}
+      {claim && <ClaimBadge claim={claim} />}
       {assignee && !claim && (
         <span class="chip" title={assignee}>
           <User />

@@ -10,12 +10,12 @@ import { project } from "../state/session";
 import { Button, Keys } from "../ui/Button";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { type Choice, choiceItems, PRIORITY, TYPE } from "./choices";
-import { clearFilters, filter, isFiltered, searchWanted, toggleFilter } from "./filter";
+import { clearFilters, filter, isFiltered, searchFocusRequested, toggleFilter } from "./filter";
 import { t } from "./messages";
 import { TagDot } from "./Tags";
 import { fieldNames } from "./vocabulary";
 
-const MOST_TAGS = 40;
+const MAX_TAGS = 40;
 
 function itemsOf<T extends string>(name: "type" | "priority", choice: Choice<T>, chosen: T[] = []) {
   return choiceItems(choice, chosen, (value) => toggleFilter(name, value));
@@ -24,7 +24,7 @@ function itemsOf<T extends string>(name: "type" | "priority", choice: Choice<T>,
 function useFilterItems(): MenuItem[] {
   const { type, priority, blocked, tag: chosen = [] } = filter.value;
   const common = useTags()
-    .slice(0, MOST_TAGS)
+    .slice(0, MAX_TAGS)
     .map(({ name }) => name);
   const tags = [...new Set([...common, ...chosen])].map((tag) => ({
     label: tag,
@@ -60,8 +60,8 @@ export function FilterBar({ withoutAwaiting, tools, children }: Props) {
   const search = useRef<HTMLInputElement>(null);
   useShortcuts({ search: () => search.current?.select() });
   useSignalEffect(() => {
-    if (!searchWanted.value) return;
-    searchWanted.value = false;
+    if (!searchFocusRequested.value) return;
+    searchFocusRequested.value = false;
     search.current?.select();
   });
   const items = useFilterItems();

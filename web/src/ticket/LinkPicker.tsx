@@ -10,12 +10,12 @@ import { ChoiceMark, STATUS } from "./choices";
 import { t } from "./messages";
 import { RELATIONS, relationNames } from "./vocabulary";
 
-const MOST = 8;
+const MAX_SUGGESTIONS = 8;
 
-export type Mention = Pick<Card, "guid" | "id" | "title" | "status">;
+export type TicketSummary = Pick<Card, "guid" | "id" | "title" | "status">;
 
 /** A ticket on one line. */
-export function TicketLine({ ticket }: { ticket: Mention }) {
+export function TicketLine({ ticket }: { ticket: TicketSummary }) {
   return (
     <>
       <ChoiceMark choice={STATUS} value={ticket.status} />
@@ -37,7 +37,7 @@ export function LinkPicker({
   const text = useSignal("");
   const q = text.value.trim();
   const { data, isPlaceholderData } = useQuery({
-    ...sliceQuery({ q, sort: "relevance" }, 0, MOST),
+    ...sliceQuery({ q, sort: "relevance" }, 0, MAX_SUGGESTIONS),
     enabled: q !== "",
   });
   // Enter must never take a match for what was typed a moment ago.

@@ -28,7 +28,7 @@ export function TagChip({ tag, onRemove }: { tag: string; onRemove?(): void }) {
   );
 }
 
-const MOST_DOTS = 6;
+const MAX_DOTS = 6;
 
 /** The first `named` tags as chips, and the rest as dots. */
 export function TagSummary({ tags, named }: { tags: string[]; named: number }) {
@@ -40,7 +40,7 @@ export function TagSummary({ tags, named }: { tags: string[]; named: number }) {
       ))}
       {rest.length > 0 && (
         <span class="tag-dots" role="img" aria-label={rest.join(", ")} title={rest.join(", ")}>
-          {rest.slice(0, MOST_DOTS).map((tag) => (
+          {rest.slice(0, MAX_DOTS).map((tag) => (
             <TagDot key={tag} tag={tag} />
           ))}
         </span>
@@ -49,7 +49,7 @@ export function TagSummary({ tags, named }: { tags: string[]; named: number }) {
   );
 }
 
-const MOST_SUGGESTIONS = 8;
+const MAX_SUGGESTIONS = 8;
 const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** Enter or a comma adds what is typed, and Backspace takes the last tag away. */
@@ -74,7 +74,7 @@ export function TagInput({
     .map(({ name }) => name)
     .filter((tag) => !has(tag) && tag.toLowerCase().startsWith(typed.toLowerCase()))
     .sort((a, b) => Number(same(b, typed)) - Number(same(a, typed)));
-  const suggestions = known.slice(0, MOST_SUGGESTIONS).map(
+  const suggestions = known.slice(0, MAX_SUGGESTIONS).map(
     (tag): Suggestion => ({
       key: tag,
       content: (

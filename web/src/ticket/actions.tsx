@@ -12,33 +12,33 @@ import type { MenuItem } from "../ui/Menu";
 import { t } from "./messages";
 import { statusNames } from "./vocabulary";
 
-type Named = Pick<Card, "guid" | "id">;
+type TicketRef = Pick<Card, "guid" | "id">;
 
-export const moveTo = ({ guid, id }: Named, status: Status) =>
+export const moveTo = ({ guid, id }: TicketRef, status: Status) =>
   edit(guid, { status }, t.moved(id, statusNames[status]));
 
-export const trash = ({ guid, id }: Named) => run({ op: "trash", tickets: [guid] }, t.trashed(id));
+export const trash = ({ guid, id }: TicketRef) => run({ op: "trash", tickets: [guid] }, t.trashed(id));
 
-export const restore = ({ guid, id }: Named) => run({ op: "restore", tickets: [guid] }, t.restored(id));
+export const restore = ({ guid, id }: TicketRef) => run({ op: "restore", tickets: [guid] }, t.restored(id));
 
 /**
  * A view sets this to open another ticket after each approval or denial. It returns the ticket after the
  * given one.
  */
-export const successor = signal<((guid: string) => Named | undefined) | null>(null);
+export const findNextTicket = signal<((guid: string) => TicketRef | undefined) | null>(null);
 
-async function decide({ guid, id }: Named, command: Command, done: string) {
+async function decide({ guid, id }: TicketRef, command: Command, done: string) {
   // Find the next ticket first, because the decision moves this one out of its lane.
-  const next = successor.value?.(guid);
+  const next = findNextTicket.value?.(guid);
   const applied = await run(command, done);
-  if (applied && next && successor.value && openTicketRef.value === id) openTicket(next.id);
+  if (applied && next && findNextTicket.value && openTicketRef.value === id) openTicket(next.id);
   return applied;
 }
 
-export const approve = (ticket: Named) =>
+export const approve = (ticket: TicketRef) =>
   decide(ticket, { op: "decide", tickets: [ticket.guid], verdict: "approved" }, t.approved(ticket.id));
 
-export const deny = (ticket: Named, reason: string, sendBack: boolean) =>
+export const deny = (ticket: TicketRef, reason: string, sendBack: boolean) =>
   decide(
     ticket,
     { op: "decide", tickets: [ticket.guid], verdict: "denied", reason, sendBack },
@@ -48,13 +48,14 @@ export const deny = (ticket: Named, reason: string, sendBack: boolean) =>
 export const copy = (text: string) =>
   host.copyText(text).then(() => showToast({ text: t.copied(text) }), showError);
 
-const addressOf = ({ id }: Named) => new URL(`?${new URLSearchParams({ ticket: id })}`, address.base).href;
+const addressOf = ({ id }: TicketRef) =>
+  new URL(`?${new URLSearchParams({ ticket: id })}`, address.base).href;
 
-const shelve = ({ guid, id }: Named, archived: boolean) =>
+const setArchived = ({ guid, id }: TicketRef, archived: boolean) =>
   edit(guid, { archived }, archived ? t.archived(id) : t.unarchived(id));
 
 /** Files and opens a draft that asks for the same work, with none of it done. */
-async function duplicate({ guid, id }: Named): Promise<void> {
+async function duplicate({ guid, id }: TicketRef): Promise<void> {
   const { ticket } = await api.detail(guid);
   const { project, title, description, verifyCriteria, type, priority, tags, tasks } = ticket;
   const fields = { project, title, description, verifyCriteria, type, priority, tags };
@@ -62,14 +63,14 @@ async function duplicate({ guid, id }: Named): Promise<void> {
     op: "create",
     patch: { ...fields, tasks: tasks.map(({ text }) => ({ text })) },
   });
-  for (const twin of applied.tickets) {
-    announce(t.duplicated(id, twin.id), applied);
-    openTicket(twin.id);
+  for (const created of applied.tickets) {
+    announce(t.duplicated(id, created.id), applied);
+    openTicket(created.id);
   }
 }
 
 /** The last items of a ticket's menu. */
-export function commonItems(ticket: Named & Pick<Card, "trashed" | "archived">): MenuItem[] {
+export function commonItems(ticket: TicketRef & Pick<Card, "trashed" | "archived">): MenuItem[] {
   const copies = [
     { label: t.copyId, icon: <Copy />, select: () => copy(ticket.id) },
     { label: t.copyLink, icon: <Link />, select: () => copy(addressOf(ticket)) },
@@ -80,8 +81,8 @@ export function commonItems(ticket: Named & Pick<Card, "trashed" | "archived">):
     ...copies,
     { label: t.duplicate, icon: <CopyPlus />, select: () => duplicate(ticket).catch(showError) },
     ticket.archived
-      ? { label: t.unarchive, icon: <ArchiveRestore />, select: () => shelve(ticket, false) }
-      : { label: t.archive, icon: <Archive />, select: () => shelve(ticket, true) },
+      ? { label: t.unarchive, icon: <ArchiveRestore />, select: () => setArchived(ticket, false) }
+      : { label: t.archive, icon: <Archive />, select: () => setArchived(ticket, true) },
     { label: t.trash, icon: <Trash2 />, danger: true, select: () => trash(ticket) },
   ];
 }

@@ -37,29 +37,30 @@ export const selectionLabel = (cards: Card[]) => t.selected(formatNumber(cards.l
 export function bulkActions(cards: Card[]) {
   const tickets = cards.map(({ guid }) => guid);
   const count = tickets.length;
-  const editing = (patch: Patch): Command => ({ op: "edit", tickets, patch });
+  const editCommand = (patch: Patch): Command => ({ op: "edit", tickets, patch });
 
   /**
    * Runs a command that moves the tickets out of the list. If it is refused, they stay selected for
    * another try.
    */
-  async function finish(command: Command, done: string): Promise<void> {
+  async function runAndDeselect(command: Command, done: string): Promise<void> {
     if (await run(command, done)) setSelected(cards, false);
   }
-  async function amend(patch: Patch, done: string): Promise<void> {
-    const applied = await run(editing(patch), done);
+  async function editAndKeepSelected(patch: Patch, done: string): Promise<void> {
+    const applied = await run(editCommand(patch), done);
     setSelected(applied?.tickets.filter(({ guid }) => selection.value.has(guid)) ?? [], true);
   }
 
   return {
-    move: (status: Status) => finish(editing({ status }), t.moved(count, statusNames[status])),
-    prioritise: (priority: Priority) => amend({ priority }, t.prioritised(count, priorityNames[priority])),
-    tag: (tag: string) => amend({ addTags: [tag] }, t.tagged(count, tag)),
-    untag: (tag: string) => amend({ removeTags: [tag] }, t.untagged(count, tag)),
-    archive: () => finish(editing({ archived: true }), t.archived(count)),
-    unarchive: () => finish(editing({ archived: false }), t.restored(count)),
-    trash: () => finish({ op: "trash", tickets }, t.trashed(count)),
-    restore: () => finish({ op: "restore", tickets }, t.restored(count)),
+    move: (status: Status) => runAndDeselect(editCommand({ status }), t.moved(count, statusNames[status])),
+    prioritise: (priority: Priority) =>
+      editAndKeepSelected({ priority }, t.prioritised(count, priorityNames[priority])),
+    tag: (tag: string) => editAndKeepSelected({ addTags: [tag] }, t.tagged(count, tag)),
+    untag: (tag: string) => editAndKeepSelected({ removeTags: [tag] }, t.untagged(count, tag)),
+    archive: () => runAndDeselect(editCommand({ archived: true }), t.archived(count)),
+    unarchive: () => runAndDeselect(editCommand({ archived: false }), t.restored(count)),
+    trash: () => runAndDeselect({ op: "trash", tickets }, t.trashed(count)),
+    restore: () => runAndDeselect({ op: "restore", tickets }, t.restored(count)),
     clear: clearSelection,
   };
 }

@@ -3,7 +3,7 @@ import type { Claim } from "../api/types";
 import { messages } from "../i18n";
 import { run } from "../state/commands";
 
-export const claimWords = messages(
+export const claimMessages = messages(
   {
     holds: (agent: string) => `Claimed by ${agent}`,
     stale: "Stale",
@@ -38,4 +38,4 @@ export function useIsStale({ stale, expiresAt }: Claim): boolean {
 }
 
 export const release = ({ guid, id }: { guid: string; id: string }) =>
-  run({ op: "release", tickets: [guid] }, claimWords.released(id));
+  run({ op: "release", tickets: [guid] }, claimMessages.released(id));

@@ -14,7 +14,7 @@ function among<T extends string>(name: ListParam, values: readonly T[]) {
   return orAbsent(values.filter((value) => params.value.getAll(name).includes(value)));
 }
 
-const narrowing = computed(
+const chosenFilters = computed(
   (): Filter => ({
     q: params.value.get("q")?.trim() || undefined,
     type: among("type", TYPES),
@@ -25,9 +25,9 @@ const narrowing = computed(
   }),
 );
 
-export const filter = computed((): Filter => ({ project: project.value.guid, ...narrowing.value }));
+export const filter = computed((): Filter => ({ project: project.value.guid, ...chosenFilters.value }));
 
-export const isFiltered = computed(() => Object.values(narrowing.value).some(Boolean));
+export const isFiltered = computed(() => Object.values(chosenFilters.value).some(Boolean));
 
 export function toggleFilter(name: ListParam, value: string): void {
   const values = params.value.getAll(name);
@@ -40,4 +40,4 @@ export const NO_FILTERS = { q: null, type: null, priority: null, tag: null, awai
 export const clearFilters = () => navigate(NO_FILTERS);
 
 /** The search box takes the focus as soon as it is on screen. */
-export const searchWanted = signal(false);
+export const searchFocusRequested = signal(false);

@@ -6,7 +6,7 @@ import { sliceQuery } from "../state/queries";
 import { useVirtualizer } from "../ui/useVirtualizer";
 
 /** Three pages are held: the one at the top of the screen, and one to each side. */
-const PAGE = 40;
+const PAGE_SIZE = 40;
 /**
  * How far past each edge of the screen rows are drawn, in pixels. A first draw costs as much as it has
  * rows.
@@ -21,7 +21,7 @@ export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | 
   const list = hashKey([filter]);
   const [position, setPosition] = useState({ list, offset: 0 });
   const offset = position.list === list ? position.offset : 0;
-  const { data: slice, error } = useQuery(sliceQuery(filter, offset, 3 * PAGE));
+  const { data: slice, error } = useQuery(sliceQuery(filter, offset, 3 * PAGE_SIZE));
   const cardAt = useCallback((index: number) => slice?.tickets[index - slice.offset], [slice]);
 
   const virtualizer = useVirtualizer({
@@ -32,16 +32,17 @@ export function useCardWindow(filter: Filter, scroller: RefObject<HTMLElement | 
     overscan: Math.ceil(MARGIN / rowHeight),
   });
   const items = virtualizer.getVirtualItems();
-  const wanted = Math.max(0, Math.floor((virtualizer.range?.startIndex ?? 0) / PAGE) - 1) * PAGE;
+  const wantedOffset =
+    Math.max(0, Math.floor((virtualizer.range?.startIndex ?? 0) / PAGE_SIZE) - 1) * PAGE_SIZE;
   useLayoutEffect(() => {
     // Another filter makes another list, which is read from its top.
     if (position.list !== list) {
       scroller.current?.scrollTo(0, 0);
       setPosition({ list, offset: 0 });
-    } else if (position.offset !== wanted) {
-      setPosition({ list, offset: wanted });
+    } else if (position.offset !== wantedOffset) {
+      setPosition({ list, offset: wantedOffset });
     }
-  }, [list, wanted, position, scroller]);
+  }, [list, wantedOffset, position, scroller]);
 
   return {
     slice,

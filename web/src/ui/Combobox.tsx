@@ -24,18 +24,18 @@ interface Props {
 export function Combobox({ label, placeholder, text, suggestions, class: name, keys }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
-  const wanted = useSignal(false);
-  const moved = useSignal<number | null>(null);
-  const open = wanted.value && suggestions.length > 0;
-  const active = Math.min(moved.value ?? (text.value ? 0 : -1), suggestions.length - 1);
+  const showSuggestions = useSignal(false);
+  const highlighted = useSignal<number | null>(null);
+  const open = showSuggestions.value && suggestions.length > 0;
+  const active = Math.min(highlighted.value ?? (text.value ? 0 : -1), suggestions.length - 1);
 
   const show = (shown: boolean) => {
-    wanted.value = shown;
-    moved.value = null;
+    showSuggestions.value = shown;
+    highlighted.value = null;
   };
   const step = (by: number) => {
-    wanted.value = true;
-    moved.value = Math.max(0, Math.min(active + by, suggestions.length - 1));
+    showSuggestions.value = true;
+    highlighted.value = Math.max(0, Math.min(active + by, suggestions.length - 1));
   };
   const choose = (suggestion: Suggestion | undefined) => {
     show(false);
@@ -82,7 +82,7 @@ export function Combobox({ label, placeholder, text, suggestions, class: name, k
                 class="option"
                 aria-selected={index === active}
                 onPointerMove={() => {
-                  moved.value = index;
+                  highlighted.value = index;
                 }}
                 onMouseDown={(event) => {
                   // Keeps the caret in the input.

@@ -15,26 +15,26 @@ import { Button } from "../../ui/Button";
 import { Menu } from "../../ui/Menu";
 import { Empty } from "../../ui/Notice";
 import { type Agent, chosenAgent, nameOf, routeTo } from "./agent";
-import { Deeds } from "./Deeds";
+import { CommandGroup } from "./CommandGroup";
 import { t } from "./messages";
-import { type Deed, feedQuery, runsOf } from "./pages";
-import { UndoDialog, type Undoing } from "./UndoDialog";
+import { type FeedCommand, feedQuery, groupConsecutive } from "./pages";
+import { UndoDialog, type UndoTarget } from "./UndoDialog";
 
 const useAgents = () => useQuery({ queryKey: ["agents"], queryFn: api.agents }).data ?? [];
 
 export function Feed() {
   const agent = chosenAgent.value;
   const lastAt = useAgents().find(({ name }) => name === agent)?.lastAt;
-  const undoing = useSignal<Undoing | null>(null);
-  const undo = (wanted: Undoing | null) => {
-    undoing.value = wanted;
+  const undoTarget = useSignal<UndoTarget | null>(null);
+  const setUndoTarget = (target: UndoTarget | null) => {
+    undoTarget.value = target;
   };
   return (
     <div class="activity">
       <div class="filter-bar">
         <AgentMenu />
         {agent !== undefined && (
-          <Button variant="outline" icon={Undo2} onClick={() => undo({ agent, lastAt })}>
+          <Button variant="outline" icon={Undo2} onClick={() => setUndoTarget({ agent, lastAt })}>
             {t.undoWork}
           </Button>
         )}
@@ -42,9 +42,9 @@ export function Feed() {
       <Days
         key={JSON.stringify(agent)}
         agent={agent}
-        onUndo={({ by, at }) => undo({ agent: by.name, since: at })}
+        onUndo={({ by, at }) => setUndoTarget({ agent: by.name, since: at })}
       />
-      {undoing.value && <UndoDialog {...undoing.value} onClose={() => undo(null)} />}
+      {undoTarget.value && <UndoDialog {...undoTarget.value} onClose={() => setUndoTarget(null)} />}
     </div>
   );
 }
@@ -79,27 +79,27 @@ function AgentMenu() {
   );
 }
 
-const dayOf = ({ events: [{ at }] }: Deed) => new Date(at).toDateString();
+const dayOf = ({ events: [{ at }] }: FeedCommand) => new Date(at).toDateString();
 
-function dayName(deed: Deed): string {
+function dayName(command: FeedCommand): string {
   const now = new Date();
-  if (dayOf(deed) === now.toDateString()) return t.today;
+  if (dayOf(command) === now.toDateString()) return t.today;
   now.setDate(now.getDate() - 1);
-  if (dayOf(deed) === now.toDateString()) return t.yesterday;
-  return new Date(deed.events[0].at).toLocaleDateString(language.value, { dateStyle: "full" });
+  if (dayOf(command) === now.toDateString()) return t.yesterday;
+  return new Date(command.events[0].at).toLocaleDateString(language.value, { dateStyle: "full" });
 }
 
-const sameTicket = (a: Deed, b: Deed) =>
+const sameTicket = (a: FeedCommand, b: FeedCommand) =>
   a.events.length === 1 && b.events.length === 1 && a.events[0].subject === b.events[0].subject;
 
 /** New commands join a group at its newest end, so its oldest command is a stable key. */
-const keyOf = (deeds: Deed[]) => deeds.at(-1)?.events[0].command;
+const keyOf = (commands: FeedCommand[]) => commands.at(-1)?.events[0].command;
 
 function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event): void }) {
   const { data, error, hasNextPage, fetchNextPage, isFetchNextPageError } = useInfiniteQuery(
     feedQuery(agent),
   );
-  const deeds = data?.pages.flatMap((page) => page.deeds) ?? [];
+  const commands = data?.pages.flatMap((page) => page.commands) ?? [];
   const scroller = useRef<HTMLDivElement>(null);
   const cursor = useRef(-1);
 
@@ -114,10 +114,10 @@ function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event)
   useShortcuts({ next: () => step(1), previous: () => step(-1) });
 
   if (!data) return error && <LoadFailure error={error} />;
-  if (deeds.length === 0) {
-    if (agent === undefined) return <Empty icon={Activity} title={t.quiet} text={t.quietHint} />;
+  if (commands.length === 0) {
+    if (agent === undefined) return <Empty icon={Activity} title={t.empty} text={t.emptyHint} />;
     return (
-      <Empty icon={Bot} title={t.agentQuiet(nameOf(agent))}>
+      <Empty icon={Bot} title={t.agentEmpty(nameOf(agent))}>
         <Button variant="outline" onClick={() => navigate(routeTo(undefined))}>
           {t.showEveryone}
         </Button>
@@ -126,14 +126,14 @@ function Days({ agent, onUndo }: { agent: Agent | undefined; onUndo(from: Event)
   }
   return (
     <div ref={scroller} class="feed">
-      {runsOf(deeds, (a, b) => dayOf(a) === dayOf(b)).map((day, index) => (
+      {groupConsecutive(commands, (a, b) => dayOf(a) === dayOf(b)).map((day, index) => (
         // The index is the key, because a day gains commands at both ends and can appear twice if
         // clocks disagree.
         <section key={index}>
           <h2>{dayName(day[0])}</h2>
           <ol>
-            {runsOf(day, sameTicket).map((run) => (
-              <Deeds key={keyOf(run)} deeds={run} onUndo={onUndo} />
+            {groupConsecutive(day, sameTicket).map((group) => (
+              <CommandGroup key={keyOf(group)} commands={group} onUndo={onUndo} />
             ))}
           </ol>
         </section>

@@ -5,8 +5,8 @@ import { api } from "../../api/client";
 import type { Command, Delta, Preview, Time } from "../../api/types";
 import { hasCode } from "../../platform";
 import { announce, run } from "../../state/commands";
-import { capitalised, explain } from "../../state/errors";
-import { describe } from "../../ticket/history/describe";
+import { capitalised, describeError } from "../../state/errors";
+import { describeChange } from "../../ticket/history/describe";
 import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -17,7 +17,7 @@ import { TextDiff } from "../../ui/TextDiff";
 import { type Agent, nameOf } from "./agent";
 import { t } from "./messages";
 
-export interface Undoing {
+export interface UndoTarget {
   agent: Agent;
   since?: Time;
   /** When the agent last did anything. */
@@ -32,35 +32,35 @@ type Span = keyof typeof SPANS;
  * The time to undo from. Without `since`, all of the agent's work is undone. `typed` is the time field's
  * text.
  */
-interface Choice {
+interface StartTime {
   span?: Span;
   since?: Time;
   typed: string;
 }
 
-function choiceAt(time: number): Choice {
+function startAt(time: number): StartTime {
   const wallClock = new Date(time - new Date(time).getTimezoneOffset() * MINUTE);
   return { since: new Date(time).toISOString(), typed: wallClock.toISOString().slice(0, 19) };
 }
 
-function choiceOf(span: Span): Choice {
+function startOfSpan(span: Span): StartTime {
   const length = SPANS[span];
-  return { span, ...(length === null ? { typed: "" } : choiceAt(Date.now() - length)) };
+  return { span, ...(length === null ? { typed: "" } : startAt(Date.now() - length)) };
 }
 
 /** Returns the shortest span of at least an hour that includes `time`. */
-function spanReaching(time: Time | undefined): Span {
+function spanIncluding(time: Time | undefined): Span {
   const age = time ? Date.now() - Date.parse(time) : 0;
   return (["hour", "day"] as const).find((span) => age < SPANS[span]) ?? "ever";
 }
 
 /** Shows what undoing an agent's work would do, and does it only when told to. */
-export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClose(): void }) {
-  const choice = useSignal(since ? choiceAt(Date.parse(since)) : choiceOf(spanReaching(lastAt)));
+export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onClose(): void }) {
+  const start = useSignal(since ? startAt(Date.parse(since)) : startOfSpan(spanIncluding(lastAt)));
   const sending = useSignal(false);
   // A half-typed time has no `since` either, and must not be taken to mean "the beginning".
-  const complete = choice.value.since !== undefined || choice.value.span === "ever";
-  const command: Command = { op: "undoAgent", agent, since: choice.value.since };
+  const complete = start.value.since !== undefined || start.value.span === "ever";
+  const command: Command = { op: "undoAgent", agent, since: start.value.since };
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ["preview", command],
     queryFn: () => api.preview(command),
@@ -71,7 +71,7 @@ export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClos
   const preview = complete && !error ? data : undefined;
   const problem = hasCode(error, "invalid")
     ? { text: t.nothingSince, hint: t.nothingSinceHint }
-    : explain(error);
+    : describeError(error);
   const title = t.undoTitle(nameOf(agent));
 
   async function confirm() {
@@ -97,10 +97,10 @@ export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClos
             class="boxed"
             step={1}
             max="9999-12-31T23:59:59"
-            value={choice.value.typed}
+            value={start.value.typed}
             onInput={({ currentTarget: { value } }) => {
               const time = Date.parse(value);
-              choice.value = { typed: value, since: Number.isNaN(time) ? undefined : choiceAt(time).since };
+              start.value = { typed: value, since: Number.isNaN(time) ? undefined : startAt(time).since };
             }}
           />
         </label>
@@ -109,9 +109,9 @@ export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClos
             <Button
               key={span}
               small
-              aria-pressed={span === choice.value.span}
+              aria-pressed={span === start.value.span}
               onClick={() => {
-                choice.value = choiceOf(span);
+                start.value = startOfSpan(span);
               }}
             >
               {t[span]}
@@ -123,7 +123,7 @@ export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClos
       <div class="undo-preview" tabIndex={0} aria-busy={complete && isPlaceholderData}>
         {!complete && <Empty text={t.pickTime} />}
         {complete && error && <Empty title={problem.text} text={problem.hint} />}
-        {preview && <Effects preview={preview} />}
+        {preview && <UndoPreview preview={preview} />}
       </div>
       <footer class="row">
         <span class="faint grow">{preview && t.reversible}</span>
@@ -138,7 +138,7 @@ export function UndoDialog({ agent, since, lastAt, onClose }: Undoing & { onClos
   );
 }
 
-function Effects({ preview: { count, events, warnings } }: { preview: Preview }) {
+function UndoPreview({ preview: { count, events, warnings } }: { preview: Preview }) {
   return (
     <>
       <Section title={t.leftAlone}>
@@ -160,7 +160,7 @@ function Effects({ preview: { count, events, warnings } }: { preview: Preview })
                 <span class="ticket-id">{subject}</span> <span class="truncate">{title}</span>
               </p>
               {changes.map((delta, index) => (
-                <Effect key={index} delta={delta} />
+                <PreviewedChange key={index} delta={delta} />
               ))}
             </li>
           ))}
@@ -171,9 +171,9 @@ function Effects({ preview: { count, events, warnings } }: { preview: Preview })
   );
 }
 
-function Effect({ delta }: { delta: Delta }) {
+function PreviewedChange({ delta }: { delta: Delta }) {
   const open = useSignal(false);
-  const text = capitalised(describe(delta));
+  const text = capitalised(describeChange(delta));
   if (!isProse(delta)) return <p>{text}</p>;
   return (
     <details

@@ -8,40 +8,40 @@ import { api } from "../../api/client";
 import type { CommandId, Event } from "../../api/types";
 import type { Agent } from "./agent";
 
-const PAGE = 60;
+const PAGE_SIZE = 60;
 
 /** What one command did, to one ticket or to many. */
-export interface Deed {
+export interface FeedCommand {
   events: [Event, ...Event[]];
   /** The command fills a whole page, so it probably has more events than are listed. */
-  cutShort: boolean;
+  truncated: boolean;
 }
 
 /** Groups consecutive items for which `together` is true. */
-export function runsOf<T>(items: T[], together: (a: T, b: T) => boolean): [T, ...T[]][] {
-  const runs: [T, ...T[]][] = [];
+export function groupConsecutive<T>(items: T[], together: (a: T, b: T) => boolean): [T, ...T[]][] {
+  const groups: [T, ...T[]][] = [];
   for (const item of items) {
-    const run = runs.at(-1);
-    if (run && together(run[0], item)) run.push(item);
-    else runs.push([item]);
+    const group = groups.at(-1);
+    if (group && together(group[0], item)) group.push(item);
+    else groups.push([item]);
   }
-  return runs;
+  return groups;
 }
 
 async function readPage(agent: Agent | undefined, before: CommandId | null) {
   const events = await api.activity({
     ...(agent !== undefined && { agent: agent ?? "" }),
     ...(before && { before }),
-    limit: String(PAGE + 1),
+    limit: String(PAGE_SIZE + 1),
   });
-  const more = events.length > PAGE;
-  const commands = runsOf(events, (a, b) => a.command === b.command);
-  const cutShort = more && commands.length === 1;
+  const hasMore = events.length > PAGE_SIZE;
+  const commands = groupConsecutive(events, (a, b) => a.command === b.command);
+  const truncated = hasMore && commands.length === 1;
   // The limit may have fallen inside the last command, so the next page starts with it.
-  if (more && !cutShort) commands.pop();
+  if (hasMore && !truncated) commands.pop();
   return {
-    deeds: commands.map((events): Deed => ({ events, cutShort })),
-    next: more ? commands.at(-1)?.[0].command : undefined,
+    commands: commands.map((events): FeedCommand => ({ events, truncated })),
+    next: hasMore ? commands.at(-1)?.[0].command : undefined,
   };
 }
 

@@ -5,20 +5,20 @@ import { project } from "../../state/session";
 import { FilterBar } from "../../ticket/FilterBar";
 import {
   moveAcrossLanes,
-  moveOnAfterVerdicts,
   moveWithinLane,
+  openNextAfterDecisions,
   stepAcrossLanes,
   stepWithinLane,
 } from "./cursor";
 import { scrollWhileDragging, watchDrags } from "./drag";
 import { Lane } from "./Lane";
-import { LANES, toggleDrawer } from "./lanes";
-import { OfferNotice } from "./Offer";
+import { LANES, toggleLane } from "./lanes";
+import { PendingMoveNotice } from "./PendingMove";
 
 export function Board() {
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(watchDrags, []);
-  useEffect(moveOnAfterVerdicts, []);
+  useEffect(openNextAfterDecisions, []);
   useEffect(() => (scroller.current ? scrollWhileDragging(scroller.current) : undefined), []);
   useShortcuts({
     next: () => stepWithinLane(1),
@@ -29,13 +29,13 @@ export function Board() {
     moveUp: () => moveWithinLane(-1),
     moveLeft: () => moveAcrossLanes(-1),
     moveRight: () => moveAcrossLanes(1),
-    toggleThinking: () => toggleDrawer("Thinking"),
-    toggleComplete: () => toggleDrawer("Complete"),
+    toggleThinking: () => toggleLane("Thinking"),
+    toggleComplete: () => toggleLane("Complete"),
   });
 
   return (
     <>
-      <OfferNotice />
+      <PendingMoveNotice />
       <FilterBar />
       <div ref={scroller} class="board">
         <div class="lanes" key={project.value.guid}>

@@ -10,7 +10,7 @@ import { openTicket, openTicketRef } from "../../state/route";
 import { commonItems, moveTo } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
-import { claimWords, release } from "../../ticket/claim";
+import { claimMessages, release } from "../../ticket/claim";
 import { t } from "../../ticket/messages";
 import { TagSummary } from "../../ticket/Tags";
 import { Unpushed } from "../../ticket/Unpushed";
@@ -21,7 +21,7 @@ import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { Menu } from "../../ui/Menu";
-import { cursor, summoned } from "./cursor";
+import { cursor, focusRequested } from "./cursor";
 import { drag, makeDraggable } from "./drag";
 import { laneBeside } from "./lanes";
 import { t as board } from "./messages";
@@ -33,7 +33,7 @@ const MENUS = {
   type: (card: Card) => choiceItems(TYPE, [card.type], (type) => edit(card.guid, { type })),
   all: (card: Card) => [
     ...choiceItems(STATUS, [card.status], (status) => moveTo(card, status)),
-    ...(card.claim ? [{ label: claimWords.release, icon: <BotOff />, select: () => release(card) }] : []),
+    ...(card.claim ? [{ label: claimMessages.release, icon: <BotOff />, select: () => release(card) }] : []),
     ...commonItems(card),
   ],
 };
@@ -44,7 +44,7 @@ const MENUS = {
  */
 function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
   const isCursor = cursor.value === card.guid;
-  const isSummoned = isCursor && summoned.value;
+  const shouldFocus = isCursor && focusRequested.value;
   const isOpen = openTicketRef.value === card.id;
 
   useLayoutEffect(() => {
@@ -55,14 +55,14 @@ function useCursorFocus(card: Card, link: RefObject<HTMLElement | null>) {
     if (isOpen) link.current?.closest(".lane")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [isOpen, link]);
   useEffect(() => {
-    if (isSummoned) {
+    if (shouldFocus) {
       link.current?.focus({ preventScroll: true });
       link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-      summoned.value = false;
+      focusRequested.value = false;
     } else if (isCursor && !isOpen && document.activeElement === document.body) {
       link.current?.focus({ preventScroll: true });
     }
-  }, [isCursor, isSummoned, isOpen, link]);
+  }, [isCursor, shouldFocus, isOpen, link]);
   return isCursor;
 }
 
@@ -89,7 +89,7 @@ function Cover({ guid, id }: { guid: string; id: string }) {
 }
 
 /** Moves the card one lane. It is out of the tab order, because the keyboard has Shift+H and Shift+L. */
-function Step({ card, by }: { card: Card; by: 1 | -1 }) {
+function MoveButton({ card, by }: { card: Card; by: 1 | -1 }) {
   const lane = laneBeside(card.status, by);
   if (!lane) return null;
   return (
@@ -98,7 +98,7 @@ function Step({ card, by }: { card: Card; by: 1 | -1 }) {
       class="card-step revealed"
       tabIndex={-1}
       icon={by > 0 ? ChevronRight : ChevronLeft}
-      label={board.stepTo(card.id, statusNames[lane])}
+      label={board.moveTo(card.id, statusNames[lane])}
       onClick={() => moveTo(card, lane)}
     />
   );
@@ -134,9 +134,9 @@ export function BoardCard({ card }: { card: Card }) {
     else openTicket(card.id);
   }
 
-  const lifted = drag.value.kind !== "idle" && drag.value.card.guid === card.guid;
+  const isDragged = drag.value.kind !== "idle" && drag.value.card.guid === card.guid;
   return (
-    <div class={classes("card reveals", lifted && "lifted")}>
+    <div class={classes("card reveals", isDragged && "lifted")}>
       <a {...link}>
         <span class="card-head">
           <ChoiceMark choice={TYPE} value={card.type} />
@@ -158,8 +158,8 @@ export function BoardCard({ card }: { card: Card }) {
         </span>
       </a>
       <div class="card-tools">
-        <Step card={card} by={-1} />
-        <Step card={card} by={1} />
+        <MoveButton card={card} by={-1} />
+        <MoveButton card={card} by={1} />
         <Menu
           small
           class="revealed"

@@ -2,7 +2,7 @@ import { ArrowUpDown, ChevronsLeft, ChevronsRight, Plus } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatNumber } from "../../i18n/format";
 import { shortcutTip } from "../../shortcuts/keys";
-import { offered } from "../../state/offer";
+import { pendingMove } from "../../state/pendingMove";
 import { useCounts } from "../../state/queries";
 import { laneCap, project } from "../../state/session";
 import { filter, isFiltered } from "../../ticket/filter";
@@ -15,17 +15,17 @@ import { startTicket } from "../create";
 import { drag, makeDropTarget } from "./drag";
 import { LaneCards } from "./LaneCards";
 import {
+  type CollapsibleLane,
   chooseSort,
-  DRAWER_SORTS,
-  type Drawer,
-  isDrawer,
+  isCollapsible,
   isOpen,
+  LANE_SORTS,
   type LaneStatus,
   sortOf,
-  toggleDrawer,
+  toggleLane,
 } from "./lanes";
 import { t } from "./messages";
-import { LaneOffer } from "./Offer";
+import { MoveHereButton } from "./PendingMove";
 
 export function Lane({ lane }: { lane: LaneStatus }) {
   const ref = useRef<HTMLElement>(null);
@@ -33,30 +33,30 @@ export function Lane({ lane }: { lane: LaneStatus }) {
 
   const all = useCounts({ project: project.value.guid })?.statuses;
   const matching = useCounts(filter.value)?.statuses[lane];
-  const held = all?.[lane] ?? 0;
-  const cap = isDrawer(lane) ? null : laneCap.value;
-  const full = cap !== null && held >= cap;
+  const ticketCount = all?.[lane] ?? 0;
+  const cap = isCollapsible(lane) ? null : laneCap.value;
+  const full = cap !== null && ticketCount >= cap;
   const dragged = drag.value;
-  const lifted = dragged.kind === "idle" ? offered.value : dragged.card;
-  const refuses = full && lifted !== null && lifted.status !== lane;
-  const landing = dragged.kind === "over" && dragged.landing.lane === lane ? dragged.landing : null;
-  const filteredOut = held - (matching ?? held);
+  const movingCard = dragged.kind === "idle" ? pendingMove.value : dragged.card;
+  const refusesDrop = full && movingCard !== null && movingCard.status !== lane;
+  const dropTarget = dragged.kind === "over" && dragged.target.lane === lane ? dragged.target : null;
+  const filteredOut = ticketCount - (matching ?? ticketCount);
   const name = statusNames[lane];
   const count = matching === undefined ? "" : formatNumber(matching);
 
   return (
     <section
       ref={ref}
-      class={classes("lane", !isOpen(lane) && "closed", landing && "target", refuses && "refuses")}
+      class={classes("lane", !isOpen(lane) && "closed", dropTarget && "target", refusesDrop && "refuses")}
       aria-label={name}
     >
-      {isDrawer(lane) && !isOpen(lane) ? (
+      {isCollapsible(lane) && !isOpen(lane) ? (
         <button
           type="button"
           class="rail"
           aria-expanded={false}
           title={shortcutTip(`toggle${lane}`, t.show(name))}
-          onClick={() => toggleDrawer(lane)}
+          onClick={() => toggleLane(lane)}
         >
           <StatusIcon value={lane} />
           <span>{name}</span>
@@ -70,8 +70,8 @@ export function Lane({ lane }: { lane: LaneStatus }) {
             {cap === null ? (
               <span class="faint">{count}</span>
             ) : (
-              <span class={classes("faint", full && "at-cap")} title={t.held(held, cap)}>
-                {all && `${held} / ${cap}`}
+              <span class={classes("faint", full && "at-cap")} title={t.capacity(ticketCount, cap)}>
+                {all && `${ticketCount} / ${cap}`}
               </span>
             )}
             {cap !== null && isFiltered.value && filteredOut > 0 && (
@@ -87,20 +87,20 @@ export function Lane({ lane }: { lane: LaneStatus }) {
                   onClick={() => startTicket(lane)}
                 />
               )}
-              {isDrawer(lane) && <DrawerTools lane={lane} />}
+              {isCollapsible(lane) && <CollapsibleLaneTools lane={lane} />}
             </div>
           </header>
           <LaneCards
             lane={lane}
-            place={refuses ? undefined : landing?.place}
+            place={refusesDrop ? undefined : dropTarget?.place}
             boardIsEmpty={all !== undefined && !Object.values(all).some(Boolean)}
           />
         </>
       )}
-      {!refuses && <LaneOffer lane={lane} />}
-      {refuses && (
+      {!refusesDrop && <MoveHereButton lane={lane} />}
+      {refusesDrop && (
         <div class="lane-full" role="status">
-          <strong>{t.full(name, held, cap)}</strong>
+          <strong>{t.full(name, ticketCount, cap)}</strong>
           {t.fullHint}
         </div>
       )}
@@ -108,10 +108,10 @@ export function Lane({ lane }: { lane: LaneStatus }) {
   );
 }
 
-function DrawerTools({ lane }: { lane: Drawer }) {
+function CollapsibleLaneTools({ lane }: { lane: CollapsibleLane }) {
   const name = statusNames[lane];
   const sorts = () =>
-    DRAWER_SORTS.map((sort) => ({
+    LANE_SORTS.map((sort) => ({
       label: sortNames[sort],
       checked: sort === sortOf(lane),
       select: () => chooseSort(lane, sort),
@@ -131,7 +131,7 @@ function DrawerTools({ lane }: { lane: Drawer }) {
         aria-expanded
         label={t.hide(name)}
         title={shortcutTip(`toggle${lane}`, t.hide(name))}
-        onClick={() => toggleDrawer(lane)}
+        onClick={() => toggleLane(lane)}
       />
     </>
   );

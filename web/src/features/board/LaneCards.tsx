@@ -6,22 +6,22 @@ import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Notice";
 import { SampleButton, startTicket } from "../create";
 import { BoardCard } from "./BoardCard";
-import { cursor, loaded, summoned } from "./cursor";
-import { type Landing, scrollWhileDragging } from "./drag";
+import { cursor, focusRequested, loadedCards } from "./cursor";
+import { type DropTarget, scrollWhileDragging } from "./drag";
 import { type LaneStatus, sortOf } from "./lanes";
-import { lessons, t } from "./messages";
+import { emptyHints, t } from "./messages";
 
-const USUAL_HEIGHT = 92;
+const ESTIMATED_HEIGHT = 92;
 
 interface Props {
   lane: LaneStatus;
   /** Where the dragged card would land. */
-  place: Landing["place"];
+  place: DropTarget["place"];
   boardIsEmpty: boolean;
 }
 
 /** Returns "before" or "after" if the dragged card would be dropped next to this one. */
-function edgeOf(guid: string | undefined, place: Landing["place"]) {
+function edgeOf(guid: string | undefined, place: DropTarget["place"]) {
   return Object.entries(place ?? {}).find(([, anchor]) => anchor === guid)?.[0];
 }
 
@@ -30,29 +30,29 @@ export function LaneCards({ lane, place, boardIsEmpty }: Props) {
   const { slice, error, rows, style, virtualizer } = useCardWindow(
     { ...filter.value, status: [lane], sort: sortOf(lane) },
     scroller,
-    USUAL_HEIGHT,
+    ESTIMATED_HEIGHT,
   );
   useEffect(() => (scroller.current ? scrollWhileDragging(scroller.current) : undefined), []);
 
   useLayoutEffect(() => {
-    loaded.set(lane, () => slice?.tickets ?? []);
+    loadedCards.set(lane, () => slice?.tickets ?? []);
     return () => {
-      loaded.delete(lane);
+      loadedCards.delete(lane);
     };
   }, [lane, slice]);
 
   // A card that is loaded but not rendered cannot focus itself, so the lane scrolls to it first.
-  const wanted = summoned.value ? cursor.value : null;
+  const guidToFocus = focusRequested.value ? cursor.value : null;
   useLayoutEffect(() => {
-    const index = slice?.tickets.findIndex(({ guid }) => guid === wanted) ?? -1;
+    const index = slice?.tickets.findIndex(({ guid }) => guid === guidToFocus) ?? -1;
     if (slice && index >= 0) virtualizer.scrollToIndex(slice.offset + index);
-  }, [wanted, slice, virtualizer]);
+  }, [guidToFocus, slice, virtualizer]);
 
   return (
     <div ref={scroller} class="lane-cards">
       {error && !slice && <LoadFailure error={error} />}
       {slice?.count === 0 && (
-        <Empty text={isFiltered.value ? t.noMatch : lessons[lane]}>
+        <Empty text={isFiltered.value ? t.noMatch : emptyHints[lane]}>
           {boardIsEmpty && lane === "Thinking" && (
             <>
               <Button variant="outline" keys="c" onClick={() => startTicket()}>

@@ -4,17 +4,17 @@ import { signal } from "@preact/signals";
 import type { Card } from "../../api/types";
 import { edit } from "../../state/commands";
 import { openTicket, openTicketRef } from "../../state/route";
-import { moveTo, successor } from "../../ticket/actions";
-import { isDrawer, isOpen, LANES, type LaneStatus, laneBeside, sortOf, toggleDrawer } from "./lanes";
+import { findNextTicket, moveTo } from "../../ticket/actions";
+import { isCollapsible, isOpen, LANES, type LaneStatus, laneBeside, sortOf, toggleLane } from "./lanes";
 
 export const cursor = signal<string | null>(null);
 /** When true, the card under the cursor scrolls into view, takes the focus and resets this. */
-export const summoned = signal(false);
+export const focusRequested = signal(false);
 
 /** How to read the cards that each open lane has loaded. */
-export const loaded = new Map<LaneStatus, () => Card[]>();
+export const loadedCards = new Map<LaneStatus, () => Card[]>();
 
-const cardsIn = (lane: LaneStatus) => loaded.get(lane)?.() ?? [];
+const cardsIn = (lane: LaneStatus) => loadedCards.get(lane)?.() ?? [];
 
 function locate(wanted = cursor.value) {
   for (const lane of LANES) {
@@ -30,20 +30,20 @@ function locate(wanted = cursor.value) {
  * After you approve or deny a ticket, the next one in its lane opens. Call the returned function to stop
  * this.
  */
-export function moveOnAfterVerdicts(): () => void {
-  successor.value = (guid) => {
+export function openNextAfterDecisions(): () => void {
+  findNextTicket.value = (guid) => {
     const at = locate(guid);
     return at?.cards[at.index + 1];
   };
   return () => {
-    successor.value = null;
+    findNextTicket.value = null;
   };
 }
 
 function goTo(card: Card | undefined): void {
   if (!card) return;
   cursor.value = card.guid;
-  summoned.value = true;
+  focusRequested.value = true;
   if (openTicketRef.value) openTicket(card.id);
 }
 
@@ -73,14 +73,14 @@ export function moveWithinLane(by: 1 | -1): void {
   const neighbour = at?.cards[at.index + by];
   if (!at || !neighbour || sortOf(at.lane) !== "board") return;
   void edit(at.card.guid, { place: by > 0 ? { after: neighbour.guid } : { before: neighbour.guid } });
-  summoned.value = true;
+  focusRequested.value = true;
 }
 
 export function moveAcrossLanes(by: 1 | -1): void {
   const at = locate();
   const lane = at && laneBeside(at.lane, by);
   if (!at || !lane) return;
-  if (isDrawer(lane) && !isOpen(lane)) toggleDrawer(lane);
+  if (isCollapsible(lane) && !isOpen(lane)) toggleLane(lane);
   void moveTo(at.card, lane);
-  summoned.value = true;
+  focusRequested.value = true;
 }

@@ -12,10 +12,10 @@ import { edit } from "../../state/commands";
 import { type LaneStatus, sortOf } from "./lanes";
 
 /** Where the card would be dropped. `place` is absent in a lane that is collapsed, empty or sorted. */
-export type Landing = { lane: LaneStatus; place?: Exclude<Place, string> };
+export type DropTarget = { lane: LaneStatus; place?: Exclude<Place, string> };
 
 export type Drag =
-  { kind: "idle" } | { kind: "lifted"; card: Card } | { kind: "over"; card: Card; landing: Landing };
+  { kind: "idle" } | { kind: "lifted"; card: Card } | { kind: "over"; card: Card; target: DropTarget };
 
 export const drag = signal<Drag>({ kind: "idle" });
 
@@ -27,8 +27,8 @@ const isCardDrag = ({ source }: { source: { data: object } }) => "card" in sourc
 export const scrollWhileDragging = (element: HTMLElement) =>
   autoScrollForElements({ element, canScroll: isCardDrag });
 
-function placeAt(lane: HTMLElement, y: number): Landing["place"] {
-  let place: Landing["place"];
+function placeAt(lane: HTMLElement, y: number): DropTarget["place"] {
+  let place: DropTarget["place"];
   for (const row of lane.querySelectorAll<HTMLElement>("[data-guid]")) {
     const { top, height } = row.getBoundingClientRect();
     const guid = row.dataset.guid ?? "";
@@ -42,43 +42,43 @@ export function makeDropTarget(element: HTMLElement, lane: LaneStatus) {
   return dropTargetForElements({
     element,
     canDrop: isCardDrag,
-    getData: ({ input }): Landing => ({
+    getData: ({ input }): DropTarget => ({
       lane,
       place: sortOf(lane) === "board" ? placeAt(element, input.clientY) : undefined,
     }),
   });
 }
 
-function land(card: Card, { lane, place }: Landing): void {
+function drop(card: Card, { lane, place }: DropTarget): void {
   if (lane !== card.status) void edit(card.guid, { status: lane, place });
   else if (place && !Object.values(place).includes(card.guid)) void edit(card.guid, { place });
 }
 
-type Report = {
+type DragReport = {
   source: { data: Record<string, unknown> };
   location: { current: { dropTargets: { data: object }[] } };
 };
 
-function read({ source, location }: Report): Drag {
+function dragStateOf({ source, location }: DragReport): Drag {
   const card = source.data.card as Card;
-  const landing = location.current.dropTargets[0]?.data as Landing | undefined;
-  return landing ? { kind: "over", card, landing } : { kind: "lifted", card };
+  const target = location.current.dropTargets[0]?.data as DropTarget | undefined;
+  return target ? { kind: "over", card, target } : { kind: "lifted", card };
 }
 
 export function watchDrags(): () => void {
-  const follow = (report: Report) => {
-    const next = read(report);
+  const update = (report: DragReport) => {
+    const next = dragStateOf(report);
     if (JSON.stringify(next) !== JSON.stringify(drag.value)) drag.value = next;
   };
   return monitorForElements({
     canMonitor: isCardDrag,
-    onDragStart: follow,
-    onDrag: follow,
-    onDropTargetChange: follow,
+    onDragStart: update,
+    onDrag: update,
+    onDropTargetChange: update,
     onDrop(report) {
-      const last = read(report);
+      const last = dragStateOf(report);
       drag.value = { kind: "idle" };
-      if (last.kind === "over") land(last.card, last.landing);
+      if (last.kind === "over") drop(last.card, last.target);
     },
   });
 }

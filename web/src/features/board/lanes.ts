@@ -5,33 +5,33 @@ import { navigate, params } from "../../state/route";
 import { storedSignal } from "../../state/stored";
 
 export const LANES = ["Thinking", "Planned", "Working", "Verification", "Complete"] as const;
-export const DRAWER_SORTS = ["board", "newest", "oldest", "updated", "priority", "type", "title"] as const;
+export const LANE_SORTS = ["board", "newest", "oldest", "updated", "priority", "type", "title"] as const;
 
 export type LaneStatus = (typeof LANES)[number];
-export type Drawer = "Thinking" | "Complete";
+export type CollapsibleLane = "Thinking" | "Complete";
 
-const drawers = {
+const expanded = {
   Thinking: storedSignal("drawer:thinking", true),
   Complete: storedSignal("drawer:complete", false),
 };
 
-export const isDrawer = (lane: Status): lane is Drawer => lane in drawers;
+export const isCollapsible = (lane: Status): lane is CollapsibleLane => lane in expanded;
 
 export const laneBeside = (status: Status, by: 1 | -1): LaneStatus | undefined =>
   LANES[(LANES as readonly Status[]).indexOf(status) + by];
 
-export const isOpen = (lane: LaneStatus) => !isDrawer(lane) || drawers[lane].value;
+export const isOpen = (lane: LaneStatus) => !isCollapsible(lane) || expanded[lane].value;
 
-export function toggleDrawer(lane: Drawer): void {
-  drawers[lane].value = !drawers[lane].value;
+export function toggleLane(lane: CollapsibleLane): void {
+  expanded[lane].value = !expanded[lane].value;
 }
 
 const sortParam = (lane: LaneStatus) => `sort${lane}`;
 
 export function sortOf(lane: LaneStatus): Sort {
-  return DRAWER_SORTS.find((sort) => sort === params.value.get(sortParam(lane))) ?? "board";
+  return LANE_SORTS.find((sort) => sort === params.value.get(sortParam(lane))) ?? "board";
 }
 
-export function chooseSort(lane: Drawer, sort: Sort): void {
+export function chooseSort(lane: CollapsibleLane, sort: Sort): void {
   navigate({ [sortParam(lane)]: sort === "board" ? null : sort }, { replace: true });
 }

@@ -8,8 +8,8 @@ export const t = messages(
     hide: (lane: string) => `Hide ${lane}`,
     sort: (lane: string) => `Sort ${lane}`,
     addTo: (lane: string) => `New ticket in ${lane}`,
-    stepTo: (id: string, lane: string) => `Move ${id} to ${lane}`,
-    held: (count: number, cap: number) => `${count} of at most ${cap} tickets`,
+    moveTo: (id: string, lane: string) => `Move ${id} to ${lane}`,
+    capacity: (count: number, cap: number) => `${count} of at most ${cap} tickets`,
     full: (lane: string, count: number, cap: number) => `${lane} is full (${count} of ${cap})`,
     fullHint: "Move a ticket out of it first.",
     hidden: (count: number) => `${count} hidden`,
@@ -23,8 +23,8 @@ export const t = messages(
     hide: (lane) => `收起“${lane}”`,
     sort: (lane) => `“${lane}”的排序方式`,
     addTo: (lane) => `在“${lane}”中新建工单`,
-    stepTo: (id, lane) => `将 ${id} 移到“${lane}”`,
-    held: (count, cap) => `${count} 个工单，上限 ${cap} 个`,
+    moveTo: (id, lane) => `将 ${id} 移到“${lane}”`,
+    capacity: (count, cap) => `${count} 个工单，上限 ${cap} 个`,
     full: (lane, count, cap) => `“${lane}”已满（${count}/${cap}）`,
     fullHint: "请先移出一个工单。",
     hidden: (count) => `已隐藏 ${count} 个`,
@@ -35,7 +35,7 @@ export const t = messages(
 );
 
 /** What an empty lane is for, and how a ticket gets there. */
-export const lessons = messages<Record<LaneStatus, string>>(
+export const emptyHints = messages<Record<LaneStatus, string>>(
   {
     Thinking: "Ideas start here, yours and your agents'.",
     Planned: "Drag a draft here when it is ready, or Shift+Click it.",

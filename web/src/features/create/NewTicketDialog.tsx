@@ -2,7 +2,7 @@ import "./create.css";
 import { useSignal } from "@preact/signals";
 import { Paperclip, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { Refusal } from "../../common/ErrorNotice";
+import { ErrorNotice } from "../../common/ErrorNotice";
 import { host } from "../../platform";
 import { onKeys } from "../../shortcuts/keys";
 import { project, session } from "../../state/session";
@@ -16,7 +16,7 @@ import { t as ui } from "../../ui/messages";
 import { TextArea } from "../../ui/TextArea";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { useSubmit } from "../../ui/useSubmit";
-import { change, creating, discard, fileTicket, isBlank, lane, newTicket } from "./draft";
+import { createTicket, creating, discard, isBlank, lane, newTicket, updateDraft } from "./draft";
 import { files, stage } from "./files";
 import { t } from "./messages";
 import { StagedFiles, StagedLinks, StagedTasks } from "./Staged";
@@ -31,7 +31,7 @@ export function NewTicketDialog() {
   const another = useSignal(false);
   const { submit, refusal } = useSubmit(async () => {
     if (!newTicket().value.title.trim()) return;
-    await fileTicket();
+    await createTicket();
     if (another.value) titleInput.current?.focus();
     else close();
   });
@@ -58,7 +58,7 @@ export function NewTicketDialog() {
             label={fieldNames.title}
             placeholder={t.titleHint}
             value={title}
-            onText={(text) => change({ title: text.replaceAll("\n", " ") })}
+            onText={(text) => updateDraft({ title: text.replaceAll("\n", " ") })}
             onKeyDown={onKeys({ Enter: submit })}
           />
           <TextArea
@@ -66,7 +66,7 @@ export function NewTicketDialog() {
             label={fieldNames.description}
             placeholder={t.descriptionHint}
             value={description}
-            onText={(text) => change({ description: text })}
+            onText={(text) => updateDraft({ description: text })}
           />
           <div class="row wrap">
             <ChoiceMenu
@@ -76,11 +76,11 @@ export function NewTicketDialog() {
                 lane.value = status;
               }}
             />
-            <ChoiceMenu choice={TYPE} value={type} onChange={(value) => change({ type: value })} />
+            <ChoiceMenu choice={TYPE} value={type} onChange={(value) => updateDraft({ type: value })} />
             <ChoiceMenu
               choice={PRIORITY}
               value={priority}
-              onChange={(value) => change({ priority: value })}
+              onChange={(value) => updateDraft({ priority: value })}
             />
           </div>
           <dl class="new-fields">
@@ -90,15 +90,15 @@ export function NewTicketDialog() {
                 label={fieldNames.verifyCriteria}
                 placeholder={t.criteriaHint}
                 value={verifyCriteria}
-                onText={(text) => change({ verifyCriteria: text })}
+                onText={(text) => updateDraft({ verifyCriteria: text })}
               />
             </dd>
             <dt>{fieldNames.tags}</dt>
             <dd>
               <TagInput
                 tags={tags}
-                onAdd={(tag) => change({ tags: [...tags, tag] })}
-                onRemove={(tag) => change({ tags: tags.filter((other) => other !== tag) })}
+                onAdd={(tag) => updateDraft({ tags: [...tags, tag] })}
+                onRemove={(tag) => updateDraft({ tags: tags.filter((other) => other !== tag) })}
               />
             </dd>
             <dt>{fieldNames.tasks}</dt>
@@ -118,7 +118,7 @@ export function NewTicketDialog() {
               </>
             )}
           </dl>
-          <Refusal error={refusal} />
+          <ErrorNotice error={refusal} />
         </div>
         <footer class="row">
           <Button icon={Paperclip} label={t.attach} onClick={() => host.pickFiles().then(stage)} />

@@ -8,7 +8,7 @@ import { t } from "../../ticket/messages";
 import { TaskInput } from "../../ticket/TaskInput";
 import { relationNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
-import { change, newTicket } from "./draft";
+import { newTicket, updateDraft } from "./draft";
 import { files, unstage } from "./files";
 
 function Line({ name, onRemove, children }: { name: string; onRemove(): void; children: ComponentChildren }) {
@@ -24,17 +24,17 @@ export function StagedTasks() {
   const { tasks, nextTask } = newTicket().value;
   function add() {
     const text = nextTask.trim();
-    if (text) change({ tasks: [...tasks, text], nextTask: "" });
+    if (text) updateDraft({ tasks: [...tasks, text], nextTask: "" });
   }
   return (
     <>
       {tasks.map((text, index) => (
-        <Line key={index} name={text} onRemove={() => change({ tasks: tasks.toSpliced(index, 1) })}>
+        <Line key={index} name={text} onRemove={() => updateDraft({ tasks: tasks.toSpliced(index, 1) })}>
           <Square />
           <span class="truncate">{text}</span>
         </Line>
       ))}
-      <TaskInput text={nextTask} onText={(text) => change({ nextTask: text })} onAdd={add} />
+      <TaskInput text={nextTask} onText={(text) => updateDraft({ nextTask: text })} onAdd={add} />
     </>
   );
 }
@@ -47,7 +47,7 @@ export function StagedLinks() {
         <Line
           key={`${relation}:${ticket.guid}`}
           name={ticket.id}
-          onRemove={() => change({ links: links.toSpliced(index, 1) })}
+          onRemove={() => updateDraft({ links: links.toSpliced(index, 1) })}
         >
           <span class="relation">{relationNames[relation]}</span>
           <TicketLine ticket={ticket} />
@@ -56,7 +56,7 @@ export function StagedLinks() {
       <LinkPicker
         onPick={(relation, { guid, id, title, status }) => {
           const others = links.filter((link) => link.relation !== relation || link.ticket.guid !== guid);
-          change({ links: [...others, { relation, ticket: { guid, id, title, status } }] });
+          updateDraft({ links: [...others, { relation, ticket: { guid, id, title, status } }] });
         }}
       />
     </>

@@ -6,7 +6,7 @@ import { announce, send } from "../../state/commands";
 import { draft } from "../../state/drafts";
 import { project } from "../../state/session";
 import { attachAll } from "../../ticket/files";
-import type { Mention } from "../../ticket/LinkPicker";
+import type { TicketSummary } from "../../ticket/LinkPicker";
 import { files, filesReady, unstage } from "./files";
 import { t } from "./messages";
 
@@ -20,7 +20,7 @@ export interface NewTicket {
   tasks: string[];
   /** The text in the task input, before Enter adds it to the list. */
   nextTask: string;
-  links: { relation: Relation; ticket: Mention }[];
+  links: { relation: Relation; ticket: TicketSummary }[];
 }
 
 const BLANK: NewTicket = {
@@ -52,16 +52,16 @@ export function startTicket(status: Status = "Thinking"): void {
 export function startTicketNamed(title: string): void {
   const { title: earlier, description } = newTicket().value;
   const kept = earlier === title ? [description] : [earlier, description];
-  change({ title, description: kept.filter(Boolean).join("\n\n") });
+  updateDraft({ title, description: kept.filter(Boolean).join("\n\n") });
   startTicket();
 }
 
 export function startTicketAbout(text: string): void {
-  change({ description: [newTicket().value.description, text].filter(Boolean).join("\n\n") });
+  updateDraft({ description: [newTicket().value.description, text].filter(Boolean).join("\n\n") });
   startTicket();
 }
 
-export function change(fields: Partial<NewTicket>): void {
+export function updateDraft(fields: Partial<NewTicket>): void {
   newTicket().value = { ...newTicket().value, ...fields };
 }
 
@@ -71,7 +71,7 @@ export function discard(): void {
 }
 
 /** Creates the ticket. If the server refuses, this rejects and the draft is kept. */
-export async function fileTicket(): Promise<void> {
+export async function createTicket(): Promise<void> {
   await filesReady();
   const { tasks, nextTask, links, ...fields } = newTicket().value;
   const applied = await send({

@@ -33,7 +33,7 @@ export function Header({ ticket, onClose }: { ticket: Ticket; onClose(): void })
           {ticket.id}
         </Button>
       </h2>
-      <Unpushed guid={ticket.guid} worded />
+      <Unpushed guid={ticket.guid} withLabel />
       <span class="push" />
       <Conversation ticket={ticket} />
       <Menu

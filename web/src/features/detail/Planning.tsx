@@ -18,19 +18,19 @@ interface Props {
 const useField = ({ ticket, field }: Props) =>
   useTicketText(ticket.guid, field, ticket[field] ?? "", (text) => ({ [field]: text }));
 
-function Words(props: Props) {
+function TextInput(props: Props) {
   return <TextField class="grow" edit={useField(props)} label={t[props.field]} placeholder={t.notSet} />;
 }
 
 /** A date is saved only on blur or Enter, because a half-typed year already counts as a valid date. */
-function Day(props: Props) {
+function DateInput(props: Props) {
   const edit = useField(props);
   function onBlur({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
     if (input.validity.badInput) {
       edit.discard();
       input.value = edit.text.value;
     }
-    edit.leave();
+    edit.blur();
   }
   function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLInputElement }) {
     function saveIfValid() {
@@ -47,7 +47,7 @@ function Day(props: Props) {
         max="9999-12-31"
         aria-label={t[props.field]}
         value={edit.text.value}
-        onInput={({ currentTarget }) => edit.type(currentTarget.value)}
+        onInput={({ currentTarget }) => edit.setText(currentTarget.value)}
         onFocus={() => {
           edit.focused.value = true;
         }}
@@ -60,10 +60,10 @@ function Day(props: Props) {
 }
 
 const INPUTS = [
-  ["assignee", Words],
-  ["branch", Words],
-  ["startDate", Day],
-  ["dueDate", Day],
+  ["assignee", TextInput],
+  ["branch", TextInput],
+  ["startDate", DateInput],
+  ["dueDate", DateInput],
 ] as const;
 
 export function Planning({ ticket }: { ticket: Ticket }) {

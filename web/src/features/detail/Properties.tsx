@@ -9,7 +9,7 @@ import { t as shared } from "../../ticket/messages";
 import { TagInput } from "../../ticket/Tags";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { Holder } from "./Holder";
+import { ClaimNotice } from "./ClaimNotice";
 import { t } from "./messages";
 import { TextField, useTicketText } from "./TextField";
 
@@ -88,7 +88,7 @@ export function StateNotices({ ticket }: { ticket: Ticket }) {
           </Button>
         </Notice>
       )}
-      {ticket.claim && <Holder ticket={ticket} claim={ticket.claim} />}
+      {ticket.claim && <ClaimNotice ticket={ticket} claim={ticket.claim} />}
       {ticket.blocked !== null && <Blocked guid={ticket.guid} reason={ticket.blocked} />}
     </>
   );

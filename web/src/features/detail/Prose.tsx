@@ -12,8 +12,8 @@ import type { ProseField } from "../../ticket/proseField";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
+import { AgentRewrite } from "./AgentRewrite";
 import { t } from "./messages";
-import { Overwritten } from "./Overwritten";
 import { TextField, useTicketText } from "./TextField";
 
 function useGuardedText(ticket: Ticket, field: ProseField | "title") {
@@ -31,7 +31,7 @@ export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) 
   const input = useRef<HTMLTextAreaElement>(null);
   const focused = edit.focused.value;
   const text = edit.text.value;
-  const pending = edit.clash.value || (edit.dirty.value && edit.phase.value !== "saving");
+  const pending = edit.changedElsewhere.value || (edit.dirty.value && edit.phase.value !== "saving");
   const editing = focused || pending || !text.trim();
 
   function start() {
@@ -50,8 +50,8 @@ export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) 
     if (!onControl && getSelection()?.isCollapsed) start();
   }
 
-  function tick(ticked: string) {
-    edit.type(ticked);
+  function saveChecklist(ticked: string) {
+    edit.setText(ticked);
     void edit.save();
   }
 
@@ -72,10 +72,10 @@ export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) 
       ) : (
         // biome-ignore lint/a11y: the button beside the heading does the same from the keyboard
         <div class="prose" onClick={onClick}>
-          <Markdown text={text} ticket={ticket} onChange={tick} />
+          <Markdown text={text} ticket={ticket} onChange={saveChecklist} />
         </div>
       )}
-      <Overwritten ticket={ticket} field={field} />
+      <AgentRewrite ticket={ticket} field={field} />
     </Section>
   );
 }

@@ -50,7 +50,7 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
     // Editing goes on while another window is in front. Ending it changes the layout, so wait for any
     // click to finish.
     afterPress(() => {
-      if (document.activeElement !== target) edit.leave();
+      if (document.activeElement !== target) edit.blur();
     });
   }
 
@@ -61,7 +61,7 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
         label={label}
         placeholder={placeholder}
         value={edit.text.value}
-        onText={(text, composing) => edit.type(text, composing)}
+        onText={(text, composing) => edit.setText(text, composing)}
         onFocus={() => {
           edit.focused.value = true;
         }}
@@ -79,13 +79,13 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
 }
 
 export function EditState({ edit }: { edit: TextEdit }) {
-  return edit.clash.value ? <Clash edit={edit} /> : <Unsaved edit={edit} />;
+  return edit.changedElsewhere.value ? <ChangedElsewhere edit={edit} /> : <Unsaved edit={edit} />;
 }
 
-function Clash({ edit }: { edit: TextEdit }) {
+function ChangedElsewhere({ edit }: { edit: TextEdit }) {
   return (
     <div class="clash" role="alert">
-      <p>{t.clash}</p>
+      <p>{t.changedElsewhere}</p>
       <blockquote>{edit.stored.value || t.blank}</blockquote>
       <div class="row wrap">
         <Button small variant="outline" onClick={() => edit.overwrite()}>

@@ -15,7 +15,7 @@ import { t as ui } from "../../ui/messages";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { Attachments } from "./Attachments";
 import { Header } from "./Header";
-import { Timeline } from "./history/History";
+import { History } from "./history/History";
 import { Links } from "./Links";
 import { Planning } from "./Planning";
 import { Properties, StateNotices } from "./Properties";
@@ -87,7 +87,7 @@ function Loaded({
         <Links ticket={ticket} links={links} />
         <Attachments ticket={ticket} uploading={uploads.value > 0} onFiles={attach} />
         <Commits commits={ticket.commits} />
-        <Timeline ticket={ticket} />
+        <History ticket={ticket} />
       </div>
     </article>
   );

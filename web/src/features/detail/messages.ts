@@ -9,7 +9,8 @@ export const t = messages(
     discard: "Discard",
     unsaved: "Not saved yet",
     waiting: "Kept here until the server is back",
-    clash: "This changed while you were editing. Your version is above; the board now has this one:",
+    changedElsewhere:
+      "This changed while you were editing. Your version is above; the board now has this one:",
     blank: "(empty)",
     keepMine: "Keep mine",
     takeTheirs: "Take theirs",
@@ -59,7 +60,7 @@ export const t = messages(
     discard: "放弃",
     unsaved: "尚未保存",
     waiting: "已暂存，等待服务恢复",
-    clash: "你编辑期间这里被改动了。上面是你的版本，看板上现在是：",
+    changedElsewhere: "你编辑期间这里被改动了。上面是你的版本，看板上现在是：",
     blank: "（空）",
     keepMine: "保留我的",
     takeTheirs: "采用对方的",

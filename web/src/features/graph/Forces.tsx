@@ -7,14 +7,14 @@ import { Button } from "../../ui/Button";
 import type { Forces } from "./layout";
 import { t } from "./messages";
 
-const USUAL: Forces = { distance: 130, repulsion: 600, spacing: 30 };
+const DEFAULT_FORCES: Forces = { distance: 130, repulsion: 600, spacing: 30 };
 const SLIDERS = [
   { name: "distance", min: 40, max: 300, step: 10 },
   { name: "repulsion", min: 0, max: 2000, step: 50 },
   { name: "spacing", min: 0, max: 100, step: 5 },
 ] as const;
 
-export const forces = storedSignal("graph:forces", USUAL);
+export const forces = storedSignal("graph:forces", DEFAULT_FORCES);
 
 /** The sliders stay open beside the graph, which shows their effect. */
 export function ForcesButton({ onReset }: { onReset(): void }) {
@@ -25,7 +25,7 @@ export function ForcesButton({ onReset }: { onReset(): void }) {
     trigger.current?.focus();
   };
   const reset = () => {
-    forces.value = USUAL;
+    forces.value = DEFAULT_FORCES;
     onReset();
   };
 

@@ -10,21 +10,21 @@ import { FilterBar } from "../../ticket/FilterBar";
 import { clearFilters, filter, isFiltered } from "../../ticket/filter";
 import { Button } from "../../ui/Button";
 import { Empty, Notice } from "../../ui/Notice";
+import { GraphCanvas } from "./GraphCanvas";
 import { hidden, Legend } from "./Legend";
 import { t } from "./messages";
 import { visibleNetwork } from "./network";
-import { Stage } from "./Stage";
 
 export function Graph() {
-  const wanted = filter.value;
+  const currentFilter = filter.value;
   const { data, error } = useQuery({
-    queryKey: ["graph", wanted],
+    queryKey: ["graph", currentFilter],
     // The result carries its filter's hash, because it stays on screen while the next filter's result loads.
-    queryFn: async () => ({ ...(await api.graph(wanted)), question: hashKey([wanted]) }),
+    queryFn: async () => ({ ...(await api.graph(currentFilter)), filterKey: hashKey([currentFilter]) }),
     placeholderData: keepPreviousData,
   });
-  const off = hidden().join();
-  const network = useMemo(() => data && visibleNetwork(data, off.split(",")), [data, off]);
+  const hiddenKey = hidden().join();
+  const network = useMemo(() => data && visibleNetwork(data, hiddenKey.split(",")), [data, hiddenKey]);
   const size = network?.vertices.size ?? 0;
 
   return (
@@ -38,20 +38,22 @@ export function Graph() {
       </FilterBar>
       {data?.truncated && (
         <Notice icon={Scissors} tone="warning">
-          <p>{t.cutShort(formatNumber(data.nodes.length))}</p>
+          <p>{t.truncated(formatNumber(data.nodes.length))}</p>
         </Notice>
       )}
       <div class="graph-stage">
         {error && !data && <LoadFailure error={error} />}
-        {data && size === 0 && <Nothing hiddenByLegend={data.edges.length > 0} />}
-        {data && network && size > 0 && <Stage network={network} subject={data.question + off} />}
+        {data && size === 0 && <EmptyGraph hiddenByLegend={data.edges.length > 0} />}
+        {data && network && size > 0 && (
+          <GraphCanvas network={network} filterKey={data.filterKey + hiddenKey} />
+        )}
       </div>
       {data && data.edges.length > 0 && <Legend graph={data} />}
     </div>
   );
 }
 
-function Nothing({ hiddenByLegend }: { hiddenByLegend: boolean }) {
+function EmptyGraph({ hiddenByLegend }: { hiddenByLegend: boolean }) {
   if (hiddenByLegend) {
     return (
       <Empty icon={EyeOff} title={t.allHidden}>

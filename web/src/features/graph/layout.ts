@@ -14,7 +14,7 @@ import {
   type SimulationNodeDatum,
 } from "d3-force";
 import type { LinkKind } from "../../api/types";
-import { chainOf, type Network, type Vertex } from "./network";
+import { connectedComponent, type Network, type Vertex } from "./network";
 import { type Point, seed } from "./seed";
 
 export const RADIUS = 15;
@@ -43,9 +43,9 @@ export interface Edge {
  * How long a new layout may block the page. A small graph comes to rest within this time, before its first
  * paint.
  */
-const HEAD_START_MS = 80;
+const WARM_UP_MS = 80;
 /** In a larger graph, a step of the forces takes most of a frame, so a drag moves only its own node. */
-const MOST_ELASTIC = 300;
+const MAX_NODES_FOR_LIVE_DRAG = 300;
 
 /**
  * The strength of the pull towards the centre. It is halved along the window's longer side, so that the
@@ -72,13 +72,13 @@ export class Layout {
 
   show({ vertices, edges }: Network): void {
     const places = seed([...vertices.values()], (vertex) => this.nodeOf(vertex), this.forces.distance);
-    const newcomers = new Set<Node>();
+    const newNodes = new Set<Node>();
     this.nodes = [...places].map(([vertex, place]) => {
       const known = this.nodeOf(vertex);
       if (known) return Object.assign(known, { vertex });
       const node = { ...place, vertex };
       this.placed.set(vertex.card.guid, node);
-      newcomers.add(node);
+      newNodes.add(node);
       return node;
     });
     this.edges = edges.flatMap(({ kind, ...ends }) => {
@@ -87,16 +87,16 @@ export class Layout {
       return source && target ? [{ kind, source, target }] : [];
     });
     this.applyForces();
-    if (newcomers.size === 0) return;
-    if (!this.moving) this.loosen((node) => newcomers.has(node));
-    this.settle();
+    if (newNodes.size === 0) return;
+    if (!this.moving) this.unfreezeOnly((node) => newNodes.has(node));
+    this.warmUp();
   }
 
-  tune(forces: Forces): void {
+  setForces(forces: Forces): void {
     if (forces === this.forces) return;
     this.forces = forces;
     this.applyForces();
-    this.loosen(() => true);
+    this.unfreezeOnly(() => true);
     this.simulation.alpha(0.6);
   }
 
@@ -108,12 +108,12 @@ export class Layout {
   /** Fixes a node at a position. The nodes connected to it move to make room. */
   pin(node: Node, { x, y }: Point): void {
     Object.assign(node, { x, y, fx: x, fy: y, pinned: true });
-    if (this.nodes.length > MOST_ELASTIC) {
+    if (this.nodes.length > MAX_NODES_FOR_LIVE_DRAG) {
       this.simulation.alpha(0);
       return;
     }
-    const chain = chainOf(node.vertex);
-    this.loosen(({ vertex }) => chain.has(vertex));
+    const component = connectedComponent(node.vertex);
+    this.unfreezeOnly(({ vertex }) => component.has(vertex));
     this.simulation.alpha(Math.max(this.simulation.alpha(), 0.15));
   }
 
@@ -121,14 +121,14 @@ export class Layout {
     this.simulation.tick();
   }
 
-  private settle(): void {
+  private warmUp(): void {
     this.simulation.alpha(1);
-    const deadline = performance.now() + HEAD_START_MS;
+    const deadline = performance.now() + WARM_UP_MS;
     while (this.moving && performance.now() < deadline) this.step();
   }
 
   /** Lets the forces move the chosen nodes, and no others. */
-  private loosen(chosen: (node: Node) => boolean): void {
+  private unfreezeOnly(chosen: (node: Node) => boolean): void {
     for (const node of this.nodes) {
       const free = chosen(node) && !node.pinned;
       node.fx = free ? null : node.x;

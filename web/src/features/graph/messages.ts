@@ -16,7 +16,7 @@ export const t = messages(
     repulsion: "Repulsion",
     spacing: "Node spacing",
     reset: "Reset the layout",
-    cutShort: (shown: string) =>
+    truncated: (shown: string) =>
       `There are more linked tickets than one graph holds. These ${shown} are the latest and their chains; search or filter to see others.`,
     noLinks: "No tickets are linked yet",
     noLinksHint:
@@ -41,7 +41,7 @@ export const t = messages(
     repulsion: "斥力",
     spacing: "节点间距",
     reset: "重置布局",
-    cutShort: (shown) =>
+    truncated: (shown) =>
       `有关联的工单太多，一张图放不下。这里是最近的 ${shown} 个及其关联链；搜索或筛选可查看其余工单。`,
     noLinks: "还没有互相关联的工单",
     noLinksHint: "打开一个工单并添加关联，说明它受谁阻塞、属于谁；也可以运行 `dostuff link 1 blocks 2`。",

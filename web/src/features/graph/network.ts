@@ -20,13 +20,13 @@ export interface Network {
 }
 
 /** Returns the connected component of `start`, nearest vertices first. */
-export function chainOf(start: Vertex): Set<Vertex> {
-  const chain = new Set([start]);
+export function connectedComponent(start: Vertex): Set<Vertex> {
+  const component = new Set([start]);
   // Iterating over a Set also visits the items that are added on the way.
-  for (const { links } of chain) {
-    for (const { other } of links) chain.add(other);
+  for (const { links } of component) {
+    for (const { other } of links) component.add(other);
   }
-  return chain;
+  return component;
 }
 
 /** `hidden` names link kinds and statuses. A ticket stays while visible links join it to a match. */
@@ -51,7 +51,7 @@ export function visibleNetwork(graph: Graph, hidden: readonly string[]): Network
   const vertices = new Map<string, Vertex>();
   for (const start of starts) {
     if (vertices.has(start.card.guid)) continue;
-    for (const vertex of chainOf(start)) vertices.set(vertex.card.guid, vertex);
+    for (const vertex of connectedComponent(start)) vertices.set(vertex.card.guid, vertex);
   }
   return { vertices, edges: edges.filter(({ source }) => vertices.has(source.card.guid)) };
 }

@@ -13,9 +13,9 @@ import { type Palette, readPalette } from "./palette";
 import type { Point } from "./seed";
 
 /** How near a small node the pointer must come, in pixels. */
-const REACH = 8;
+const MIN_HIT_RADIUS = 8;
 /** The height that the card beside the active node may need. */
-const TIP_ROOM = 220;
+const TOOLTIP_HEIGHT = 220;
 const NUDGE = 24;
 const ZOOM_STEP = 1.4;
 
@@ -29,8 +29,8 @@ export class Scene {
   private network: Network = { vertices: new Map(), edges: [] };
   private readonly camera: Camera;
   private palette: Palette | undefined;
-  private request = 0;
-  private readonly stops: (() => void)[] = [];
+  private frameRequest = 0;
+  private readonly cleanups: (() => void)[] = [];
 
   /** `marker` is kept over the active node. */
   constructor(
@@ -51,7 +51,7 @@ export class Scene {
     };
     scheme.addEventListener("change", restyle);
     void document.fonts.ready.then(restyle);
-    this.stops.push(
+    this.cleanups.push(
       () => sizes.disconnect(),
       () => scheme.removeEventListener("change", restyle),
       theme.subscribe(restyle),
@@ -65,8 +65,8 @@ export class Scene {
   }
 
   stop(): void {
-    for (const stop of this.stops) stop();
-    cancelAnimationFrame(this.request);
+    for (const stop of this.cleanups) stop();
+    cancelAnimationFrame(this.frameRequest);
   }
 
   /** The ticket under the pointer, or else under the keyboard's cursor. */
@@ -80,8 +80,8 @@ export class Scene {
     this.redraw();
   }
 
-  tune(forces: Forces): void {
-    this.layout.tune(forces);
+  setForces(forces: Forces): void {
+    this.layout.setForces(forces);
     this.redraw();
   }
 
@@ -93,7 +93,7 @@ export class Scene {
   }
 
   fit(): void {
-    this.camera.following = true;
+    this.camera.autoFit = true;
     this.frameAll();
   }
 
@@ -110,26 +110,26 @@ export class Scene {
   }
 
   /** Moves the cursor to the nearest node that lies that way, favouring those straight ahead. */
-  steerCursor(way: Point): void {
+  steerCursor(direction: Point): void {
     const from = this.nodeOf(this.cursor.value);
     if (!from) {
       this.stepCursor(0);
       return;
     }
     const next = this.nearest(({ x, y }) => {
-      const ahead = (x - from.x) * way.x + (y - from.y) * way.y;
-      const aside = Math.abs((x - from.x) * way.y - (y - from.y) * way.x);
+      const ahead = (x - from.x) * direction.x + (y - from.y) * direction.y;
+      const aside = Math.abs((x - from.x) * direction.y - (y - from.y) * direction.x);
       return ahead > 0 ? ahead + 2 * aside : Number.POSITIVE_INFINITY;
     });
     this.goTo(next ?? from);
   }
 
   /** Moves the node under the cursor by one step, as a drag would. */
-  nudge(way: Point): void {
+  nudge(direction: Point): void {
     const node = this.nodeOf(this.cursor.value);
     if (!node) return;
     const step = NUDGE / this.camera.view.k;
-    this.pin(node, { x: node.x + way.x * step, y: node.y + way.y * step });
+    this.pin(node, { x: node.x + direction.x * step, y: node.y + direction.y * step });
     this.goTo(node);
   }
 
@@ -149,12 +149,12 @@ export class Scene {
 
   private nearest(distance: (node: Node) => number, within = Number.POSITIVE_INFINITY): Node | undefined {
     let best: Node | undefined;
-    let least = within;
+    let shortest = within;
     for (const node of this.layout.nodes) {
       const measured = distance(node);
-      if (measured < least) {
+      if (measured < shortest) {
         best = node;
-        least = measured;
+        shortest = measured;
       }
     }
     return best;
@@ -163,7 +163,7 @@ export class Scene {
   private nodeAt(onScreen: [number, number]): Node | undefined {
     const { view } = this.camera;
     const [x, y] = view.invert(onScreen);
-    const reach = Math.max(radiusAt(view.k) + 2, REACH) / view.k;
+    const reach = Math.max(radiusAt(view.k) + 2, MIN_HIT_RADIUS) / view.k;
     return this.nearest((node) => Math.hypot(node.x - x, node.y - y), reach);
   }
 
@@ -178,7 +178,7 @@ export class Scene {
   }
 
   private pin(node: Node, place: Point): void {
-    this.camera.following = false;
+    this.camera.autoFit = false;
     this.layout.pin(node, place);
     this.redraw();
   }
@@ -232,19 +232,19 @@ export class Scene {
     canvas.width = Math.round(camera.width * devicePixelRatio);
     canvas.height = Math.round(camera.height * devicePixelRatio);
     this.hovered.value = null;
-    if (camera.following) this.frameAll();
+    if (camera.autoFit) this.frameAll();
     else if (openNode) camera.reveal(openNode);
     // A change of size has just wiped the canvas.
     this.draw();
   }
 
   private readonly redraw = (): void => {
-    this.request ||= requestAnimationFrame(() => {
+    this.frameRequest ||= requestAnimationFrame(() => {
       if (this.layout.moving) {
         this.layout.step();
-        if (this.camera.following) this.frameAll();
+        if (this.camera.autoFit) this.frameAll();
       }
-      this.request = 0;
+      this.frameRequest = 0;
       this.draw();
       if (this.layout.moving) this.redraw();
     });
@@ -253,12 +253,12 @@ export class Scene {
   private draw(): void {
     const { view, width, height } = this.camera;
     const { layout } = this;
-    const pen = this.canvas.getContext("2d");
-    if (!pen || width === 0) return;
+    const context = this.canvas.getContext("2d");
+    if (!context || width === 0) return;
     const active = this.nodeOf(this.activeGuid);
     this.palette ??= readPalette(this.canvas);
-    pen.setTransform(this.canvas.width / width, 0, 0, this.canvas.height / height, 0, 0);
-    paint(pen, { layout, view, width, height, palette: this.palette, active, open: this.openNode });
+    context.setTransform(this.canvas.width / width, 0, 0, this.canvas.height / height, 0, 0);
+    paint(context, { layout, view, width, height, palette: this.palette, active, open: this.openNode });
     this.canvas.ariaBusy = String(layout.moving);
 
     const { style, dataset } = this.marker;
@@ -268,7 +268,7 @@ export class Scene {
     style.translate = `${x}px ${y}px`;
     style.setProperty("--radius", `${radiusAt(view.k)}px`);
     style.setProperty("--x", `${x}px`);
-    const above = y > height - TIP_ROOM || (y > TIP_ROOM && clearSide(layout, active) < 0);
+    const above = y > height - TOOLTIP_HEIGHT || (y > TOOLTIP_HEIGHT && clearSide(layout, active) < 0);
     dataset.side = above ? "above" : "below";
   }
 }

@@ -3,11 +3,11 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { DateOrder } from "../../api/client";
 import type { Imported, Remark } from "../../api/types";
-import { Refusal } from "../../common/ErrorNotice";
+import { ErrorNotice } from "../../common/ErrorNotice";
 import { formatBytes } from "../../i18n/format";
 import { ApiError, host } from "../../platform";
 import { importFile, undo } from "../../state/commands";
-import { MOST_BYTES } from "../../ticket/files";
+import { MAX_FILE_BYTES } from "../../ticket/files";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
@@ -16,27 +16,27 @@ import { useSubmit } from "../../ui/useSubmit";
 import { t } from "./messages";
 
 /** The most detail lines that a report lists. The counts above them are always complete. */
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 
-const place = ({ id, file, line, reason }: Remark) =>
+const formatRemark = ({ id, file, line, reason }: Remark) =>
   `${[id, file, t.line(line)].filter(Boolean).join(", ")}: ${reason}`;
 
 function Report({ report }: { report: Imported }) {
   const lines = [
     ...report.warnings,
-    ...report.skipped.map((remark) => t.skipped(place(remark))),
+    ...report.skipped.map((remark) => t.skipped(formatRemark(remark))),
     ...report.renumbered.map(({ from, to }) => t.renumbered(from, to)),
-    ...report.repaired.map((remark) => t.repaired(place(remark))),
+    ...report.repaired.map((remark) => t.repaired(formatRemark(remark))),
   ];
   return (
     <div class="import-report" role="status">
       <strong>{t.summary(report.added, report.updated, report.unchanged, report.skipped.length)}</strong>
       <p>{t.parts(report.notes, report.tasks, report.links, report.attachments)}</p>
       <ul>
-        {lines.slice(0, MOST_LINES).map((line) => (
+        {lines.slice(0, MAX_LINES).map((line) => (
           <li key={line}>{line}</li>
         ))}
-        {lines.length > MOST_LINES && <li>{t.more(lines.length - MOST_LINES)}</li>}
+        {lines.length > MAX_LINES && <li>{t.more(lines.length - MAX_LINES)}</li>}
       </ul>
     </div>
   );
@@ -48,18 +48,18 @@ const ORDERS = ["day-first", "month-first"] as const;
 export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; onClose(): void }) {
   const report = useSignal<Imported | null>(null);
   const busy = useSignal(false);
-  const waiting = useSignal<File | undefined>(undefined);
+  const pendingFile = useSignal<File | undefined>(undefined);
   const attempt = useRef<{ file?: File | undefined; dates?: DateOrder }>({});
   useEffect(() => {
-    waiting.value = dropped;
+    pendingFile.value = dropped;
     report.value = null;
-  }, [dropped, waiting, report]);
+  }, [dropped, pendingFile, report]);
 
   const { submit, refusal } = useSubmit(async () => {
     const { file, dates } = attempt.current;
     if (!file) return;
-    if (file.size > MOST_BYTES) {
-      const message = t.tooLarge(file.name, formatBytes(MOST_BYTES));
+    if (file.size > MAX_FILE_BYTES) {
+      const message = t.tooLarge(file.name, formatBytes(MAX_FILE_BYTES));
       throw new ApiError({ code: "too-large", message, hint: t.tooLargeHint });
     }
     report.value = await importFile(file, dates);
@@ -70,13 +70,13 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
     busy.value = true;
     await submit();
     busy.value = false;
-    waiting.value = undefined;
+    pendingFile.value = undefined;
   }
 
-  const take = async () => send({ file: waiting.value ?? (await host.pickFiles())[0] });
-  const asksOrder = refusal instanceof ApiError && refusal.code === "ambiguous-dates" && !waiting.value;
+  const importChosenFile = async () => send({ file: pendingFile.value ?? (await host.pickFiles())[0] });
+  const asksOrder = refusal instanceof ApiError && refusal.code === "ambiguous-dates" && !pendingFile.value;
   const command = report.value?.command;
-  const action = waiting.value ? t.take(waiting.value.name) : t.choose;
+  const action = pendingFile.value ? t.take(pendingFile.value.name) : t.choose;
   return (
     <Dialog label={t.heading} class="compact" onClose={onClose}>
       <header class="dialog-header">
@@ -93,7 +93,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
             </p>
           </>
         )}
-        <Refusal
+        <ErrorNotice
           error={asksOrder ? new ApiError({ ...refusal, message: refusal.message, hint: null }) : refusal}
         />
         <footer class="row">
@@ -111,7 +111,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
               {ui.close}
             </Button>
           ) : (
-            <Button variant="primary" autofocus disabled={busy.value} onClick={take}>
+            <Button variant="primary" autofocus disabled={busy.value} onClick={importChosenFile}>
               <span class="import-action">{busy.value ? t.importing : action}</span>
             </Button>
           )}

@@ -15,7 +15,7 @@ export function startImport(): void {
 }
 
 /** Opens the import dialog for a file that was dropped outside any drop target. */
-export function offerImport(file: File): void {
+export function importDroppedFile(file: File): void {
   if (open.value || !document.querySelector("dialog[open]")) open.value = { file };
 }
 

@@ -6,7 +6,7 @@ import { edit } from "../../state/commands";
 import { session } from "../../state/session";
 import { Commit } from "../../ticket/commits/Commit";
 import { t as git } from "../../ticket/commits/messages";
-import { describe, shortSha } from "../../ticket/history/describe";
+import { describeChange, shortSha } from "../../ticket/history/describe";
 import { Revision } from "../../ticket/history/Revision";
 import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
@@ -27,7 +27,7 @@ export function AgentChanges({ ticket, changes }: { ticket: Ticket } & Pick<Revi
       {others.length > 0 && (
         <ul class="review-changes">
           {others.map((delta, index) => (
-            <li key={index}>{describe(delta)}</li>
+            <li key={index}>{describeChange(delta)}</li>
           ))}
         </ul>
       )}

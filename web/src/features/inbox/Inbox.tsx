@@ -12,16 +12,16 @@ import { useCardWindow } from "../../ticket/useCardWindow";
 import { Ago } from "../../ui/Ago";
 import { Empty } from "../../ui/Notice";
 import { t } from "./messages";
-import { Sheet } from "./Sheet";
+import { ReviewPane } from "./ReviewPane";
 import { select, selected, useSelection, wide } from "./selection";
 
 /** The inbox covers all projects, as does the count in the tab's title. */
 const AWAITING: Filter = { awaiting: true, sort: "waiting" };
-const USUAL_HEIGHT = 86;
+const ESTIMATED_HEIGHT = 86;
 
 export function Inbox() {
   const scroller = useRef<HTMLDivElement>(null);
-  const { slice, error, rows, style, virtualizer } = useCardWindow(AWAITING, scroller, USUAL_HEIGHT);
+  const { slice, error, rows, style, virtualizer } = useCardWindow(AWAITING, scroller, ESTIMATED_HEIGHT);
   const { place, step } = useSelection(slice);
   const reference = referenceIn("item");
   useLayoutEffect(() => {
@@ -37,21 +37,21 @@ export function Inbox() {
         },
   );
 
-  const vacant = !slice?.count;
+  const isEmpty = !slice?.count;
   return (
     <div class="inbox" data-wide={wide.value || undefined}>
       {error && !slice && <LoadFailure error={error} />}
       {slice?.count === 0 && <Empty icon={CheckCheck} title={t.clear} text={t.clearHint} />}
-      <div ref={scroller} class="inbox-queue" hidden={vacant} inert={!wide.value && reference !== null}>
+      <div ref={scroller} class="inbox-queue" hidden={isEmpty} inert={!wide.value && reference !== null}>
         <ul style={style} aria-label={t.queue}>
           {rows.map(({ key, item, card }) => (
             <li key={key} {...item}>
-              {card ? <Row card={card} /> : <div style={{ height: `${USUAL_HEIGHT}px` }} />}
+              {card ? <Row card={card} /> : <div style={{ height: `${ESTIMATED_HEIGHT}px` }} />}
             </li>
           ))}
         </ul>
       </div>
-      {reference && !vacant && <Sheet key={reference} reference={reference} />}
+      {reference && !isEmpty && <ReviewPane key={reference} reference={reference} />}
     </div>
   );
 }

@@ -1,20 +1,20 @@
 import type { Proposal, Ticket } from "../../api/types";
-import type { Setting } from "../../ticket/decisions/Answer";
+import type { DecisionProps } from "../../ticket/decisions/Decision";
 import { t } from "../../ticket/decisions/messages";
-import { ProposalAnswer, ProposalHeading } from "../../ticket/decisions/Proposal";
-import { Wishes } from "../../ticket/decisions/Wishes";
+import { ProposalDecision, ProposalHeading } from "../../ticket/decisions/Proposal";
+import { ProposedChanges } from "../../ticket/decisions/ProposedChanges";
 import { Markdown } from "../../ticket/markdown/Markdown";
-import { Frame } from "./Frame";
+import { ItemLayout } from "./ItemLayout";
 
-export function ProposalItem(props: { ticket: Ticket; proposal: Proposal } & Setting) {
+export function ProposalItem(props: { ticket: Ticket; proposal: Proposal } & DecisionProps) {
   const { ticket, proposal } = props;
   return (
-    <Frame label={t.proposal} answer={<ProposalAnswer {...props} />}>
+    <ItemLayout label={t.proposal} buttons={<ProposalDecision {...props} />}>
       <div class="request">
         <ProposalHeading proposal={proposal} />
         <Markdown text={proposal.reason} ticket={ticket} />
       </div>
-      <Wishes wishes={proposal.changes} />
-    </Frame>
+      <ProposedChanges changes={proposal.changes} />
+    </ItemLayout>
   );
 }

@@ -4,19 +4,19 @@ import { api } from "../../api/client";
 import type { Request, Ticket } from "../../api/types";
 import { LoadFailure } from "../../common/LoadFailure";
 import { historyQuery } from "../../state/queries";
-import type { Setting } from "../../ticket/decisions/Answer";
+import type { DecisionProps } from "../../ticket/decisions/Decision";
 import { t as decision } from "../../ticket/decisions/messages";
-import { RequestAnswer, RequestHeading } from "../../ticket/decisions/Request";
+import { RequestDecision, RequestHeading } from "../../ticket/decisions/Request";
 import { Markdown } from "../../ticket/markdown/Markdown";
 import { t as shared } from "../../ticket/messages";
 import { fieldNames } from "../../ticket/vocabulary";
 import { Section } from "../../ui/Section";
 import { AgentChanges, Evidence } from "./Evidence";
-import { Frame } from "./Frame";
+import { ItemLayout } from "./ItemLayout";
 import { t } from "./messages";
 
 /** A review: what was asked for beside what the agent says it did, and then what it really did. */
-export function RequestItem(props: { ticket: Ticket; request: Request } & Setting) {
+export function RequestItem(props: { ticket: Ticket; request: Request } & DecisionProps) {
   const { ticket, request } = props;
   const { data: review, error } = useQuery({
     queryKey: ["review", ticket.guid],
@@ -25,13 +25,13 @@ export function RequestItem(props: { ticket: Ticket; request: Request } & Settin
   });
   const completes = request.target === "Complete";
   // A request to close abandons the work, so it shows the description in place of the verify criteria.
-  const brief = completes ? "verifyCriteria" : "description";
+  const shownField = completes ? "verifyCriteria" : "description";
 
   return (
-    <Frame label={decision.request} answer={<RequestAnswer {...props} />}>
+    <ItemLayout label={decision.request} buttons={<RequestDecision {...props} />}>
       <RequestHeading request={request} />
       <div class="side-by-side">
-        <Text title={fieldNames[brief]} text={ticket[brief]} blank={t.noText} ticket={ticket} />
+        <Text title={fieldNames[shownField]} text={ticket[shownField]} blank={t.noText} ticket={ticket} />
         <Text title={t.note} text={request.note} blank={t.noNote} ticket={ticket} />
       </div>
       <LastDenial ticket={ticket} />
@@ -39,7 +39,7 @@ export function RequestItem(props: { ticket: Ticket; request: Request } & Settin
       {error && !review && <LoadFailure error={error} />}
       {review && <AgentChanges ticket={ticket} changes={review.changes} />}
       {review && <Evidence ticket={ticket} commits={review.commits} expected={completes} />}
-    </Frame>
+    </ItemLayout>
   );
 }
 

@@ -2,15 +2,15 @@
 
 import type { ComponentChildren } from "preact";
 import type { Detail } from "../../api/types";
-import type { Setting } from "../../ticket/decisions/Answer";
 import { ConflictBanner, conflictKey, conflictTime } from "../../ticket/decisions/Conflict";
+import type { DecisionProps } from "../../ticket/decisions/Decision";
 import { ProposalItem } from "./ProposalItem";
 import { RequestItem } from "./RequestItem";
 
 interface Item {
   key: string;
   at: string;
-  render(setting: Setting): ComponentChildren;
+  render(props: DecisionProps): ComponentChildren;
 }
 
 /** Returns the items oldest first, so that a new one never takes the shortcuts from the one being read. */
@@ -21,17 +21,17 @@ export function itemsOf({ ticket, proposals, conflicts }: Detail): Item[] {
     ...requests.map((request) => ({
       key: `request:${request.target}`,
       at: request.at,
-      render: (setting: Setting) => <RequestItem ticket={ticket} request={request} {...setting} />,
+      render: (props: DecisionProps) => <RequestItem ticket={ticket} request={request} {...props} />,
     })),
     ...proposals.map((proposal) => ({
       key: proposal.id,
       at: proposal.at,
-      render: (setting: Setting) => <ProposalItem ticket={ticket} proposal={proposal} {...setting} />,
+      render: (props: DecisionProps) => <ProposalItem ticket={ticket} proposal={proposal} {...props} />,
     })),
     ...conflicts.map((conflict) => ({
       key: conflictKey(conflict),
       at: conflictTime(conflict),
-      render: ({ hasKeys }: Setting) => (
+      render: ({ hasKeys }: DecisionProps) => (
         <ConflictBanner ticket={ticket} conflict={conflict} hasKeys={hasKeys} hasEditKey={hasKeys} />
       ),
     })),

@@ -6,7 +6,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hasCode } from "../../platform";
-import { useFollowing } from "../../state/following";
+import { usePinnedTicket } from "../../state/pinnedTicket";
 import type { Slice } from "../../state/queries";
 import { navigate, param } from "../../state/route";
 import { itemsOf } from "./items";
@@ -24,26 +24,26 @@ export const select = (id: string | null) => navigate({ item: id }, { replace: t
 /** When the chosen ticket has been decided, the one that takes its place in the list is chosen. */
 export function useSelection(slice: Slice | undefined) {
   const reference = selected.value;
-  const { detail, error } = useFollowing("item");
+  const { detail, error } = usePinnedTicket("item");
   const cards = slice?.tickets ?? [];
   const offset = slice?.offset ?? 0;
   const index = cards.findIndex(({ id, guid }) => (detail ? guid === detail.ticket.guid : id === reference));
   const lastPlace = useRef(0);
   if (index >= 0) lastPlace.current = offset + index;
 
-  function near(place: number): string | null {
+  function idNearest(place: number): string | null {
     const clamped = Math.max(0, Math.min(place - offset, cards.length - 1));
     return cards[clamped]?.id ?? null;
   }
   // A ticket that is missing from the loaded slice of a long list may still await a decision.
   const decided = index < 0 && (hasCode(error, "not-found") || (detail && itemsOf(detail).length === 0));
-  const wantsOne = reference === null ? wide.value : decided;
+  const needsSelection = reference === null ? wide.value : decided;
   useLayoutEffect(() => {
-    if (slice && wantsOne) select(near(lastPlace.current));
+    if (slice && needsSelection) select(idNearest(lastPlace.current));
   });
 
   return {
     place: index < 0 ? undefined : offset + index,
-    step: (by: 1 | -1) => select(near(lastPlace.current + (reference === null ? 0 : by))),
+    step: (by: 1 | -1) => select(idNearest(lastPlace.current + (reference === null ? 0 : by))),
   };
 }

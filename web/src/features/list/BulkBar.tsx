@@ -29,7 +29,7 @@ import { TagDialog } from "./TagDialog";
 const common = <T,>(values: T[]) => (new Set(values).size === 1 ? values.slice(0, 1) : []);
 
 export function BulkBar({ cards }: { cards: Card[] }) {
-  const act = bulkActions(cards);
+  const actions = bulkActions(cards);
   const inTrash = scope.value === "trash";
   const open = { status: useSignal(false), priority: useSignal(false), tags: useSignal(false) };
   const set = (name: keyof typeof open, value: boolean) => () => {
@@ -42,21 +42,21 @@ export function BulkBar({ cards }: { cards: Card[] }) {
     };
   }, [cards]);
   useShortcuts({
-    close: openTicketRef.value ? undefined : act.clear,
+    close: openTicketRef.value ? undefined : actions.clear,
     ...(!inTrash && {
       status: set("status", true),
       priority: set("priority", true),
       tag: set("tags", true),
-      trash: act.trash,
+      trash: actions.trash,
     }),
   });
 
   return (
     <section class="bulk-bar" aria-label={t.selection}>
-      <Button icon={X} label={t.clearSelection} onClick={act.clear} />
+      <Button icon={X} label={t.clearSelection} onClick={actions.clear} />
       <strong role="status">{selectionLabel(cards)}</strong>
       {inTrash ? (
-        <Button icon={RotateCcw} onClick={act.restore}>
+        <Button icon={RotateCcw} onClick={actions.restore}>
           {shared.restore}
         </Button>
       ) : (
@@ -66,7 +66,7 @@ export function BulkBar({ cards }: { cards: Card[] }) {
             title={shortcutTip("status", t.move)}
             placement="top-start"
             open={open.status}
-            items={() => choiceItems(STATUS, common(cards.map(({ status }) => status)), act.move)}
+            items={() => choiceItems(STATUS, common(cards.map(({ status }) => status)), actions.move)}
           >
             <span class="bulk-name">{t.move}</span>
           </Menu>
@@ -75,7 +75,9 @@ export function BulkBar({ cards }: { cards: Card[] }) {
             title={shortcutTip("priority")}
             placement="top-start"
             open={open.priority}
-            items={() => choiceItems(PRIORITY, common(cards.map(({ priority }) => priority)), act.prioritise)}
+            items={() =>
+              choiceItems(PRIORITY, common(cards.map(({ priority }) => priority)), actions.prioritise)
+            }
           >
             <span class="bulk-name">{fieldNames.priority}</span>
           </Menu>
@@ -83,11 +85,11 @@ export function BulkBar({ cards }: { cards: Card[] }) {
             <span class="bulk-name">{t.tag}</span>
           </Button>
           {scope.value === "archive" ? (
-            <Button icon={ArchiveRestore} label={shared.unarchive} onClick={act.unarchive} />
+            <Button icon={ArchiveRestore} label={shared.unarchive} onClick={actions.unarchive} />
           ) : (
-            <Button icon={Archive} label={shared.archive} onClick={act.archive} />
+            <Button icon={Archive} label={shared.archive} onClick={actions.archive} />
           )}
-          <Button icon={Trash2} label={shared.trash} title={shortcutTip("trash")} onClick={act.trash} />
+          <Button icon={Trash2} label={shared.trash} title={shortcutTip("trash")} onClick={actions.trash} />
         </>
       )}
       {open.tags.value && <TagDialog cards={cards} onClose={set("tags", false)} />}

@@ -5,19 +5,19 @@ import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Notice";
 import { SampleButton, startTicket } from "../create";
 import { nameOf, useScopeCounts } from "./Chips";
-import { lessons, t } from "./messages";
+import { emptyHints, t } from "./messages";
 import { chooseScope, type Scope, scope } from "./scope";
 
 const ICONS: Partial<Record<Scope, typeof Clock>> = { awaiting: Clock, archive: Archive, trash: Trash2 };
 /** Every ticket is in exactly one of these scopes. */
-const PLACES = ["open", "Complete", "Closed", "archive", "trash"] as const;
+const DISJOINT_SCOPES = ["open", "Complete", "Closed", "archive", "trash"] as const;
 
 export function NoRows() {
   const countOf = useScopeCounts();
   const here = scope.value;
 
   if (isFiltered.value && here !== "awaiting") {
-    const elsewhere = PLACES.filter((name) => name !== here && countOf(name));
+    const elsewhere = DISJOINT_SCOPES.filter((name) => name !== here && countOf(name));
     return (
       <Empty icon={SearchX} title={t.noMatch} text={elsewhere.length > 0 ? t.elsewhere : t.searchHint}>
         <div class="row wrap">
@@ -34,13 +34,13 @@ export function NoRows() {
     );
   }
   return (
-    <Empty icon={ICONS[here] ?? ListTodo} title={t.nothing} text={lessons[here]}>
+    <Empty icon={ICONS[here] ?? ListTodo} title={t.nothing} text={emptyHints[here]}>
       {(here === "open" || here === "all" || here === "Thinking") && (
         <Button variant="outline" keys="c" onClick={() => startTicket()}>
           {t.fileTicket}
         </Button>
       )}
-      {PLACES.every((name) => countOf(name) === 0) && <SampleButton />}
+      {DISJOINT_SCOPES.every((name) => countOf(name) === 0) && <SampleButton />}
     </Empty>
   );
 }

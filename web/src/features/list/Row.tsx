@@ -33,19 +33,19 @@ interface Props {
   namedTags: number;
 }
 
-export function Row({ card, cursor: { guid: cursor, summoned, pick }, selecting, namedTags }: Props) {
+export function Row({ card, cursor: { guid: cursor, focusRequested, pick }, selecting, namedTags }: Props) {
   const link = useCardLink(card, { cursor, makeDraggable, onClick, onMenu: () => show("actions")() });
   const isCursor = cursor.value === card.guid;
-  const isSummoned = isCursor && summoned.value;
+  const shouldFocus = isCursor && focusRequested.value;
   const isOpen = openTicketRef.value === card.id;
   const selected = selection.value.has(card.guid);
 
   useEffect(() => {
-    if (isSummoned || (isCursor && !isOpen && document.activeElement === document.body)) {
+    if (shouldFocus || (isCursor && !isOpen && document.activeElement === document.body)) {
       link.ref.current?.focus({ preventScroll: true });
     }
-    if (isSummoned) summoned.value = false;
-  }, [isCursor, isSummoned, isOpen, summoned, link.ref]);
+    if (shouldFocus) focusRequested.value = false;
+  }, [isCursor, shouldFocus, isOpen, focusRequested, link.ref]);
 
   const menus = { status: useSignal(false), priority: useSignal(false), actions: useSignal(false) };
   const show = (name: keyof typeof menus) => () => {

@@ -20,14 +20,14 @@ import { selectedCards } from "./selection";
 import { useCursor } from "./useCursor";
 
 /** Below this width a row takes two lines. The heights are those of the style sheet. */
-const ONE_LINE_FROM = 560;
-const ROOMY_FROM = 900;
+const ONE_LINE_MIN_WIDTH = 560;
+const ALL_TAGS_MIN_WIDTH = 900;
 const HEIGHTS = { oneLine: 36, twoLines: 54 };
 
 export function Rows() {
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(scroller);
-  const stacked = width < ONE_LINE_FROM;
+  const stacked = width < ONE_LINE_MIN_WIDTH;
   const { slice, error, rows, style, virtualizer } = useCardWindow(
     listFilter.value,
     scroller,
@@ -61,7 +61,7 @@ export function Rows() {
   }
 
   function namedTags(card: Card): number {
-    if (width >= ROOMY_FROM) return 3;
+    if (width >= ALL_TAGS_MIN_WIDTH) return 3;
     const hasWideBadge = card.request !== null || card.blocked !== null;
     return hasWideBadge ? 0 : 1;
   }

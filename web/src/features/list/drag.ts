@@ -35,30 +35,30 @@ export function makeDropTarget(element: HTMLElement, name: Scope) {
     element,
     canDrop: ({ source }) => "cards" in source.data && takesDrops(name),
     onDrop({ source }) {
-      const act = bulkActions(source.data.cards as Card[]);
-      if (isStatus(name)) void act.move(name);
-      else if (name === "archive" || name === "trash") void act[name]();
+      const actions = bulkActions(source.data.cards as Card[]);
+      if (isStatus(name)) void actions.move(name);
+      else if (name === "archive" || name === "trash") void actions[name]();
     },
     getData: () => ({ name }),
   });
 }
 
 export function watchDrags(): () => void {
-  const follow = ({ location }: { location: { current: { dropTargets: { data: object }[] } } }) => {
+  const update = ({ location }: { location: { current: { dropTargets: { data: object }[] } } }) => {
     const target = location.current.dropTargets[0]?.data as { name: Scope } | undefined;
     drag.value = { over: target?.name ?? null };
   };
   return monitorForElements({
     canMonitor: ({ source }) => "cards" in source.data,
     onDragStart(report) {
-      follow(report);
+      update(report);
       const [card, second] = report.source.data.cards as Card[];
-      if (card && !second && host.ownsBar) host.offerLanes?.(card);
+      if (card && !second && host.ownsBar) host.setPendingMove?.(card);
     },
-    onDropTargetChange: follow,
+    onDropTargetChange: update,
     onDrop({ location }) {
       drag.value = null;
-      if (location.current.dropTargets.length > 0) host.offerLanes?.(null);
+      if (location.current.dropTargets.length > 0) host.setPendingMove?.(null);
     },
   });
 }

@@ -2,7 +2,7 @@ import type { Status } from "../../api/types";
 import { messages } from "../../i18n";
 import type { Scope } from "./scope";
 
-const some = (count: number) => (count === 1 ? "1 ticket" : `${count} tickets`);
+const ticketCount = (count: number) => (count === 1 ? "1 ticket" : `${count} tickets`);
 
 export const t = messages(
   {
@@ -17,7 +17,7 @@ export const t = messages(
     firstOnly: (most: string, count: string) => `Selected the first ${most} of ${count} tickets`,
     move: "Move",
     tag: "Tag",
-    tagMany: (count: number) => `Tag ${some(count)}`,
+    tagMany: (count: number) => `Tag ${ticketCount(count)}`,
     onSome: "On some:",
     done: "Done",
     nothing: "No tickets here",
@@ -57,7 +57,7 @@ export const scopeNames = messages<Record<Exclude<Scope, Status>, string>>(
 );
 
 /** What an empty list is for, and how a ticket gets there. */
-export const lessons = messages<Record<Scope, string>>(
+export const emptyHints = messages<Record<Scope, string>>(
   {
     open: "Write down what needs doing, or let your agent do so. Connect it with `dostuff setup`.",
     all: "Write down what needs doing, or let your agent do so. Connect it with `dostuff setup`.",

@@ -10,7 +10,7 @@ import { t } from "./messages";
 import { listFilter } from "./scope";
 
 /** The largest page that the server gives. */
-const MOST_AT_ONCE = 500;
+const MAX_PAGE_SIZE = 500;
 
 /** Adds the rows from one index to another, both included, and reads them if they are not loaded. */
 export async function selectRange(slice: Slice, one: number, other: number): Promise<void> {
@@ -22,20 +22,20 @@ export async function selectRange(slice: Slice, one: number, other: number): Pro
     return;
   }
   const generation = selectionGeneration();
-  const page = await api.tickets(listFilter.value, first, Math.min(length, MOST_AT_ONCE)).catch(showError);
+  const page = await api.tickets(listFilter.value, first, Math.min(length, MAX_PAGE_SIZE)).catch(showError);
   if (!page || generation !== selectionGeneration()) return;
   setSelected(page.tickets, true);
-  if (length > MOST_AT_ONCE) {
-    showToast({ text: t.firstOnly(formatNumber(MOST_AT_ONCE), formatNumber(length)), tone: "warning" });
+  if (length > MAX_PAGE_SIZE) {
+    showToast({ text: t.firstOnly(formatNumber(MAX_PAGE_SIZE), formatNumber(length)), tone: "warning" });
   }
 }
 
 /** Returns the latest copy of each selected card, without those that are known to have left the list. */
 export function selectedCards(slice: Slice | undefined): Card[] {
   const loaded = new Map(slice?.tickets.map((card) => [card.guid, card]));
-  const whole = loaded.size === slice?.count;
+  const allLoaded = loaded.size === slice?.count;
   const selected = [...selection.value.values()];
   return selected
-    .filter((card) => !whole || loaded.has(card.guid))
+    .filter((card) => !allLoaded || loaded.has(card.guid))
     .map((card) => loaded.get(card.guid) ?? card);
 }

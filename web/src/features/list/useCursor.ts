@@ -15,7 +15,7 @@ export type Cursor = ReturnType<typeof useCursor>;
 export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTMLElement, HTMLElement>) {
   const guid = useSignal<string | null>(null);
   /** When true, the row under the cursor takes the focus and resets this. */
-  const summoned = useSignal(false);
+  const focusRequested = useSignal(false);
   /** Where the cursor was last seen: its card may since have left the list, or the loaded pages. */
   const lastIndex = useRef<number | null>(null);
   /** Where a Shift+Click selects from. */
@@ -47,7 +47,7 @@ export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTM
     const card = cardAt(index);
     if (!card) return undefined;
     guid.value = card.guid;
-    summoned.value = true;
+    focusRequested.value = true;
     virtualizer.scrollToIndex(index);
     if (openTicketRef.value) openTicket(card.id);
     return card;
@@ -89,5 +89,5 @@ export function useCursor(slice: Slice | undefined, virtualizer: Virtualizer<HTM
     },
   });
 
-  return { guid, summoned, pick };
+  return { guid, focusRequested, pick };
 }

@@ -24,7 +24,7 @@ export function Attention() {
   });
   return (
     <Section title={t.attention}>
-      {answers.every(({ data }) => data?.count === 0) && <p class="faint">{t.calm}</p>}
+      {answers.every(({ data }) => data?.count === 0) && <p class="faint">{t.nothingToDo}</p>}
       {reasons.map(([reason], index) => {
         const { count = 0, tickets = [] } = answers[index]?.data ?? {};
         return (

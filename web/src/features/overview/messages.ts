@@ -10,7 +10,7 @@ export const t = messages(
     week: (from: string, created: number, completed: number) =>
       `Week from ${from}: ${created} filed, ${completed} completed`,
     attention: "Needs attention",
-    calm: "Nothing is waiting, overdue, blocked or abandoned.",
+    nothingToDo: "Nothing is waiting, overdue, blocked or abandoned.",
     reasons: {
       awaiting: "Awaiting your decision",
       overdue: "Overdue",
@@ -29,7 +29,7 @@ export const t = messages(
     completed: "完成",
     week: (from, created, completed) => `${from}起的一周：新建 ${created} 个，完成 ${completed} 个`,
     attention: "需要关注",
-    calm: "没有等待决定、逾期、受阻或认领失效的工单。",
+    nothingToDo: "没有等待决定、逾期、受阻或认领失效的工单。",
     reasons: { awaiting: "等待你决定", overdue: "已逾期", blocked: "受阻", stale: "认领已失效" },
     more: (count) => `另有 ${count} 个`,
     empty: "还没有可汇总的内容",

@@ -2,7 +2,7 @@ import "./project.css";
 import { useSignal } from "@preact/signals";
 import { api } from "../../api/client";
 import type { Policy, Project } from "../../api/types";
-import { Refusal } from "../../common/ErrorNotice";
+import { ErrorNotice } from "../../common/ErrorNotice";
 import { onKeys } from "../../shortcuts/keys";
 import { send } from "../../state/commands";
 import { navigate } from "../../state/route";
@@ -87,7 +87,7 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
             </label>
           ))}
         </fieldset>
-        <Refusal error={refusal} />
+        <ErrorNotice error={refusal} />
         <footer class="row">
           <Button class="push" onClick={onClose}>
             {ui.cancel}

@@ -5,7 +5,7 @@ import { LoadFailure } from "../../common/LoadFailure";
 import { hasCode, host } from "../../platform";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { undoLast } from "../../state/commands";
-import { useFollowing } from "../../state/following";
+import { usePinnedTicket } from "../../state/pinnedTicket";
 import { useCounts } from "../../state/queries";
 import { closeTicket, openTicketRef, referenceIn } from "../../state/route";
 import { loadedSession, online, session, sessionError } from "../../state/session";
@@ -52,7 +52,7 @@ function Shell() {
       <SearchAnywhere />
       <header>
         {host.ownsBar ? <ProjectMenu /> : <TopBar />}
-        <Standing />
+        <ConnectionNotice />
         <SyncNotices />
         <ProjectConflicts />
         <TakeoverNotice />
@@ -67,7 +67,7 @@ function Shell() {
       <ImportForm />
       <JoinQuestion />
       <Help />
-      {reference && <Reading />}
+      {reference && <MarkOpenTicketSeen />}
     </div>
   );
 }
@@ -79,8 +79,8 @@ function SearchAnywhere() {
 }
 
 /** Marks the open ticket as seen, and again whenever it changes while it is open. */
-function Reading() {
-  const ticket = useFollowing("ticket").detail?.ticket;
+function MarkOpenTicketSeen() {
+  const ticket = usePinnedTicket("ticket").detail?.ticket;
   useEffect(() => {
     if (ticket) markSeen([ticket]);
   }, [ticket]);
@@ -97,7 +97,7 @@ function TabTitle() {
 }
 
 /** Shows a notice if the page is offline or not signed in. */
-function Standing() {
+function ConnectionNotice() {
   if (online.value && session.value.person) return null;
   const isOnline = online.value;
   return (

@@ -10,7 +10,7 @@ import { theme } from "../../state/preferences";
 import { followAddress } from "../../state/route";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
-import { offerImport } from "../import";
+import { importDroppedFile } from "../import";
 import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
@@ -36,7 +36,7 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
     const file = event.dataTransfer?.files[0];
     if (!file || event.defaultPrevented) return;
     event.preventDefault();
-    offerImport(file);
+    importDroppedFile(file);
   });
   render(
     <QueryClientProvider client={cache}>

@@ -1,7 +1,7 @@
 import { RefreshCw, TriangleAlert } from "lucide-preact";
 import { failureOf } from "../../api/sync";
 import type { SyncStatus } from "../../api/types";
-import { Refusal } from "../../common/ErrorNotice";
+import { ErrorNotice } from "../../common/ErrorNotice";
 import { ApiError } from "../../platform";
 import { capitalised } from "../../state/errors";
 import { syncing, waitingForRemote } from "../../state/sync";
@@ -41,7 +41,7 @@ export function Details({ status, state, onLeave, onAsk }: Props) {
       </div>
       {waitingForRemote.value && <p class="faint">{t.waitingForRemote(remote)}</p>}
       {join && <JoinNotice request={join} onAsk={onAsk} />}
-      <Refusal error={failure && new ApiError(failure)} />
+      <ErrorNotice error={failure && new ApiError(failure)} />
       {warnings.map((warning) => (
         <Notice key={warning} icon={TriangleAlert} tone="warning">
           <p>

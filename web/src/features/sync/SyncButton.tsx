@@ -13,7 +13,7 @@ import { Details } from "./Details";
 import { t } from "./messages";
 
 /** The server lists no more unpushed tickets than this. */
-const LISTED = 1000;
+const MAX_UNPUSHED = 1000;
 
 function stateOf({ error, join, unpushed, setAside, warnings, syncedAt }: SyncStatus): {
   icon: LucideIcon;
@@ -25,7 +25,7 @@ function stateOf({ error, join, unpushed, setAside, warnings, syncedAt }: SyncSt
   if (error) return { icon: CloudAlert, text: t.failed, tone: "danger" };
   const tone = setAside.length + warnings.length > 0 ? "warning" : undefined;
   if (unpushed.length > 0) {
-    const count = formatNumber(unpushed.length) + (unpushed.length < LISTED ? "" : "+");
+    const count = formatNumber(unpushed.length) + (unpushed.length < MAX_UNPUSHED ? "" : "+");
     return { icon: CloudUpload, text: t.unpushed(count), tone };
   }
   if (tone) return { icon: CloudAlert, text: t.attention, tone };
@@ -38,10 +38,10 @@ export function SyncButton() {
   const inUse =
     status?.inRepository &&
     (status.enabled || status.url !== null || status.triedAt !== null || syncing.value);
-  return inUse ? <InUse status={status} /> : null;
+  return inUse ? <StatusButton status={status} /> : null;
 }
 
-function InUse({ status }: { status: SyncStatus }) {
+function StatusButton({ status }: { status: SyncStatus }) {
   const open = useSignal(false);
   const trigger = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);

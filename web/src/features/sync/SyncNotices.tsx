@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { NewNumber, Problem, SyncStatus, Time } from "../../api/types";
 import { formatNumber } from "../../i18n/format";
 import { ApiError } from "../../platform";
-import { explain } from "../../state/errors";
+import { describeError } from "../../state/errors";
 import { useCounts } from "../../state/queries";
 import { session } from "../../state/session";
 import { storedSignal } from "../../state/stored";
@@ -19,9 +19,9 @@ import { JoinNotice } from "./JoinNotice";
 import { t } from "./messages";
 import { NewNumbers } from "./NewNumbers";
 
-const NAMED = 3;
+const MAX_LISTED = 3;
 
-const useRemembered = <T,>(name: string, initial: T) =>
+const useBoardSetting = <T,>(name: string, initial: T) =>
   useMemo(() => storedSignal(`${name}:${session.peek().root}`, initial), [name, initial]);
 
 /** The notices about sync that appear above every view. */
@@ -42,7 +42,7 @@ function MainNotice({ status }: { status: SyncStatus }) {
   if (waitingForRemote.value) return <SlowRemote remote={remote} />;
   if (shownFailure.value) return <Failure problem={shownFailure.value} triedAt={triedAt} />;
   if (enabled && join) return <JoinNotice request={join} class="standing sync-notice" />;
-  return !enabled && !syncedAt ? <Offer /> : null;
+  return !enabled && !syncedAt ? <FirstSyncNotice /> : null;
 }
 
 function SlowRemote({ remote }: { remote: string }) {
@@ -59,7 +59,7 @@ function SlowRemote({ remote }: { remote: string }) {
 }
 
 function Failure({ problem, triedAt }: { problem: Problem; triedAt: Time | null }) {
-  const { text, hint } = explain(new ApiError(problem));
+  const { text, hint } = describeError(new ApiError(problem));
   return (
     <Notice icon={CloudAlert} tone="danger" class="standing sync-notice sync-failure">
       <div class="grow">
@@ -79,9 +79,9 @@ function Failure({ problem, triedAt }: { problem: Problem; triedAt: Time | null 
   );
 }
 
-function Offer() {
+function FirstSyncNotice() {
   const counts = useCounts({});
-  const dismissed = useRemembered<boolean>("sync-offer-dismissed", false);
+  const dismissed = useBoardSetting<boolean>("sync-offer-dismissed", false);
   const isEmpty = counts && [...Object.values(counts.statuses), counts.trashed].every((count) => count === 0);
   if (!isEmpty || dismissed.value) return null;
   function dismiss() {
@@ -90,7 +90,7 @@ function Offer() {
   return (
     <Notice icon={CloudDownload} tone="info" class="standing sync-notice">
       <div class="row wrap grow">
-        <p>{t.offer}</p>
+        <p>{t.firstSync}</p>
         <Button small variant="outline" onClick={() => syncNow()}>
           {t.syncNow}
         </Button>
@@ -101,9 +101,9 @@ function Offer() {
 }
 
 function Renumbered({ numbers }: { numbers: NewNumber[] }) {
-  const dismissedUpTo = useRemembered<string>("renumbered-dismissed", "");
-  const news = numbers.filter(({ at }) => at > dismissedUpTo.value);
-  const [latest] = news;
+  const dismissedUpTo = useBoardSetting<string>("renumbered-dismissed", "");
+  const undismissed = numbers.filter(({ at }) => at > dismissedUpTo.value);
+  const [latest] = undismissed;
   if (!latest) return null;
   const dismiss = () => {
     dismissedUpTo.value = latest.at;
@@ -112,8 +112,10 @@ function Renumbered({ numbers }: { numbers: NewNumber[] }) {
     <Notice icon={Hash} tone="warning" class="standing sync-notice">
       <div class="row wrap grow">
         <p>{t.renumbered}</p>
-        <NewNumbers numbers={news.slice(0, NAMED)} />
-        {news.length > NAMED && <p class="faint">{t.more(formatNumber(news.length - NAMED))}</p>}
+        <NewNumbers numbers={undismissed.slice(0, MAX_LISTED)} />
+        {undismissed.length > MAX_LISTED && (
+          <p class="faint">{t.more(formatNumber(undismissed.length - MAX_LISTED))}</p>
+        )}
       </div>
       <Button small icon={X} label={t.dismiss} onClick={dismiss} />
     </Notice>

@@ -29,7 +29,8 @@ export const t = messages(
     renumbered: "Another clone had used the same number.",
     more: (count: string) => `${count} more, listed under the sync button`,
     dismiss: "Dismiss",
-    offer: "This board is empty. If another clone of the repository has tickets, a sync brings them here.",
+    firstSync:
+      "This board is empty. If another clone of the repository has tickets, a sync brings them here.",
     nothingToSync: (remote: string) => `Nothing to sync yet: this board is empty, and ${remote} has none`,
     waitingForRemote: (remote: string) => `Waiting for the remote ${remote} to answer…`,
     cancelled: "Sync cancelled",
@@ -86,7 +87,7 @@ export const t = messages(
     renumbered: "另一个克隆用了相同的编号。",
     more: (count) => `另有 ${count} 项，可点同步按钮查看`,
     dismiss: "知道了",
-    offer: "看板还是空的。如果此仓库的其他克隆里有工单，同步后就会出现在这里。",
+    firstSync: "看板还是空的。如果此仓库的其他克隆里有工单，同步后就会出现在这里。",
     nothingToSync: (remote) => `暂无可同步的内容：此看板是空的，${remote} 上也没有看板`,
     waitingForRemote: (remote) => `正在等待远程仓库 ${remote} 响应…`,
     cancelled: "已取消同步",

@@ -15,7 +15,7 @@ import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { Empty } from "../../ui/Notice";
 import { t } from "./messages";
-import { goTo, placeOf, SCALES, scale, span, step, ticks } from "./span";
+import { goTo, positionOf, SCALES, scale, span, step, ticks } from "./span";
 
 /** This must match the row height in timeline.css. */
 const ROW_HEIGHT = 34;
@@ -52,9 +52,9 @@ function Bar({ card }: { card: Card }) {
   const dates = [...new Set([card.startDate, card.dueDate].flatMap((date) => date || []))].sort();
   const first = dayOf(dates[0] ?? "");
   const last = dayOf(dates.at(-1) ?? "");
-  const from = placeOf(first);
-  const to = placeOf(last + 1);
-  const words = dates.map(formatDate).join(" – ");
+  const from = positionOf(first);
+  const to = positionOf(last + 1);
+  const label = dates.map(formatDate).join(" – ");
   if (to <= 0 || from >= 1) {
     const isPast = to <= 0;
     return (
@@ -62,18 +62,18 @@ function Bar({ card }: { card: Card }) {
         small
         class={classes(!isPast && "push")}
         icon={isPast ? ChevronLeft : ChevronRight}
-        title={t.goTo(words)}
+        title={t.goTo(label)}
         onClick={() => goTo(first)}
       >
-        {words}
+        {label}
       </Button>
     );
   }
   const colour = isOverdue(card) ? "danger" : statusToken(card.status);
   const style = { left: percent(from), right: percent(1 - to), "--bar": `var(--${colour})` };
   return (
-    <a class="gantt-bar" style={style} title={words} tabIndex={-1} {...linkTo({ ticket: card.id })}>
-      <span class="visually-hidden">{words}</span>
+    <a class="gantt-bar" style={style} title={label} tabIndex={-1} {...linkTo({ ticket: card.id })}>
+      <span class="visually-hidden">{label}</span>
     </a>
   );
 }
@@ -89,7 +89,7 @@ export function Gantt() {
     sort: "schedule",
   } as const;
   const { slice, error, rows, style } = useCardWindow(wanted, scroller, ROW_HEIGHT);
-  const isTodayShown = placeOf(today.value) >= 0 && today.value < span.value.first + span.value.days;
+  const isTodayShown = positionOf(today.value) >= 0 && today.value < span.value.first + span.value.days;
 
   return (
     <div class="gantt">
@@ -101,11 +101,13 @@ export function Gantt() {
       <div class="gantt-chart" hidden={!slice?.count}>
         <div class="gantt-axis faint" aria-hidden="true">
           {ticks.value.map(({ day, label, isMinor }) => (
-            <span key={day} class={classes(isMinor && "minor")} style={{ left: percent(placeOf(day)) }}>
+            <span key={day} class={classes(isMinor && "minor")} style={{ left: percent(positionOf(day)) }}>
               {label}
             </span>
           ))}
-          {isTodayShown && <span class="gantt-today" style={{ left: percent(placeOf(today.value + 0.5)) }} />}
+          {isTodayShown && (
+            <span class="gantt-today" style={{ left: percent(positionOf(today.value + 0.5)) }} />
+          )}
         </div>
         <div ref={scroller} class="gantt-rows">
           <ul style={style}>

@@ -23,7 +23,7 @@ export const goTo = (day: number) => showFrom(startFor(day));
 export const step = (by: 1 | -1) => showFrom(span.value.first + by * Math.floor(span.value.days / 2));
 
 /** Where a day begins, from 0 to 1 while it is on screen. */
-export const placeOf = (day: number) => (day - span.value.first) / span.value.days;
+export const positionOf = (day: number) => (day - span.value.first) / span.value.days;
 
 /** The axis labels: every day, every Monday or the first of every month, depending on the scale. */
 export const ticks = computed(() => {

@@ -1,6 +1,6 @@
 import { ApiError } from "..";
-import { accepted, encode } from "../answer";
 import { t } from "../messages";
+import { checkResponse, encodeBody } from "../requests";
 
 /** Rejects with an `ApiError` unless the server accepts the request. */
 export async function send(
@@ -12,7 +12,7 @@ export async function send(
   const headers = new Headers();
 
   if (token) headers.set("Authorization", `Bearer ${token}`);
-  const sent = encode(body);
+  const sent = encodeBody(body);
   if (sent) headers.set("Content-Type", sent.type);
 
   const response = await fetch(path, { method, headers, body: sent?.content, cache: "no-store" }).catch(
@@ -20,7 +20,7 @@ export async function send(
       throw new ApiError({ code: "offline", message: t.unreachable, hint: t.unreachableHint });
     },
   );
-  return accepted(response);
+  return checkResponse(response);
 }
 
 /** Sends a request whose answer is JSON. */

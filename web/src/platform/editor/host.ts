@@ -7,7 +7,7 @@ export const editorHost: Host = {
   openFile: (path) => editor.postMessage({ kind: "openFile", path }),
   openAttachment: (path, name) => editor.postMessage({ kind: "openAttachment", path, name }),
   openCommit: (sha) => editor.postMessage({ kind: "openCommit", sha }),
-  offerLanes: (card) => editor.postMessage({ kind: "offerLanes", card }),
+  setPendingMove: (card) => editor.postMessage({ kind: "offerLanes", card }),
   copyText: async (text) => editor.postMessage({ kind: "copy", text }),
   pickFiles,
   ownsTheme: true,

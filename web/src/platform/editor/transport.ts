@@ -1,7 +1,7 @@
 /** The extension makes each request, so the page works wherever the editor does. */
 
 import { ApiError, type Transport } from "..";
-import { accepted, encode } from "../answer";
+import { checkResponse, encodeBody } from "../requests";
 import { editor, on } from "./channel";
 import type { Answer } from "./protocol";
 
@@ -14,7 +14,7 @@ on("answer", ({ id, answer }) => {
 });
 
 async function relay(method: string, path: string, given?: unknown): Promise<Response> {
-  const { type, content } = encode(given) ?? {};
+  const { type, content } = encodeBody(given) ?? {};
   const body = content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
   const answer = await new Promise<Answer>((resolve) => {
     lastId += 1;
@@ -22,7 +22,7 @@ async function relay(method: string, path: string, given?: unknown): Promise<Res
     editor.postMessage({ kind: "request", id: lastId, method, path, type, body });
   });
   if ("error" in answer) throw new ApiError(answer.error);
-  return accepted(
+  return checkResponse(
     new Response(answer.body, { status: answer.status, headers: { "Content-Type": answer.type } }),
   );
 }

@@ -34,7 +34,7 @@ export function frameHost(origin: string): Host {
     ownsTheme: true,
     conversations: {
       open: (threadId) => send("open-thread", { threadId }),
-      start: (wish) => send("create-thread", wish),
+      start: (request) => send("create-thread", request),
     },
   };
 }

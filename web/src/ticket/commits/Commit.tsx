@@ -11,7 +11,7 @@ import { shortSha } from "../history/describe";
 import { FilePath } from "./FilePath";
 import { t } from "./messages";
 import { Patch } from "./Patch";
-import { revealed } from "./patch";
+import { escapeControls } from "./patch";
 
 const NAMED_FILES = 5;
 
@@ -40,7 +40,7 @@ export function Commit({ sha, commit, startsOpen = false, children }: Props) {
             }}
           >
             {open.value ? <ChevronDown /> : <ChevronRight />}
-            <span class="grow">{revealed(commit.subject) || shortSha(sha)}</span>
+            <span class="grow">{escapeControls(commit.subject) || shortSha(sha)}</span>
           </button>
         )}
         {commit === null && (
@@ -51,7 +51,7 @@ export function Commit({ sha, commit, startsOpen = false, children }: Props) {
         )}
         {commit && (
           <span class="faint truncate">
-            {revealed(commit.author)} · <Ago time={commit.at} />
+            {escapeControls(commit.author)} · <Ago time={commit.at} />
           </span>
         )}
         <button type="button" title={t.copySha(sha)} onClick={() => copy(sha)}>

@@ -6,7 +6,7 @@ import { Section } from "../../ui/Section";
 import { Commit } from "./Commit";
 import { t } from "./messages";
 
-function Recorded({ sha }: { sha: string }) {
+function RecordedCommit({ sha }: { sha: string }) {
   const { data } = useQuery({
     queryKey: ["commit", sha],
     queryFn: () =>
@@ -23,7 +23,7 @@ export function Commits({ commits }: Pick<Ticket, "commits">) {
     <Section title={t.commits}>
       <ul class="commits">
         {commits.map(({ sha }) => (
-          <Recorded key={sha} sha={sha} />
+          <RecordedCommit key={sha} sha={sha} />
         ))}
       </ul>
     </Section>

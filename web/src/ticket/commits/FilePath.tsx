@@ -1,12 +1,12 @@
 import { host } from "../../platform";
 import { session } from "../../state/session";
-import { revealed } from "./patch";
+import { escapeControls } from "./patch";
 
 /** A commit's file, which the host opens as it does a `./path` in a ticket's text. */
 export function FilePath({ path }: { path: string }) {
   return (
     <button type="button" class="path" onClick={() => host.openFile(`./${path}`, session.value.root)}>
-      {revealed(path)}
+      {escapeControls(path)}
     </button>
   );
 }

@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { Notice, WithCode } from "../../ui/Notice";
 import { FilePath } from "./FilePath";
 import { t } from "./messages";
-import { type FilePatch, type Line, readPatch, revealed } from "./patch";
+import { escapeControls, type FilePatch, type Line, readPatch } from "./patch";
 
 const FILES_AT_ONCE = 30;
 const FIRST_LINES = 150;
@@ -96,7 +96,7 @@ function Row({ kind, number, text }: Line) {
   const Tag = TAGS[kind];
   return (
     <div class={`patch-line ${kind}`} data-number={number}>
-      <Tag>{revealed(text)}</Tag>
+      <Tag>{escapeControls(text)}</Tag>
     </div>
   );
 }

@@ -17,20 +17,20 @@ export type FilePatch = Partial<StructuredPatch> & { path: string; lines: Line[]
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
 function readLines(source: string[]): Line[] {
-  let before = 0;
-  let after = 0;
+  let oldLine = 0;
+  let newLine = 0;
   return source.map((line): Line => {
     const text = line.slice(1).replace(/\r$/, "");
-    if (line.startsWith("+")) return { kind: "added", number: after++, text };
-    if (line.startsWith("-")) return { kind: "removed", number: before++, text };
+    if (line.startsWith("+")) return { kind: "added", number: newLine++, text };
+    if (line.startsWith("-")) return { kind: "removed", number: oldLine++, text };
     if (line.startsWith(" ")) {
-      before += 1;
-      return { kind: "kept", number: after++, text };
+      oldLine += 1;
+      return { kind: "kept", number: newLine++, text };
     }
     const hunk = HUNK.exec(line);
     if (hunk) {
-      before = Number(hunk[1]);
-      after = Number(hunk[2]);
+      oldLine = Number(hunk[1]);
+      newLine = Number(hunk[2]);
     }
     return { kind: "hunk", text: line };
   });
@@ -56,7 +56,7 @@ export const readPatch = (patch: string): FilePatch[] =>
     .map(readFile);
 
 /** Spells out the characters that would hide or reorder the code around them. */
-export const revealed = (text: string) =>
+export const escapeControls = (text: string) =>
   text.replace(
     /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
     (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,

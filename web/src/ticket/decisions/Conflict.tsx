@@ -11,15 +11,15 @@ import { session } from "../../state/session";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { TextDiff } from "../../ui/TextDiff";
-import { nounOf } from "../history/describe";
+import { fieldNoun } from "../history/describe";
 import { actorName } from "../vocabulary";
-import { Amend } from "./Amend";
-import { Asking, Form, leaveForm, SignInFirst, useForm } from "./Answer";
-import { isPlain } from "./amendment";
+import { isPatchField } from "./amendment";
+import { DecisionForm, DecisionHeading, leaveForm, SignInFirst, useDecisionForm } from "./Decision";
 import { t } from "./messages";
-import { inWords } from "./Wishes";
+import { formatValue } from "./ProposedChanges";
+import { ValueInput } from "./ValueInput";
 
-const TEXTS: DeltaField[] = ["title", "description", "verifyCriteria", "task", "note", "blocked"];
+const TEXT_FIELDS: DeltaField[] = ["title", "description", "verifyCriteria", "task", "note", "blocked"];
 const KEYS = [KEYMAP.keepFirst[0], KEYMAP.keepSecond[0]];
 
 export const conflictKey = ({ values }: Conflict) => values.map(({ id }) => id).join();
@@ -55,28 +55,28 @@ interface Props {
 export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props) {
   const { field, item, values } = conflict;
   const { person } = session.value;
-  const own = draft<string | null>(`${ticket.guid}:conflict:${field}`, null);
-  const writing = useForm(own.peek() !== null);
+  const customValue = draft<string | null>(`${ticket.guid}:conflict:${field}`, null);
+  const customForm = useDecisionForm(customValue.peek() !== null);
   const busy = useRef(false);
 
   const [shown, second] = values;
-  const text = own.value ?? shown?.value ?? "";
-  const done = t.settled(nounOf(field), ticket.id);
+  const text = customValue.value ?? shown?.value ?? "";
+  const done = t.settled(fieldNoun(field), ticket.id);
   const settleOn = ({ id }: ConflictValue) => run({ op: "settle", ticket: ticket.guid, values: [id] }, done);
 
-  async function answer(send: () => Promise<unknown>) {
+  async function submit(send: () => Promise<unknown>) {
     if (busy.current) return;
     busy.current = true;
     leaveForm();
-    if (await send()) own.value = null;
+    if (await send()) customValue.value = null;
     busy.current = false;
   }
-  function keep(rival: ConflictValue | undefined) {
-    if (rival) void answer(() => settleOn(rival));
+  function keep(candidate: ConflictValue | undefined) {
+    if (candidate) void submit(() => settleOn(candidate));
   }
 
-  const keepOwn = () =>
-    answer(async () => {
+  const keepCustom = () =>
+    submit(async () => {
       const patch = patchFor(ticket, field, text);
       const applied = await run({ op: "edit", tickets: [ticket.guid], patch }, done);
       // Writing the value that shows changes nothing, and so would leave the conflict open.
@@ -84,48 +84,53 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
       return applied;
     });
 
-  const canWrite = person && isPlain(field);
-  const picksByKey = person && hasKeys && !writing.isOpen;
+  const canWrite = person && isPatchField(field);
+  const picksByKey = person && hasKeys && !customForm.isOpen;
   useShortcuts({
     ...(picksByKey && { keepFirst: () => keep(shown), keepSecond: () => keep(second) }),
-    ...(canWrite && hasEditKey && { amend: writing.open }),
+    ...(canWrite && hasEditKey && { amend: customForm.open }),
   });
 
-  const heading = field === "tick" ? t.taskConflict(item ?? "") : t.conflict(nounOf(field));
+  const heading = field === "tick" ? t.taskConflict(item ?? "") : t.conflict(fieldNoun(field));
   return (
     <section class="request conflict" aria-label={heading}>
-      <Asking icon={GitMerge} text={heading} at={conflictTime(conflict)} />
+      <DecisionHeading icon={GitMerge} text={heading} at={conflictTime(conflict)} />
       <ul class="rivals">
-        {values.map((rival, index) => (
-          <Value key={rival.id} conflict={conflict} rival={rival} against={index === 0 ? second : shown}>
+        {values.map((candidate, index) => (
+          <Candidate
+            key={candidate.id}
+            conflict={conflict}
+            candidate={candidate}
+            against={index === 0 ? second : shown}
+          >
             {person && (
               <Button
                 variant="outline"
                 keys={picksByKey ? KEYS[index] : undefined}
-                onClick={() => keep(rival)}
+                onClick={() => keep(candidate)}
               >
                 {t.keep}
               </Button>
             )}
-          </Value>
+          </Candidate>
         ))}
       </ul>
       {!person && <SignInFirst />}
       {canWrite &&
-        (writing.isOpen ? (
-          <Form form={writing} submit={t.keepOwn} onSubmit={keepOwn}>
+        (customForm.isOpen ? (
+          <DecisionForm form={customForm} submit={t.keepOwn} onSubmit={keepCustom}>
             <div class="amendments">
-              <Amend
+              <ValueInput
                 field={field}
                 value={text}
                 onChange={(value) => {
-                  own.value = value;
+                  customValue.value = value;
                 }}
               />
             </div>
-          </Form>
+          </DecisionForm>
         ) : (
-          <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={writing.open}>
+          <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={customForm.open}>
             {t.writeOwn}
           </Button>
         ))}
@@ -135,25 +140,25 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
 
 interface ValueProps {
   conflict: Conflict;
-  rival: ConflictValue;
+  candidate: ConflictValue;
   /** In a text, the words that this other value lacks are marked. */
   against: ConflictValue | undefined;
   children: ComponentChildren;
 }
 
-function Value({ conflict, rival, against, children }: ValueProps) {
-  const words = inWords(conflict, rival.value);
+function Candidate({ conflict, candidate, against, children }: ValueProps) {
+  const text = formatValue(conflict, candidate.value);
   return (
     <li class="rival">
       <p class="row">
-        <strong class="truncate">{actorName(rival.by)}</strong>
-        <Ago time={rival.at} />
-        {rival === conflict.values[0] && <span class="chip push">{t.showing}</span>}
+        <strong class="truncate">{actorName(candidate.by)}</strong>
+        <Ago time={candidate.at} />
+        {candidate === conflict.values[0] && <span class="chip push">{t.showing}</span>}
       </p>
-      {words && against?.value && TEXTS.includes(conflict.field) ? (
-        <TextDiff from={against.value} to={words} />
+      {text && against?.value && TEXT_FIELDS.includes(conflict.field) ? (
+        <TextDiff from={against.value} to={text} />
       ) : (
-        <p class={words ? "diff" : "diff none"}>{words || t.none}</p>
+        <p class={text ? "diff" : "diff none"}>{text || t.none}</p>
       )}
       {children}
     </li>

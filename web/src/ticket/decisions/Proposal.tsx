@@ -6,11 +6,17 @@ import { draft } from "../../state/drafts";
 import { Button } from "../../ui/Button";
 import { Markdown } from "../markdown/Markdown";
 import { actorName } from "../vocabulary";
-import { Amend } from "./Amend";
-import { Answer, Asking, Form, type Setting, useForm } from "./Answer";
 import { amendment, type Edits, isAmendable, isNewTag } from "./amendment";
+import {
+  DecisionButtons,
+  DecisionForm,
+  DecisionHeading,
+  type DecisionProps,
+  useDecisionForm,
+} from "./Decision";
 import { t } from "./messages";
-import { Wishes } from "./Wishes";
+import { ProposedChanges } from "./ProposedChanges";
+import { ValueInput } from "./ValueInput";
 
 interface Props {
   ticket: Ticket;
@@ -18,20 +24,20 @@ interface Props {
 }
 
 export function ProposalHeading({ proposal: { by, at } }: Pick<Props, "proposal">) {
-  return <Asking icon={FileDiff} text={t.proposes(actorName(by))} at={at} />;
+  return <DecisionHeading icon={FileDiff} text={t.proposes(actorName(by))} at={at} />;
 }
 
-export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting) {
+export function ProposalDecision({ ticket, proposal, ...decisionProps }: Props & DecisionProps) {
   const name = `${ticket.guid}:${proposal.id}`;
   const edits = draft<Edits | null>(`${name}:edits`, null);
-  const amending = useForm(edits.peek() !== null);
+  const amending = useDecisionForm(edits.peek() !== null);
   const canAmend = proposal.changes.some(isAmendable);
-  useShortcuts(setting.hasKeys && canAmend ? { amend: amending.open } : {});
+  useShortcuts(decisionProps.hasKeys && canAmend ? { amend: amending.open } : {});
 
-  async function rule(ruling: Pick<Command & { op: "decide" }, "verdict" | "reason" | "patch">) {
-    const done = ruling.verdict === "approved" ? t.accepted : t.denied;
+  async function decide(decision: Pick<Command & { op: "decide" }, "verdict" | "reason" | "patch">) {
+    const done = decision.verdict === "approved" ? t.accepted : t.denied;
     const applied = await run(
-      { op: "decide", tickets: [ticket.guid], proposal: proposal.id, ...ruling },
+      { op: "decide", tickets: [ticket.guid], proposal: proposal.id, ...decision },
       done(ticket.id),
     );
     if (applied) edits.value = null;
@@ -39,22 +45,22 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
   }
   async function acceptAmended() {
     const patch = amendment(proposal.changes, edits.value ?? {});
-    const applied = await rule({ verdict: "approved", patch });
-    if (!applied) setting.onRefused?.();
+    const applied = await decide({ verdict: "approved", patch });
+    if (!applied) decisionProps.onRefused?.();
   }
 
   if (amending.isOpen) {
     return (
-      <Form form={amending} submit={t.acceptAmended} onSubmit={acceptAmended}>
+      <DecisionForm form={amending} submit={t.acceptAmended} onSubmit={acceptAmended}>
         <div class="amendments">
           {proposal.changes.map(
-            (wish, index) =>
-              isAmendable(wish) && (
-                <Amend
+            (change, index) =>
+              isAmendable(change) && (
+                <ValueInput
                   key={index}
-                  field={wish.field}
-                  placeholder={isNewTag(wish) ? t.dropHint : undefined}
-                  value={edits.value?.[index] ?? wish.to ?? ""}
+                  field={change.field}
+                  placeholder={isNewTag(change) ? t.dropHint : undefined}
+                  value={edits.value?.[index] ?? change.to ?? ""}
                   onChange={(value) => {
                     edits.value = { ...edits.value, [index]: value };
                   }}
@@ -63,22 +69,22 @@ export function ProposalAnswer({ ticket, proposal, ...setting }: Props & Setting
           )}
         </div>
         {!proposal.changes.every(isAmendable) && <p class="faint">{t.restAsProposed}</p>}
-      </Form>
+      </DecisionForm>
     );
   }
   return (
-    <Answer
-      {...setting}
+    <DecisionButtons
+      {...decisionProps}
       name={name}
-      yes={t.accept}
-      approve={() => rule({ verdict: "approved" })}
-      deny={(reason) => rule({ verdict: "denied", reason })}
-      otherAnswer={
+      approveLabel={t.accept}
+      approve={() => decide({ verdict: "approved" })}
+      deny={(reason) => decide({ verdict: "denied", reason })}
+      extraButton={
         canAmend && (
           <Button
             variant="outline"
             icon={Pencil}
-            keys={setting.hasKeys ? "e" : undefined}
+            keys={decisionProps.hasKeys ? "e" : undefined}
             onClick={amending.open}
           >
             {t.amend}
@@ -94,8 +100,8 @@ export function ProposalBanner({ ticket, proposal }: Props) {
     <section class="request" aria-label={t.proposal}>
       <ProposalHeading proposal={proposal} />
       <Markdown text={proposal.reason} ticket={ticket} />
-      <Wishes wishes={proposal.changes} />
-      <ProposalAnswer ticket={ticket} proposal={proposal} hasKeys={false} />
+      <ProposedChanges changes={proposal.changes} />
+      <ProposalDecision ticket={ticket} proposal={proposal} hasKeys={false} />
     </section>
   );
 }

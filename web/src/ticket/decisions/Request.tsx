@@ -5,7 +5,7 @@ import { Checkbox } from "../../ui/Checkbox";
 import { approve, deny } from "../actions";
 import { Markdown } from "../markdown/Markdown";
 import { actorName } from "../vocabulary";
-import { Answer, Asking, type Setting } from "./Answer";
+import { DecisionButtons, DecisionHeading, type DecisionProps } from "./Decision";
 import { t } from "./messages";
 
 interface Props {
@@ -15,10 +15,10 @@ interface Props {
 
 export function RequestHeading({ request: { target, by, at } }: Pick<Props, "request">) {
   const asks = target === "Complete" ? t.asksComplete : t.asksClose;
-  return <Asking icon={Clock} text={asks(actorName(by))} at={at} />;
+  return <DecisionHeading icon={Clock} text={asks(actorName(by))} at={at} />;
 }
 
-export function RequestAnswer({ ticket, request, ...setting }: Props & Setting) {
+export function RequestDecision({ ticket, request, ...decisionProps }: Props & DecisionProps) {
   const canSendBack = ticket.status === "Verification";
   const choice = draft<boolean | null>(`${ticket.guid}:send-back`, null);
   const sendBack = canSendBack && (choice.value ?? request.target === "Complete");
@@ -30,10 +30,10 @@ export function RequestAnswer({ ticket, request, ...setting }: Props & Setting) 
   }
 
   return (
-    <Answer
-      {...setting}
+    <DecisionButtons
+      {...decisionProps}
       name={ticket.guid}
-      yes={t.approve}
+      approveLabel={t.approve}
       approve={() => approve(ticket)}
       deny={denyWith}
       denialOption={
@@ -57,7 +57,7 @@ export function RequestBanner({ ticket, request }: Props) {
     <section class="request" aria-label={t.request}>
       <RequestHeading request={request} />
       {request.note && <Markdown text={request.note} ticket={ticket} />}
-      <RequestAnswer ticket={ticket} request={request} hasKeys />
+      <RequestDecision ticket={ticket} request={request} hasKeys />
     </section>
   );
 }

@@ -5,7 +5,7 @@ import type { DeltaField, Patch, ProposedChange } from "../../api/types";
 /** The new value of each edited change, by its index in the proposal. */
 export type Edits = Record<number, string>;
 
-const PLAIN: DeltaField[] = [
+const PATCH_FIELDS: DeltaField[] = [
   "title",
   "description",
   "verifyCriteria",
@@ -19,23 +19,23 @@ const PLAIN: DeltaField[] = [
 ];
 
 /** Whether `Patch` has a property with this field's name. */
-export const isPlain = (field: DeltaField) => PLAIN.includes(field);
+export const isPatchField = (field: DeltaField) => PATCH_FIELDS.includes(field);
 
 /** A new tag, which may be reworded, or left out by emptying it. */
 export const isNewTag = ({ field, from }: ProposedChange) => field === "tag" && from === null;
 
-export const isAmendable = (wish: ProposedChange) => isPlain(wish.field) || isNewTag(wish);
+export const isAmendable = (change: ProposedChange) => isPatchField(change.field) || isNewTag(change);
 
-export function amendment(wishes: ProposedChange[], edits: Edits): Patch {
+export function amendment(changes: ProposedChange[], edits: Edits): Patch {
   const patch: Patch = {};
-  for (const [index, wish] of wishes.entries()) {
+  for (const [index, change] of changes.entries()) {
     const text = edits[index];
-    if (text === undefined || text === (wish.to ?? "")) continue;
-    if (wish.field === "tag") {
-      patch.removeTags = [...(patch.removeTags ?? []), wish.to ?? ""];
+    if (text === undefined || text === (change.to ?? "")) continue;
+    if (change.field === "tag") {
+      patch.removeTags = [...(patch.removeTags ?? []), change.to ?? ""];
       if (text.trim()) patch.addTags = [...(patch.addTags ?? []), text];
     } else {
-      Object.assign(patch, { [wish.field]: text });
+      Object.assign(patch, { [change.field]: text });
     }
   }
   return patch;

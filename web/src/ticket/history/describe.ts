@@ -27,12 +27,12 @@ const t = messages(
     tookOver: (from: string) => `took it over from ${from}`,
     released: (holder: string) => `released ${holder}’s claim`,
     proposed: (fields: string) => `proposed a change to the ${fields}`,
-    unproposed: "withdrew a proposal",
-    ruled: (accepted: boolean): string => (accepted ? "accepted a proposal" : "denied a proposal"),
-    unruled: "reopened a proposal",
-    noted: "left a note",
-    renoted: "edited a note",
-    unnoted: "removed a note",
+    withdrewProposal: "withdrew a proposal",
+    decidedProposal: (accepted: boolean): string => (accepted ? "accepted a proposal" : "denied a proposal"),
+    reopenedProposal: "reopened a proposal",
+    addedNote: "left a note",
+    editedNote: "edited a note",
+    removedNote: "removed a note",
     committed: (sha: string) => `recorded the commit ${sha}`,
     archived: "archived it",
     unarchived: "brought it back from the archive",
@@ -60,12 +60,12 @@ const t = messages(
     tookOver: (from) => `从 ${from} 手中接手`,
     released: (holder) => `解除了 ${holder} 的认领`,
     proposed: (fields) => `提议修改${fields}`,
-    unproposed: "撤回了提议",
-    ruled: (accepted) => (accepted ? "采纳了提议" : "驳回了提议"),
-    unruled: "将提议恢复为待决定",
-    noted: "写了备注",
-    renoted: "修改了一条备注",
-    unnoted: "移除了一条备注",
+    withdrewProposal: "撤回了提议",
+    decidedProposal: (accepted) => (accepted ? "采纳了提议" : "驳回了提议"),
+    reopenedProposal: "将提议恢复为待决定",
+    addedNote: "写了备注",
+    editedNote: "修改了一条备注",
+    removedNote: "移除了一条备注",
     committed: (sha) => `记录了提交 ${sha}`,
     archived: "将它归档",
     unarchived: "取消了归档",
@@ -118,7 +118,7 @@ const nouns = messages<Partial<Record<DeltaField, string>>>(
   },
 );
 
-export const nounOf = (field: DeltaField) => nouns[field] ?? field;
+export const fieldNoun = (field: DeltaField) => nouns[field] ?? field;
 
 /** The server names a proposal's fields in English. These are the names that are not a field's own. */
 const PROPOSED_FIELDS: Record<string, DeltaField> = {
@@ -160,9 +160,9 @@ function displayValue(delta: Delta, value: string): string {
   return delta.field in VALUE_NAMES ? name : quoted(name);
 }
 
-export function describe(delta: Delta): string {
+export function describeChange(delta: Delta): string {
   const { field, item, from, to } = delta;
-  const noun = nounOf(field);
+  const noun = fieldNoun(field);
   const before = from && displayValue(delta, from);
   const after = to && displayValue(delta, to);
   switch (field) {
@@ -184,12 +184,12 @@ export function describe(delta: Delta): string {
       if (to === null) return t.released(from ?? "");
       return from === null ? t.claimed : t.tookOver(from);
     case "proposal":
-      return to === null ? t.unproposed : t.proposed(proposedFields(to));
+      return to === null ? t.withdrewProposal : t.proposed(proposedFields(to));
     case "ruling":
-      return to === null ? t.unruled : t.ruled(to === "approved");
+      return to === null ? t.reopenedProposal : t.decidedProposal(to === "approved");
     case "note":
-      if (to === null) return t.unnoted;
-      return from === null ? t.noted : t.renoted;
+      if (to === null) return t.removedNote;
+      return from === null ? t.addedNote : t.editedNote;
     case "archived":
       return to === null ? t.unarchived : t.archived;
     case "trashed":
@@ -202,7 +202,7 @@ export function describe(delta: Delta): string {
 }
 
 /** Returns the note or reason that the author gave with a change, if there is one. */
-export function wordsOf({ field, item, to }: Delta): string | null {
+export function commentOf({ field, item, to }: Delta): string | null {
   if (field === "note" || field === "blocked") return to;
   return ["request", "decision", "proposal", "ruling"].includes(field) ? item : null;
 }

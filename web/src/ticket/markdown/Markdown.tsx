@@ -12,7 +12,7 @@ import { Checkbox } from "../../ui/Checkbox";
 import { t as shared } from "../messages";
 import { hasBytes, isPicture, Picture } from "../Picture";
 import { destinationOf, splitMentions } from "./links";
-import { type Node, parse, withBox } from "./parse";
+import { type Node, parse, withCheckbox } from "./parse";
 
 interface Props {
   text: string;
@@ -98,11 +98,11 @@ const plainText = ({ token, children }: Node): string =>
 /** The page itself uses h1 to h3, so headings in a ticket's text start at h4. */
 const TAGS: Record<string, string> = { h1: "h4", h2: "h4", h3: "h5", h4: "h5", h5: "h6" };
 
-function draw(node: Node, props: Props, linked = false): ComponentChildren {
-  const { token, box } = node;
+function renderNode(node: Node, props: Props, linked = false): ComponentChildren {
+  const { token, checkbox } = node;
   const { text, ticket, onChange } = props;
   const attribute = (name: string) => String(token.attrGet(name) ?? "");
-  const children = () => node.children.map((child) => draw(child, props, linked || token.tag === "a"));
+  const children = () => node.children.map((child) => renderNode(child, props, linked || token.tag === "a"));
 
   switch (token.type) {
     case "text":
@@ -141,14 +141,14 @@ function draw(node: Node, props: Props, linked = false): ComponentChildren {
     case "td_open":
       return h(token.tag, { "data-align": attribute("style").split(":")[1] }, children());
   }
-  if (box) {
+  if (checkbox) {
     return (
       <li class="checklist-item">
         <Checkbox
           label={plainText(node)}
-          checked={box.checked}
+          checked={checkbox.checked}
           disabled={!onChange}
-          onChange={(checked) => onChange?.(withBox(text, box.line, checked))}
+          onChange={(checked) => onChange?.(withCheckbox(text, checkbox.line, checked))}
         />
         <div class="grow">{children()}</div>
       </li>
@@ -160,5 +160,5 @@ function draw(node: Node, props: Props, linked = false): ComponentChildren {
 
 export function Markdown(props: Props) {
   const nodes = useMemo(() => parse(props.text), [props.text]);
-  return <div class="markdown">{nodes.map((node) => draw(node, props))}</div>;
+  return <div class="markdown">{nodes.map((node) => renderNode(node, props))}</div>;
 }

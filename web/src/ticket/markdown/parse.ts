@@ -7,7 +7,7 @@ export interface Node {
   token: Token;
   children: Node[];
   /** Set on a list item that begins with `[ ]` or `[x]`. `line` counts from zero in the source. */
-  box?: { checked: boolean; line: number };
+  checkbox?: { checked: boolean; line: number };
 }
 
 const parser = markdownIt({ html: false, linkify: true, breaks: true });
@@ -15,16 +15,16 @@ const parser = markdownIt({ html: false, linkify: true, breaks: true });
 parser.linkify.set({ fuzzyLink: false });
 parser.validateLink = (address) => destinationOf(address) !== null;
 
-const BOX = /^\[([ xX])\] /;
+const CHECKBOX = /^\[([ xX])\] /;
 
-function takeBox(item: Node): void {
+function extractCheckbox(item: Node): void {
   const inline = item.children[0]?.children[0];
   const text = inline?.children[0]?.token;
-  const mark = BOX.exec(inline?.token.content ?? "")?.[1];
+  const mark = CHECKBOX.exec(inline?.token.content ?? "")?.[1];
   const line = inline?.token.map?.[0];
   if (!text || !mark || line === undefined) return;
-  text.content = text.content.replace(BOX, "");
-  item.box = { checked: mark !== " ", line };
+  text.content = text.content.replace(CHECKBOX, "");
+  item.checkbox = { checked: mark !== " ", line };
 }
 
 function nest(tokens: Token[]): Node[] {
@@ -33,7 +33,7 @@ function nest(tokens: Token[]): Node[] {
   for (const token of tokens) {
     if (token.nesting < 0) {
       const closed = open.pop();
-      if (closed?.token.tag === "li") takeBox(closed);
+      if (closed?.token.tag === "li") extractCheckbox(closed);
       continue;
     }
     const node = { token, children: nest(token.children ?? []) };
@@ -46,7 +46,7 @@ function nest(tokens: Token[]): Node[] {
 export const parse = (text: string) => nest(parser.parse(text, {}));
 
 /** The text with the box on that line ticked or cleared. */
-export function withBox(text: string, line: number, checked: boolean): string {
+export function withCheckbox(text: string, line: number, checked: boolean): string {
   const lines = text.split("\n");
   return lines.with(line, lines[line]?.replace(/\[[ xX]\]/, checked ? "[x]" : "[ ]") ?? "").join("\n");
 }

@@ -3,7 +3,7 @@ import { Bot, Import, User } from "lucide-preact";
 import type { Delta, Event, Note, Ticket } from "../../../api/types";
 import { language } from "../../../i18n/language";
 import { session } from "../../../state/session";
-import { describe, wordsOf } from "../../../ticket/history/describe";
+import { commentOf, describeChange } from "../../../ticket/history/describe";
 import { Revision } from "../../../ticket/history/Revision";
 import { Markdown } from "../../../ticket/markdown/Markdown";
 import { isProse, type ProseDelta } from "../../../ticket/proseField";
@@ -24,7 +24,9 @@ function summary(changes: Delta[]): string {
   const moved = changes.some(({ field }) => field === "status");
   const isSideEffect = ({ field, to }: Delta) => moved && field === "claim" && to === null;
   const others = changes.filter((delta) => !isNote(delta) && !isSideEffect(delta));
-  return new Intl.ListFormat(language.value).format((others.length > 0 ? others : changes).map(describe));
+  return new Intl.ListFormat(language.value).format(
+    (others.length > 0 ? others : changes).map(describeChange),
+  );
 }
 
 /** What one command did to the ticket. */
@@ -32,17 +34,17 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
   const Icon = ICONS[by.kind];
   const edits = changes.filter(isProse);
   // A note appears in the entry that added it, with its current text.
-  const left = changes.filter(
+  const addedNotes = changes.filter(
     ({ field, from, to }) => field === "note" && from === null && to !== null && !undoes,
   );
   const notes =
-    left.length > 0
+    addedNotes.length > 0
       ? ticket.notes.filter((note) => note.at === at && note.text && note.by.name === by.name)
       : [];
   const own = notes.filter(isOwn);
   const others = notes.filter((note) => !isOwn(note));
-  const said = changes.filter(({ field }) => field !== "note").map(wordsOf);
-  const words = [...said, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
+  const reasons = changes.filter(({ field }) => field !== "note").map(commentOf);
+  const quotation = [...reasons, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
   return (
     <li class="entry">
       <span class="avatar" data-kind={by.kind}>
@@ -54,9 +56,9 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
           {by.kind === "agent" && by.name && <span class="visually-hidden">({t.agent}) </span>}
           {summary(changes)} {undoes && <span class="chip">{t.undo}</span>} <Ago time={at} />
         </p>
-        {words && (
+        {quotation && (
           <div class="entry-words">
-            <Markdown text={words} ticket={ticket} />
+            <Markdown text={quotation} ticket={ticket} />
           </div>
         )}
         {own.map((note) => (

@@ -16,13 +16,13 @@ import { t } from "../messages";
 import { coalesce } from "./coalesce";
 import { Entry } from "./Entry";
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
 /** Notes and changes in one list, oldest first, and the place to add a note. */
-export function Timeline({ ticket }: { ticket: Ticket }) {
+export function History({ ticket }: { ticket: Ticket }) {
   const { data, error } = useQuery(historyQuery(ticket.guid));
   const events = useMemo(() => coalesce(data ?? []), [data]);
-  const shown = useSignal(PAGE);
+  const shown = useSignal(PAGE_SIZE);
   const hidden = Math.max(0, events.length - shown.value);
 
   return (
@@ -34,10 +34,10 @@ export function Timeline({ ticket }: { ticket: Ticket }) {
             <Button
               small
               onClick={() => {
-                shown.value += PAGE;
+                shown.value += PAGE_SIZE;
               }}
             >
-              {t.earlier(Math.min(hidden, PAGE))}
+              {t.earlier(Math.min(hidden, PAGE_SIZE))}
             </Button>
           )
         }

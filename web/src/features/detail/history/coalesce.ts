@@ -1,7 +1,7 @@
 import type { Delta, Event } from "../../../api/types";
 import { isProse } from "../../../ticket/proseField";
 
-const SITTING_MS = 10 * 60_000;
+const MERGE_WINDOW_MS = 10 * 60_000;
 
 function soleProseEdit({ changes, by, undoes }: Event): Delta | undefined {
   return by.kind === "person" && !undoes && changes.length === 1 ? changes.find(isProse) : undefined;
@@ -14,9 +14,9 @@ export function coalesce(events: Event[]): Event[] {
     const last = merged.at(-1);
     const earlier = last && soleProseEdit(last);
     const later = soleProseEdit(event);
-    const sameSitting =
-      last?.by.name === event.by.name && Date.parse(event.at) - Date.parse(last.at) < SITTING_MS;
-    if (sameSitting && earlier && later?.field === earlier.field && later.to !== earlier.from) {
+    const withinWindow =
+      last?.by.name === event.by.name && Date.parse(event.at) - Date.parse(last.at) < MERGE_WINDOW_MS;
+    if (withinWindow && earlier && later?.field === earlier.field && later.to !== earlier.from) {
       merged[merged.length - 1] = { ...last, at: event.at, changes: [{ ...later, from: earlier.from }] };
     } else {
       merged.push(event);

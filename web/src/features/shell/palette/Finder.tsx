@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Check, Search } from "lucide-preact";
 import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { onKeys } from "../../../shortcuts/keys";
-import { explain } from "../../../state/errors";
+import { describeError } from "../../../state/errors";
 import { classes } from "../../../ui/classes";
 import type { MenuItem } from "../../../ui/Menu";
 import { t } from "./messages";
@@ -18,11 +18,11 @@ export function Finder({ reference, onClose }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
   const text = useSignal("");
-  const moved = useSignal(0);
-  const entered = useSignal(false);
-  const { sections, settled, error } = useSections(text.value.trim(), reference);
+  const highlighted = useSignal(0);
+  const enterPressed = useSignal(false);
+  const { sections, upToDate, error } = useSections(text.value.trim(), reference);
   const items = sections.flatMap((section) => section.items);
-  const active = Math.min(moved.value, items.length - 1);
+  const active = Math.min(highlighted.value, items.length - 1);
   const optionId = (index: number) => `${id}-${index}`;
 
   function choose(item: MenuItem | undefined): void {
@@ -32,16 +32,16 @@ export function Finder({ reference, onClose }: Props) {
     item?.select();
   }
   function step(by: number): void {
-    moved.value = (active + by + items.length) % items.length;
-    document.getElementById(optionId(moved.value))?.scrollIntoView({ block: "nearest" });
+    highlighted.value = (active + by + items.length) % items.length;
+    document.getElementById(optionId(highlighted.value))?.scrollIntoView({ block: "nearest" });
   }
 
   useLayoutEffect(() => input.current?.focus(), []);
   // Enter waits for the matches of what has been typed, however fast that was.
-  const due = entered.value && settled;
+  const shouldChoose = enterPressed.value && upToDate;
   useEffect(() => {
-    if (!due || !entered.peek()) return;
-    entered.value = false;
+    if (!shouldChoose || !enterPressed.peek()) return;
+    enterPressed.value = false;
     choose(items[active]);
   });
 
@@ -64,15 +64,15 @@ export function Finder({ reference, onClose }: Props) {
           value={text.value}
           onInput={(event) => {
             text.value = event.currentTarget.value;
-            moved.value = 0;
-            entered.value = false;
+            highlighted.value = 0;
+            enterPressed.value = false;
             document.getElementById(id)?.scrollTo(0, 0);
           }}
           onKeyDown={onKeys({
             ArrowDown: () => step(1),
             ArrowUp: () => step(-1),
             Enter() {
-              entered.value = true;
+              enterPressed.value = true;
             },
           })}
         />
@@ -92,7 +92,7 @@ export function Finder({ reference, onClose }: Props) {
                   class={classes("option", item.danger && "danger")}
                   aria-selected={index === active}
                   onPointerMove={() => {
-                    moved.value = index;
+                    highlighted.value = index;
                   }}
                   onMouseDown={(event) => event.preventDefault()}
                   onMouseUp={(event) => event.button === 0 && choose(item)}
@@ -110,7 +110,7 @@ export function Finder({ reference, onClose }: Props) {
       </div>
       {error && (
         <p class="palette-error" role="status">
-          {explain(error).text}
+          {describeError(error).text}
         </p>
       )}
     </>

@@ -41,11 +41,11 @@ export interface Section {
   name: string;
   items: MenuItem[];
   /** These items appear only when the search text matches them. */
-  more?: MenuItem[];
+  searchOnly?: MenuItem[];
 }
 
 /** Returns an item for each of the given shortcuts that currently has a handler. */
-function bound(icons: Partial<Record<Shortcut, LucideIcon>>): MenuItem[] {
+function shortcutItems(icons: Partial<Record<Shortcut, LucideIcon>>): MenuItem[] {
   return (Object.entries(icons) as [Shortcut, LucideIcon][]).flatMap(([shortcut, Icon]) =>
     handlerFor(shortcut)
       ? {
@@ -67,11 +67,11 @@ export function ticketSection(ticket: Ticket): Section {
   return {
     name,
     items: [
-      ...bound({ ...FIELD_MENUS, editDescription: Pencil, note: MessageSquare }),
-      ...(ticket.request ? [approval, ...bound({ deny: X })] : []),
+      ...shortcutItems({ ...FIELD_MENUS, editDescription: Pencil, note: MessageSquare }),
+      ...(ticket.request ? [approval, ...shortcutItems({ deny: X })] : []),
       ...commonItems(ticket),
     ],
-    more: [
+    searchOnly: [
       ...choiceItems(STATUS, [ticket.status], (status) => moveTo(ticket, status)),
       ...choiceItems(PRIORITY, [ticket.priority], (priority) => edit(ticket.guid, { priority })),
       ...choiceItems(TYPE, [ticket.type], (type) => edit(ticket.guid, { type })),
@@ -80,18 +80,18 @@ export function ticketSection(ticket: Ticket): Section {
 }
 
 export function selectionSection(cards: Card[]): Section {
-  const act = bulkActions(cards);
+  const actions = bulkActions(cards);
   const name = selectionLabel(cards);
   if (cards[0]?.trashed)
-    return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: act.restore }] };
+    return { name, items: [{ label: shared.restore, icon: <RotateCcw />, select: actions.restore }] };
   return {
     name,
-    items: bound({ ...FIELD_MENUS, tag: Tag, trash: Trash2 }),
-    more: [...choiceItems(STATUS, [], act.move), ...choiceItems(PRIORITY, [], act.prioritise)],
+    items: shortcutItems({ ...FIELD_MENUS, tag: Tag, trash: Trash2 }),
+    searchOnly: [...choiceItems(STATUS, [], actions.move), ...choiceItems(PRIORITY, [], actions.prioritise)],
   };
 }
 
-function shelf(show: "archive" | "trash", Icon: LucideIcon): MenuItem {
+function scopeItem(show: "archive" | "trash", Icon: LucideIcon): MenuItem {
   const select = () => navigate({ view: "list", show, awaiting: null, ticket: null });
   return { label: t[show], icon: <Icon />, select };
 }
@@ -102,7 +102,7 @@ export function generalSections(): Section[] {
     icon: <view.icon />,
     select: () => navigate({ view: viewParam(view) }),
   }));
-  const shortcuts = bound({
+  const shortcuts = shortcutItems({
     newTicket: Plus,
     ...(handlerFor("search") !== showPalette && { search: Search }),
     undo: Undo2,
@@ -114,8 +114,8 @@ export function generalSections(): Section[] {
   return [
     {
       name: t.goTo,
-      items: [...views, shelf("archive", Archive), shelf("trash", Trash2)],
-      more: session.value.projects.length > 1 ? projectItems() : [],
+      items: [...views, scopeItem("archive", Archive), scopeItem("trash", Trash2)],
+      searchOnly: session.value.projects.length > 1 ? projectItems() : [],
     },
     { name: t.general, items: [...shortcuts, ...boardItems(), ...appearanceItems()] },
   ];

@@ -20,9 +20,9 @@ export function matching(sections: Section[], text: string): Section[] {
   };
   const exact = (item?: MenuItem) => Number(item?.label.toLowerCase() === text.toLowerCase());
   return sections
-    .map(({ name, items, more = [] }) => ({
+    .map(({ name, items, searchOnly = [] }) => ({
       name,
-      items: [...items, ...more].filter(matches).sort((a, b) => exact(b) - exact(a)),
+      items: [...items, ...searchOnly].filter(matches).sort((a, b) => exact(b) - exact(a)),
     }))
     .sort((a, b) => exact(b.items[0]) - exact(a.items[0]));
 }

@@ -12,7 +12,7 @@ import { generalSections, type Section, selectionSection, ticketSection } from "
 import { matching } from "./match";
 import { t } from "./messages";
 
-const MOST_TICKETS = 8;
+const MAX_TICKETS = 8;
 
 function ticketItems(q: string, found: Page | undefined): MenuItem[] {
   const tickets = (found?.tickets ?? []).map(({ id, title, status }) => ({
@@ -37,16 +37,19 @@ function ticketItems(q: string, found: Page | undefined): MenuItem[] {
 export function useSections(q: string, reference: string | null) {
   const selected = shownSelection.value;
   const subject = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
-  const found = useQuery({ ...sliceQuery({ q, sort: "relevance" }, 0, MOST_TICKETS), enabled: q !== "" });
+  const found = useQuery({ ...sliceQuery({ q, sort: "relevance" }, 0, MAX_TICKETS), enabled: q !== "" });
 
   const ticket = subject.data?.ticket;
-  const own = selected.length > 0 ? selectionSection(selected) : ticket && ticketSection(ticket);
-  const sections: Section[] = matching([...(own ? [own] : []), ...generalSections()], q);
+  const contextSection = selected.length > 0 ? selectionSection(selected) : ticket && ticketSection(ticket);
+  const sections: Section[] = matching(
+    [...(contextSection ? [contextSection] : []), ...generalSections()],
+    q,
+  );
   if (q) sections.push({ name: t.tickets, items: ticketItems(q, found.data) });
 
   return {
     sections: sections.filter(({ items }) => items.length > 0),
-    settled: !subject.isLoading && !(q && (found.isLoading || found.isPlaceholderData)),
+    upToDate: !subject.isLoading && !(q && (found.isLoading || found.isPlaceholderData)),
     error: found.error,
   };
 }

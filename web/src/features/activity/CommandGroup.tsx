@@ -4,44 +4,46 @@ import { Bot, Import, Undo2, User } from "lucide-preact";
 import type { Delta, Event } from "../../api/types";
 import { language } from "../../i18n/language";
 import { linkTo } from "../../state/route";
-import { describe, wordsOf } from "../../ticket/history/describe";
+import { commentOf, describeChange } from "../../ticket/history/describe";
 import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { routeTo } from "./agent";
 import { t } from "./messages";
-import type { Deed } from "./pages";
+import type { FeedCommand } from "./pages";
 
 const ICONS = { person: User, agent: Bot, import: Import };
 /** How many of a bulk change's tickets show before it is unfolded. */
-const FOLDED = 3;
+const COLLAPSED_TICKETS = 3;
 /** A quotation is cut to this length, which is more than its visible lines can hold. */
 const QUOTED_CHARACTERS = 600;
 
 function summary(changes: Delta[]): string {
   const others = changes.filter(({ field, to }) => field !== "note" || to === null);
-  return new Intl.ListFormat(language.value).format((others.length > 0 ? others : changes).map(describe));
+  return new Intl.ListFormat(language.value).format(
+    (others.length > 0 ? others : changes).map(describeChange),
+  );
 }
 
 interface Props {
   /** The commands, newest first. If there are several, they all changed the same ticket. */
-  deeds: [Deed, ...Deed[]];
+  commands: [FeedCommand, ...FeedCommand[]];
   onUndo(from: Event): void;
 }
 
 /** Shows consecutive commands on one ticket, or one command that changed many tickets. */
-export function Deeds({ deeds, onUndo }: Props) {
-  const unfolded = useSignal(false);
-  const [{ events, cutShort }] = deeds;
+export function CommandGroup({ commands, onUndo }: Props) {
+  const expanded = useSignal(false);
+  const [{ events, truncated }] = commands;
   const blocks =
     events.length === 1
-      ? [{ first: events[0], entries: deeds.flatMap((deed) => deed.events) }]
+      ? [{ first: events[0], entries: commands.flatMap((command) => command.events) }]
       : events.map((event) => ({ first: event, entries: [event] }));
-  const folded = !unfolded.value && blocks.length > FOLDED + 1;
+  const collapsed = !expanded.value && blocks.length > COLLAPSED_TICKETS + 1;
 
   return (
     <li class="deeds">
-      {(folded ? blocks.slice(0, FOLDED) : blocks).map(({ first, entries }) => (
+      {(collapsed ? blocks.slice(0, COLLAPSED_TICKETS) : blocks).map(({ first, entries }) => (
         <div key={first.subject}>
           <Subject event={first} />
           <ol>
@@ -51,18 +53,18 @@ export function Deeds({ deeds, onUndo }: Props) {
           </ol>
         </div>
       ))}
-      {folded && (
+      {collapsed && (
         <Button
           small
           variant="outline"
           onClick={() => {
-            unfolded.value = true;
+            expanded.value = true;
           }}
         >
-          {t.rest(blocks.length - FOLDED)}
+          {t.rest(blocks.length - COLLAPSED_TICKETS)}
         </Button>
       )}
-      {cutShort && !folded && <p class="faint">{t.cutShort}</p>}
+      {truncated && !collapsed && <p class="faint">{t.truncated}</p>}
     </li>
   );
 }
@@ -81,7 +83,7 @@ function Subject({ event: { subject, title } }: { event: Event }) {
 function Entry({ event: { by, at, undoes, changes }, onUndo }: { event: Event; onUndo(): void }) {
   const Icon = ICONS[by.kind];
   const name = actorName(by);
-  const words = changes.map(wordsOf).filter(Boolean).join("\n");
+  const quotation = changes.map(commentOf).filter(Boolean).join("\n");
   return (
     <li class="entry reveals">
       <span class="avatar" data-kind={by.kind}>
@@ -100,7 +102,7 @@ function Entry({ event: { by, at, undoes, changes }, onUndo }: { event: Event; o
           </strong>{" "}
           {summary(changes)} {undoes && <span class="chip">{t.undone}</span>} <Ago time={at} />
         </p>
-        {words && <blockquote>{words.slice(0, QUOTED_CHARACTERS)}</blockquote>}
+        {quotation && <blockquote>{quotation.slice(0, QUOTED_CHARACTERS)}</blockquote>}
       </div>
       {by.kind === "agent" && (
         <Button small class="revealed" icon={Undo2} onClick={onUndo}>

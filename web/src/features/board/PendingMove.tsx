@@ -5,7 +5,7 @@
 
 import { Move } from "lucide-preact";
 import { host } from "../../platform";
-import { offered } from "../../state/offer";
+import { pendingMove } from "../../state/pendingMove";
 import { moveTo } from "../../ticket/actions";
 import { statusNames } from "../../ticket/vocabulary";
 import { Button } from "../../ui/Button";
@@ -14,30 +14,30 @@ import { Notice } from "../../ui/Notice";
 import type { LaneStatus } from "./lanes";
 import { t } from "./messages";
 
-const withdraw = () => host.offerLanes?.(null);
+const cancelPendingMove = () => host.setPendingMove?.(null);
 
-export function OfferNotice() {
-  if (!offered.value) return null;
+export function PendingMoveNotice() {
+  if (!pendingMove.value) return null;
   return (
     <Notice icon={Move} tone="info" class="standing">
-      <p class="truncate">{t.pickLane(offered.value.id, offered.value.title)}</p>
-      <Button small keys="Escape" onClick={withdraw}>
+      <p class="truncate">{t.pickLane(pendingMove.value.id, pendingMove.value.title)}</p>
+      <Button small keys="Escape" onClick={cancelPendingMove}>
         {ui.cancel}
       </Button>
     </Notice>
   );
 }
 
-export function LaneOffer({ lane }: { lane: LaneStatus }) {
-  const card = offered.value;
+export function MoveHereButton({ lane }: { lane: LaneStatus }) {
+  const card = pendingMove.value;
   if (!card || card.status === lane) return null;
-  const take = () => {
-    withdraw();
+  const moveHere = () => {
+    cancelPendingMove();
     void moveTo(card, lane);
   };
   return (
-    <button type="button" class="lane-offer" onClick={take}>
-      {t.stepTo(card.id, statusNames[lane])}
+    <button type="button" class="lane-offer" onClick={moveHere}>
+      {t.moveTo(card.id, statusNames[lane])}
     </button>
   );
 }

@@ -1,7 +1,7 @@
 import type { DeltaField } from "../../api/types";
 import { TextArea } from "../../ui/TextArea";
 import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../choices";
-import { nounOf } from "../history/describe";
+import { fieldNoun } from "../history/describe";
 import { t } from "./messages";
 
 const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];
@@ -14,9 +14,9 @@ interface Props {
 }
 
 /** The input in which a person enters a value other than the proposed or conflicting ones. */
-export function Amend({ field, value, placeholder = t.none, onChange }: Props) {
+export function ValueInput({ field, value, placeholder = t.none, onChange }: Props) {
   const choice = CHOICES.find((choice) => choice.field === field);
-  const label = nounOf(field);
+  const label = fieldNoun(field);
   return (
     <div>
       <p class="wish-name">{label}</p>

@@ -19,15 +19,15 @@ const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
 const isActive = (status: Status) =>
   status === "Planned" || status === "Working" || status === "Verification";
 
-const awaits = (card: Card) => card.request !== null || card.proposals > 0 || card.conflicts > 0;
+const awaitsDecision = (card: Card) => card.request !== null || card.proposals > 0 || card.conflicts > 0;
 
-function belongs(card: Card, filter: Filter): boolean {
+function matchesFilter(card: Card, filter: Filter): boolean {
   return (
     card.trashed === Boolean(filter.trashed) &&
     (card.trashed || card.archived === Boolean(filter.archived)) &&
     (filter.status?.includes(card.status) ?? true) &&
     (!filter.blocked || card.blocked !== null) &&
-    (!filter.awaiting || awaits(card))
+    (!filter.awaiting || awaitsDecision(card))
   );
 }
 
@@ -39,28 +39,28 @@ function indexFor(place: Place, cards: Card[]): number {
   return "before" in place ? anchor : anchor + 1;
 }
 
-function reslice(slice: Slice, filter: Filter, card: Card, place: Place | undefined): Slice {
-  const held = slice.tickets.findIndex(({ guid }) => guid === card.guid);
+function updateSlice(slice: Slice, filter: Filter, card: Card, place: Place | undefined): Slice {
+  const oldIndex = slice.tickets.findIndex(({ guid }) => guid === card.guid);
   const tickets = slice.tickets.filter(({ guid }) => guid !== card.guid);
-  if (belongs(card, filter)) {
-    let index = place && filter.sort === "board" ? indexFor(place, tickets) : held;
+  if (matchesFilter(card, filter)) {
+    let index = place && filter.sort === "board" ? indexFor(place, tickets) : oldIndex;
     if (index < 0) index = isActive(card.status) ? tickets.length : 0;
     tickets.splice(index, 0, card);
   }
   return { ...slice, tickets, count: slice.count + tickets.length - slice.tickets.length };
 }
 
-function recount(counts: Counts, card: Card, step: 1 | -1): Counts {
+function adjustCounts(counts: Counts, card: Card, step: 1 | -1): Counts {
   if (card.trashed) return { ...counts, trashed: counts.trashed + step };
   if (card.archived) return counts;
   return {
     ...counts,
     statuses: { ...counts.statuses, [card.status]: counts.statuses[card.status] + step },
-    awaiting: counts.awaiting + (awaits(card) ? step : 0),
+    awaiting: counts.awaiting + (awaitsDecision(card) ? step : 0),
   };
 }
 
-function previewCard(guid: string, command: Command): void {
+function updateCard(guid: string, command: Command): void {
   const slices = cached<Slice>("tickets");
   const cardIn = ({ data }: { data: Slice }) => data.tickets.find((card) => card.guid === guid);
   const before = slices.map(cardIn).find(Boolean);
@@ -71,18 +71,19 @@ function previewCard(guid: string, command: Command): void {
   const scopes = new Set(slices.filter(cardIn).map(({ filter }) => scopeOf(filter)));
   for (const slice of slices) {
     const { key, data, filter } = slice;
-    const enters = scopes.has(scopeOf(filter)) && !belongs(before, filter);
-    if (enters || cardIn(slice)) cache.setQueryData(key, reslice(data, filter, after, place));
+    const enters = scopes.has(scopeOf(filter)) && !matchesFilter(before, filter);
+    if (enters || cardIn(slice)) cache.setQueryData(key, updateSlice(data, filter, after, place));
   }
   scopes.add(scopeOf({ project: before.project }));
   for (const { key, data, filter } of cached<Counts>("counts")) {
-    if (scopes.has(scopeOf(filter))) cache.setQueryData(key, recount(recount(data, before, -1), after, 1));
+    if (scopes.has(scopeOf(filter)))
+      cache.setQueryData(key, adjustCounts(adjustCounts(data, before, -1), after, 1));
   }
 }
 
-export function preview(command: Command): void {
+export function applyOptimistically(command: Command): void {
   if (!("tickets" in command)) return;
-  for (const guid of command.tickets) previewCard(guid, command);
+  for (const guid of command.tickets) updateCard(guid, command);
   for (const { key, data } of cached<Detail>("detail", "all")) {
     if (command.tickets.includes(data.ticket.guid)) cache.setQueryData(key, predictDetail(data, command));
   }

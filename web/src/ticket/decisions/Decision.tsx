@@ -15,7 +15,7 @@ import { Notice, WithCode } from "../../ui/Notice";
 import { TextArea } from "../../ui/TextArea";
 import { t } from "./messages";
 
-export function Asking({ icon: Icon, text, at }: { icon: LucideIcon; text: string; at: string }) {
+export function DecisionHeading({ icon: Icon, text, at }: { icon: LucideIcon; text: string; at: string }) {
   return (
     <header class="asking row">
       <Icon />
@@ -37,7 +37,7 @@ export function SignInFirst() {
 }
 
 /** The props that a view passes to any decision that it shows. */
-export interface Setting {
+export interface DecisionProps {
   /** Of the decisions on screen, this is the one that the keyboard shortcuts act on. */
   hasKeys: boolean;
   /** Called when the server refuses the decision, so that it is pending again. */
@@ -55,17 +55,17 @@ export const leaveForm = () =>
  * Tracks whether a decision's form is open. It starts open if there is a draft, but only `open` moves the
  * focus into it.
  */
-export function useForm(hasDraft: boolean) {
+export function useDecisionForm(hasDraft: boolean) {
   const isOpen = useSignal(hasDraft);
-  const summons = useSignal(0);
+  const focusRequests = useSignal(0);
   const ref = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
-    if (summons.value > 0) ref.current?.querySelector<HTMLElement>("textarea, button")?.focus();
-  }, [summons.value]);
+    if (focusRequests.value > 0) ref.current?.querySelector<HTMLElement>("textarea, button")?.focus();
+  }, [focusRequests.value]);
 
   function open() {
     isOpen.value = true;
-    summons.value += 1;
+    focusRequests.value += 1;
   }
   function cancel() {
     leaveForm();
@@ -74,37 +74,45 @@ export function useForm(hasDraft: boolean) {
   return { isOpen: isOpen.value, ref, open, cancel };
 }
 
-interface Props extends Setting {
+interface Props extends DecisionProps {
   /** The key under which the draft of the denial's reason is stored. */
   name: string;
-  yes: string;
+  approveLabel: string;
   /** `approve` and `deny` resolve to null if the server refuses. */
   approve(): Promise<unknown>;
   deny(reason: string): Promise<unknown>;
   /** An extra button, shown between Approve and Deny. */
-  otherAnswer?: ComponentChildren;
+  extraButton?: ComponentChildren;
   denialOption?: ComponentChildren;
 }
 
-export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOption, ...send }: Props) {
+export function DecisionButtons({
+  name,
+  approveLabel,
+  hasKeys,
+  onRefused,
+  extraButton,
+  denialOption,
+  ...send
+}: Props) {
   const reason = draft(`${name}:denial`, "");
-  const denial = useForm(reason.peek() !== "");
+  const denial = useDecisionForm(reason.peek() !== "");
 
-  async function settle(answer: Promise<unknown>) {
-    if (await answer) reason.value = "";
+  async function finish(result: Promise<unknown>) {
+    if (await result) reason.value = "";
     else onRefused?.();
   }
-  const approve = () => settle(send.approve());
-  const deny = () => settle(send.deny(reason.value));
+  const approve = () => finish(send.approve());
+  const deny = () => finish(send.deny(reason.value));
   useShortcuts(hasKeys ? { approve: denial.isOpen ? undefined : approve, deny: denial.open } : {});
 
   if (!denial.isOpen) {
     return (
       <div class="answer row wrap">
         <Button variant="primary" icon={Check} keys={hasKeys ? "a" : undefined} onClick={approve}>
-          {yes}
+          {approveLabel}
         </Button>
-        {otherAnswer}
+        {extraButton}
         <Button variant="outline" keys={hasKeys ? "d" : undefined} onClick={denial.open}>
           {t.deny}
         </Button>
@@ -112,7 +120,7 @@ export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOptio
     );
   }
   return (
-    <Form form={denial} submit={t.deny} onSubmit={deny} option={denialOption}>
+    <DecisionForm form={denial} submit={t.deny} onSubmit={deny} option={denialOption}>
       <TextArea
         class="boxed"
         label={t.reason}
@@ -122,19 +130,19 @@ export function Answer({ name, yes, hasKeys, onRefused, otherAnswer, denialOptio
           reason.value = text;
         }}
       />
-    </Form>
+    </DecisionForm>
   );
 }
 
 interface FormProps {
-  form: ReturnType<typeof useForm>;
+  form: ReturnType<typeof useDecisionForm>;
   submit: string;
   onSubmit(): void;
   option?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Form({ form, submit, onSubmit, option, children }: FormProps) {
+export function DecisionForm({ form, submit, onSubmit, option, children }: FormProps) {
   return (
     <form
       ref={form.ref}

@@ -2,11 +2,11 @@ import { TriangleAlert } from "lucide-preact";
 import type { Delta, ProposedChange } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { TextDiff } from "../../ui/TextDiff";
-import { nounOf, valueName } from "../history/describe";
+import { fieldNoun, valueName } from "../history/describe";
 import { t } from "./messages";
 
 /** Formats a field's value for display. An absent value gives the empty string. */
-export function inWords(about: Pick<Delta, "field" | "item">, value: string | null): string {
+export function formatValue(about: Pick<Delta, "field" | "item">, value: string | null): string {
   const { field } = about;
   if (value === null) return "";
   if (field === "tick") return t.ticks[value] ?? value;
@@ -26,23 +26,23 @@ function Side({ side, from, to }: { side: "now" | "proposed"; from: string; to: 
 }
 
 /** What a proposal would change, old beside new. */
-export function Wishes({ wishes }: { wishes: ProposedChange[] }) {
+export function ProposedChanges({ changes }: { changes: ProposedChange[] }) {
   return (
     <ul class="wishes">
-      {wishes.map((wish, index) => {
-        const values = { from: inWords(wish, wish.now), to: inWords(wish, wish.to) };
+      {changes.map((change, index) => {
+        const values = { from: formatValue(change, change.now), to: formatValue(change, change.to) };
         return (
           <li key={index} class="wish">
-            <p class="wish-name">{wish.field === "tick" ? wish.item : nounOf(wish.field)}</p>
+            <p class="wish-name">{change.field === "tick" ? change.item : fieldNoun(change.field)}</p>
             <Side side="now" {...values} />
             <Side side="proposed" {...values} />
-            {wish.stale && (
+            {change.stale && (
               <Notice icon={TriangleAlert} tone="warning">
                 <div class="grow">
                   {t.stale}
                   <details>
                     <summary>{t.seen}</summary>
-                    <p>{inWords(wish, wish.from) || t.none}</p>
+                    <p>{formatValue(change, change.from) || t.none}</p>
                   </details>
                 </div>
               </Notice>

@@ -3,13 +3,13 @@ import { ApiError } from ".";
 import { t } from "./messages";
 
 /** How a request's body is sent. */
-export function encode(body: unknown): { type: string; content: Blob | string } | undefined {
+export function encodeBody(body: unknown): { type: string; content: Blob | string } | undefined {
   if (body instanceof Blob) return { type: body.type || "application/octet-stream", content: body };
   return body === undefined ? undefined : { type: "application/json", content: JSON.stringify(body) };
 }
 
 /** Returns a successful response, and throws the server's error for any other. */
-export async function accepted(response: Response): Promise<Response> {
+export async function checkResponse(response: Response): Promise<Response> {
   if (response.ok) return response;
   const failure: Partial<Failure> | null = await response.json().catch(() => null);
   throw new ApiError(failure?.error ?? { code: "http", message: t.unexpected(response.status), hint: null });

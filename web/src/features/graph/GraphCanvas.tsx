@@ -12,9 +12,14 @@ import { Layout } from "./layout";
 import { t } from "./messages";
 import type { Network } from "./network";
 import { Scene } from "./scene";
-import { Options, optionId, Tip } from "./Tip";
+import { Options, optionId, Tooltip } from "./Tooltip";
 
-const WAYS = { Up: { x: 0, y: -1 }, Down: { x: 0, y: 1 }, Left: { x: -1, y: 0 }, Right: { x: 1, y: 0 } };
+const DIRECTIONS = {
+  Up: { x: 0, y: -1 },
+  Down: { x: 0, y: 1 },
+  Left: { x: -1, y: 0 },
+  Right: { x: 1, y: 0 },
+};
 
 /** The layout is kept outside the component, so that nodes stay in place after a visit to another view. */
 const layout = new Layout(forces.peek());
@@ -22,39 +27,39 @@ const layout = new Layout(forces.peek());
 interface Props {
   network: Network;
   /** Identifies the filters in use. When it changes, the camera fits the graph to the window again. */
-  subject: string;
+  filterKey: string;
 }
 
 /** The canvas, which is a list box to the keyboard and to a screen reader. */
-export function Stage({ network, subject }: Props) {
+export function GraphCanvas({ network, filterKey }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const marker = useRef<HTMLDivElement>(null);
   const started = useSignal<Scene | null>(null);
   const scene = started.value;
   useLayoutEffect(() => {
     if (!canvas.current || !marker.current) return;
-    const made = new Scene(canvas.current, marker.current, layout);
-    const stopTuning = forces.subscribe((value) => made.tune(value));
-    started.value = made;
+    const created = new Scene(canvas.current, marker.current, layout);
+    const stopTuning = forces.subscribe((value) => created.setForces(value));
+    started.value = created;
     return () => {
       stopTuning();
-      made.stop();
+      created.stop();
     };
   }, [started]);
   useLayoutEffect(() => scene?.show(network), [scene, network]);
-  useLayoutEffect(() => (subject ? scene?.fit() : undefined), [scene, subject]);
+  useLayoutEffect(() => (filterKey ? scene?.fit() : undefined), [scene, filterKey]);
 
   const camera = { zoomOut: () => scene?.zoom(-1), zoomIn: () => scene?.zoom(1), fit: () => scene?.fit() };
   useShortcuts({
     ...camera,
     next: () => scene?.stepCursor(1),
     previous: () => scene?.stepCursor(-1),
-    left: () => scene?.steerCursor(WAYS.Left),
-    right: () => scene?.steerCursor(WAYS.Right),
-    moveUp: () => scene?.nudge(WAYS.Up),
-    moveDown: () => scene?.nudge(WAYS.Down),
-    moveLeft: () => scene?.nudge(WAYS.Left),
-    moveRight: () => scene?.nudge(WAYS.Right),
+    left: () => scene?.steerCursor(DIRECTIONS.Left),
+    right: () => scene?.steerCursor(DIRECTIONS.Right),
+    moveUp: () => scene?.nudge(DIRECTIONS.Up),
+    moveDown: () => scene?.nudge(DIRECTIONS.Down),
+    moveLeft: () => scene?.nudge(DIRECTIONS.Left),
+    moveRight: () => scene?.nudge(DIRECTIONS.Right),
   });
 
   const cursor = network.vertices.get(scene?.cursor.value ?? "");
@@ -65,7 +70,7 @@ export function Stage({ network, subject }: Props) {
       canvas.current?.focus();
   }, [panelIsOpen, scene]);
 
-  function noteFocus() {
+  function trackFocus() {
     if (!scene) return;
     scene.focused.value = canvas.current?.matches(":focus-visible") ?? false;
     if (scene.focused.value && !cursor) scene.stepCursor(0);
@@ -81,12 +86,12 @@ export function Stage({ network, subject }: Props) {
         aria-label={t.tickets}
         aria-description={t.keys}
         aria-activedescendant={cursor && optionId(cursor)}
-        onFocus={noteFocus}
-        onBlur={noteFocus}
+        onFocus={trackFocus}
+        onBlur={trackFocus}
         onKeyDown={onKeys({
           Enter: () => scene?.open(),
-          ArrowUp: () => scene?.steerCursor(WAYS.Up),
-          ArrowDown: () => scene?.steerCursor(WAYS.Down),
+          ArrowUp: () => scene?.steerCursor(DIRECTIONS.Up),
+          ArrowDown: () => scene?.steerCursor(DIRECTIONS.Down),
           Home: () => scene?.stepCursor(Number.NEGATIVE_INFINITY),
           End: () => scene?.stepCursor(Number.POSITIVE_INFINITY),
         })}
@@ -99,7 +104,7 @@ export function Stage({ network, subject }: Props) {
         )}
       </canvas>
       <div ref={marker} class="graph-marker" aria-hidden="true">
-        {active && !scene?.dragging.value && <Tip vertex={active} />}
+        {active && !scene?.dragging.value && <Tooltip vertex={active} />}
       </div>
       <div class="graph-tools graph-float">
         {(

@@ -11,7 +11,7 @@ import { cache } from "./cache";
 import { detailQuery } from "./queries";
 import { params, pin, referenceIn, type TicketParam } from "./route";
 
-export function useFollowing(name: TicketParam) {
+export function usePinnedTicket(name: TicketParam) {
   const reference = referenceIn(name);
   const query = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
   const detail = query.isPlaceholderData ? undefined : query.data;

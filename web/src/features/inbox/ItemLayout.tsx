@@ -1,20 +1,20 @@
 import type { ComponentChildren } from "preact";
 import { session } from "../../state/session";
-import { SignInFirst } from "../../ticket/decisions/Answer";
+import { SignInFirst } from "../../ticket/decisions/Decision";
 
 interface Props {
   label: string;
   /** The buttons, which stay in view while the rest scrolls. */
-  answer: ComponentChildren;
+  buttons: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** The layout of an inbox item: its details, and then the buttons that decide it. */
-export function Frame({ label, answer, children }: Props) {
+export function ItemLayout({ label, buttons, children }: Props) {
   return (
     <section class="inbox-item" aria-label={label}>
       {children}
-      <footer>{session.value.person ? answer : <SignInFirst />}</footer>
+      <footer>{session.value.person ? buttons : <SignInFirst />}</footer>
     </section>
   );
 }

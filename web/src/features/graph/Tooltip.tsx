@@ -6,7 +6,7 @@ import { relationNames, statusNames } from "../../ticket/vocabulary";
 import { t } from "./messages";
 import type { Network, Vertex } from "./network";
 
-const MOST_LINKS = 5;
+const MAX_LINKS = 5;
 
 export const optionId = ({ card }: Vertex) => `node-${encodeURIComponent(card.guid)}`;
 
@@ -32,7 +32,7 @@ export function Options({ network }: { network: Network }) {
   );
 }
 
-export function Tip({ vertex: { card, links } }: { vertex: Vertex }) {
+export function Tooltip({ vertex: { card, links } }: { vertex: Vertex }) {
   return (
     <div class="graph-tip graph-float">
       <div class="row wrap">
@@ -46,7 +46,7 @@ export function Tip({ vertex: { card, links } }: { vertex: Vertex }) {
       </div>
       <strong>{card.title}</strong>
       <ul>
-        {links.slice(0, MOST_LINKS).map(({ relation, other }) => (
+        {links.slice(0, MAX_LINKS).map(({ relation, other }) => (
           <li key={`${relation}:${other.card.guid}`} class="truncate">
             <span class="faint">
               {relationNames[relation]} {other.card.id}
@@ -54,7 +54,7 @@ export function Tip({ vertex: { card, links } }: { vertex: Vertex }) {
             {other.card.title}
           </li>
         ))}
-        {links.length > MOST_LINKS && <li class="faint">{t.more(links.length - MOST_LINKS)}</li>}
+        {links.length > MAX_LINKS && <li class="faint">{t.more(links.length - MAX_LINKS)}</li>}
       </ul>
     </div>
   );

@@ -15,7 +15,7 @@ import { t } from "./messages";
 import { select, wide } from "./selection";
 
 /** Shows everything that awaits a decision on one ticket. */
-export function Sheet({ reference }: { reference: string }) {
+export function ReviewPane({ reference }: { reference: string }) {
   const { data, error } = useQuery(detailQuery(reference));
   const ref = useRef<HTMLElement>(null);
   const covered = openTicketRef.value !== null;
@@ -39,19 +39,19 @@ export function Sheet({ reference }: { reference: string }) {
 function Loaded({ detail, covered }: { detail: Detail; covered: boolean }) {
   const { id, title, type, priority } = detail.ticket;
   const items = itemsOf(detail);
-  const touched = useSignal<string | null>(null);
-  const current = items.find(({ key }) => key === touched.value) ?? items[0];
+  const focusedKey = useSignal<string | null>(null);
+  const current = items.find(({ key }) => key === focusedKey.value) ?? items[0];
   const open = () => openTicket(id);
   useShortcuts(covered ? {} : { openTicket: open });
 
   // After one of several is decided, the next comes into view before it can be answered.
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (current?.key === touched.peek()) return;
-    const sheet = element.current?.closest("article");
-    sheet?.scrollTo(0, 0);
-    if (document.activeElement === document.body) sheet?.focus();
-  }, [current?.key, touched]);
+    if (current?.key === focusedKey.peek()) return;
+    const pane = element.current?.closest("article");
+    pane?.scrollTo(0, 0);
+    if (document.activeElement === document.body) pane?.focus();
+  }, [current?.key, focusedKey]);
 
   return (
     <div ref={element} class="sheet-body">
@@ -72,7 +72,7 @@ function Loaded({ detail, covered }: { detail: Detail; covered: boolean }) {
           key={item.key}
           tabIndex={-1}
           onFocusIn={() => {
-            touched.value = item.key;
+            focusedKey.value = item.key;
           }}
         >
           {item.render({ hasKeys: item === current && !covered, onRefused: () => select(id) })}

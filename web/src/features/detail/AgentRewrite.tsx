@@ -14,7 +14,7 @@ import { t } from "./messages";
 /**
  * If agents were the last to edit a text, shows who they were and offers the text from before their edits.
  */
-export function Overwritten({ ticket, field }: { ticket: Ticket; field: ProseField }) {
+export function AgentRewrite({ ticket, field }: { ticket: Ticket; field: ProseField }) {
   const history = useQuery(historyQuery(ticket.guid)).data ?? [];
   const open = useSignal(false);
   const editIn = ({ changes }: Event) => changes.find((delta) => delta.field === field);
