@@ -17,7 +17,7 @@ mod terminal;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use crate::app::{App, Globals};
 use crate::commands::Command;
@@ -56,20 +56,18 @@ fn main() -> ExitCode {
             Command::Open(Default::default()).run(&App::new(globals))
         }
         // A program that only wanted to look would wait on the server for ever.
-        None => every_command().print_help().map_err(Into::into),
+        None => Cli::command().print_help().map_err(Into::into),
     };
     outcome.map_or_else(|error| output::failure(error, json), |()| ExitCode::SUCCESS)
 }
 
 /// Setting up only the command that is named keeps the start short. Help and errors need them all.
 fn parse() -> Cli {
-    Cli::try_parse()
-        .or_else(|_| Cli::from_arg_matches(&every_command().get_matches()))
-        .unwrap_or_else(|error| error.exit())
+    parse_named_command().unwrap_or_else(Cli::parse)
 }
 
-fn every_command() -> clap::Command {
-    let mut root = Cli::command();
-    root.build();
-    root
+fn parse_named_command() -> Option<Cli> {
+    let named = std::env::args_os().skip(1).find_map(|word| Command::definition(word.to_str()?))?;
+    let root = Globals::augment_args(clap::Command::new("dostuff")).subcommand(named);
+    Cli::from_arg_matches_mut(&mut root.try_get_matches().ok()?).ok()
 }

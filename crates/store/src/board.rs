@@ -59,7 +59,7 @@ impl Board {
     /// Creates nothing: the file appears with the first write that succeeds.
     pub fn open(workspace: Workspace) -> Result<Self> {
         let mut board = Self::new(workspace, SharedConnection::closed(), Location::Absent);
-        board.explained(Self::refresh)?;
+        board.explained(Self::reconnect)?;
         Ok(board)
     }
 

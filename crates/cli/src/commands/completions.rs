@@ -1,8 +1,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::Cli;
 use crate::app::App;
 use crate::error::{Error, Result};
 
@@ -23,12 +25,11 @@ pub struct Args {
 pub fn run(_: &App, args: Args) -> Result {
     let Some(shell) = args.shell else {
         let folder = args.man.unwrap_or_default();
-        return clap_mangen::generate_to(crate::every_command(), &folder)
+        return clap_mangen::generate_to(Cli::command(), &folder)
             .map_err(|error| Error::file("write", &folder, &error));
     };
     // Into memory first, since the generator panics on a closed pipe.
     let mut script = Vec::new();
-    let mut root = <crate::Cli as clap::CommandFactory>::command();
-    clap_complete::generate(shell, &mut root, "dostuff", &mut script);
+    clap_complete::generate(shell, &mut Cli::command(), "dostuff", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

@@ -1,17 +1,29 @@
 //! One file to a command, in the order that `--help` lists them.
 
+use clap::Args;
+
 use crate::app::App;
 use crate::error::Result;
 
 macro_rules! commands {
     ($($variant:ident: $module:ident),+ $(,)?) => {
         #[derive(clap::Subcommand)]
-        #[command(defer = true)]
         pub enum Command {
             $($variant(Box<$module::Args>),)+
         }
 
         impl Command {
+            /// The definition of the command of this name, if there is one.
+            pub fn definition(name: &str) -> Option<clap::Command> {
+                $(
+                    let own_name = stringify!($module).trim_start_matches("r#");
+                    if name == own_name {
+                        return Some($module::Args::augment_args(clap::Command::new(own_name)));
+                    }
+                )+
+                None
+            }
+
             pub fn run(self, app: &App) -> Result {
                 match self {
                     $(Self::$variant(args) => $module::run(app, *args),)+
