@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dostuff_config::{Caller, Environment, Inputs, Workspace};
+use dostuff_app::{Agreement, Caller, Plan, Transaction, takeover};
+use dostuff_config::{Environment, Inputs, Workspace};
 use dostuff_formats::dostuff::Issue;
 use dostuff_model::{Actor, Applied, Card, Command};
 use dostuff_server::mcp;
-use dostuff_store::{Board, Writer};
-use dostuff_transfer::takeover;
+use dostuff_store::Board;
 use serde_json::json;
 
 use crate::error::{Error, Result};
@@ -107,32 +107,32 @@ impl App {
         Confirmation::of_this_session(self.environment.user_folder.as_deref())
     }
 
-    /// Like `authorize`, for the effects that `plan` finds by trying the work without keeping it.
-    pub fn authorize_on(
+    /// Like `authorize`, for a write that is planned first. `plan` gives what a yes would agree to,
+    /// and the effects to ask about.
+    pub fn agree(
         &self,
         board: &mut Board,
-        mut plan: impl FnMut(&mut Board, &Actor) -> Result<Vec<String>>,
-    ) -> Result<Actor> {
+        mut plan: impl FnMut(&mut Board, &Actor) -> Result<(Agreement, Vec<String>)>,
+    ) -> Result<(Actor, Agreement)> {
         if !self.may_be_person() {
-            return Ok(self.agent());
+            return Ok((self.agent(), Agreement::WithinRules));
         }
-        let effects = match plan(board, &terminal::person()) {
+        let planned = match plan(board, &terminal::person()) {
             // What a person cannot do, such as undo with nothing of their own to undo, an agent may.
             Err(refusal)
                 if self.confirmation().is_given() || plan(board, &self.agent()).is_err() =>
             {
                 return Err(refusal);
             }
-            effects => effects,
+            planned => planned,
         };
-        let actor = self.authorize(effects.as_deref().unwrap_or_default())?;
+        let actor = self.authorize(planned.as_ref().map_or(&[], |(_, effects)| effects))?;
         if actor.is_person() {
-            effects?;
-        } else {
-            // The board was opened with the environment trusted as a person's.
-            *board = Board::open(self.workspace()?)?;
+            return Ok((actor, planned?.0));
         }
-        Ok(actor)
+        // The board was opened with the environment trusted as a person's.
+        *board = Board::open(self.workspace()?)?;
+        Ok((actor, Agreement::WithinRules))
     }
 
     /// The folder that the command is about.
@@ -145,7 +145,11 @@ impl App {
             folder: self.folder().into(),
             storage_flag: self.globals.storage_dir.clone(),
             environment: self.environment.clone(),
-            caller: if self.may_be_person() { Caller::Person } else { Caller::Agent },
+            caller: if self.may_be_person() {
+                dostuff_config::Caller::Person
+            } else {
+                dostuff_config::Caller::Agent
+            },
         }
     }
 
@@ -177,7 +181,7 @@ impl App {
 
     pub fn board_of(&self, workspace: Workspace) -> Result<Board> {
         let mut board = self.open(workspace)?;
-        if let Some(notice) = takeover::notice(&mut board) {
+        if let Some(notice) = board.take_notice() {
             notice.lines().for_each(output::aside);
         }
         Ok(board)
@@ -186,7 +190,7 @@ impl App {
     /// For a server, which passes on the news of a takeover to whoever reads the board first.
     pub fn open(&self, workspace: Workspace) -> Result<Board> {
         let mut board = Board::open(workspace)?;
-        takeover::first_use(&mut board, self.folder()).inspect(|trouble| output::warn(trouble));
+        takeover::first_use(&mut board, self.folder()).inspect(|failure| output::warn(failure));
         Ok(board)
     }
 
@@ -195,46 +199,52 @@ impl App {
         error.into().explaining(self.why_an_agent.borrow().as_deref())
     }
 
-    /// Tells `writer` which conversation an agent's command comes from.
-    pub fn identify(&self, writer: &mut Writer, actor: &Actor) {
-        if !actor.is_person() {
-            let mcp::Caller { agent, session, .. } = self.mcp_caller();
-            writer.set_channel(None, session.as_deref(), agent.is_none());
+    /// A person is asked before a secret is stored. An agent's command may come from a conversation.
+    pub fn caller(&self, actor: &Actor) -> Caller {
+        let caller = Caller::from(actor.clone());
+        if actor.is_person() {
+            return Caller { allows_secrets: true, ..caller };
         }
+        let mcp::Caller { agent, session, .. } = self.mcp_caller();
+        Caller { session, is_nameless: agent.is_none(), ..caller }
     }
 
     /// A person is first asked about whatever finishes, decides, trashes or changes a policy.
-    pub fn write(
+    pub fn write<T>(
         &self,
         board: &mut Board,
-        work: impl Fn(&mut Writer, &Actor) -> dostuff_store::Result<Applied>,
-    ) -> Result<Applied> {
-        let work = |writer: &mut Writer, actor: &Actor| {
-            self.identify(writer, actor);
-            work(writer, actor)
-        };
-        let mut shown = None;
-        let actor = self.authorize_on(board, |board, actor| {
-            let planned = board.dry_run(|writer| work(writer, actor))?;
-            Ok(shown.insert(planned).confirmations.clone())
-        })?;
-        let checked_work = |writer: &mut Writer| {
-            let applied = work(writer, &actor)?;
-            match &shown {
-                Some(shown) if actor.is_person() => applied.check_as_shown(shown)?,
-                _ => {}
+        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
+    ) -> Result<T> {
+        self.write_after_preview(board, |_| Ok(()), work)
+    }
+
+    /// Like `write`, and `preview` shows the plan to a person before they are asked.
+    pub fn write_after_preview<T>(
+        &self,
+        board: &mut Board,
+        preview: impl Fn(&Plan<T>) -> Result,
+        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
+    ) -> Result<T> {
+        let (actor, agreement) = self.agree(board, |board, actor| {
+            let plan = dostuff_app::plan(board, |board| work(board, &self.caller(actor)))?;
+            if actor.is_person() {
+                preview(&plan)?;
             }
-            Ok(applied)
-        };
-        let applied = board.write(checked_work).map_err(|error| self.explain(error))?;
-        applied.warnings.iter().for_each(|warning| output::warn(warning));
-        Ok(applied)
+            Ok((plan.agreement(), plan.confirmations))
+        })?;
+        let caller = self.caller(&actor);
+        let written = dostuff_app::write(board, &agreement, |board| {
+            Ok((work(board, &caller)?, std::mem::take(&mut board.warnings)))
+        });
+        let (outcome, warnings) = written.map_err(|error| self.explain(error))?;
+        warnings.iter().for_each(|warning| output::warn(warning));
+        Ok(outcome)
     }
 
     /// Applies a command, and says of each ticket what `done` words.
     pub fn apply(&self, command: &Command, done: impl Fn(&Card) -> String) -> Result {
         let mut board = self.board()?;
-        let applied = self.write(&mut board, |writer, actor| writer.apply(actor, command))?;
+        let applied = self.write(&mut board, |board, caller| board.apply(caller, command))?;
         self.report(&mut board, &applied, done)
     }
 

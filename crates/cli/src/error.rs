@@ -2,7 +2,9 @@
 
 use std::io;
 
-use dostuff_model::{Face, Problem, Refusal};
+use dostuff_model::{Problem, Refusal};
+
+use crate::hints;
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
@@ -16,7 +18,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Problem { code, message: message.into(), hint: Some(hint.into()) }.into()
+        Problem::new(code, message, hint).into()
     }
 
     pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
@@ -44,19 +46,24 @@ impl Error {
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self { problem, exit: 1, note: None }
+        let hint = match problem.code {
+            "read-only" => Some(hints::FOR_READ_ONLY_BOARD.into()),
+            _ => problem.hint,
+        };
+        // The cause is for a page that words a problem itself.
+        Self { problem: Problem { hint, cause: None, ..problem }, exit: 1, note: None }
     }
 }
 
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
-        refusal.problem(Face::Cli).into()
+        refusal.problem(hints::for_refusal).into()
     }
 }
 
 impl From<dostuff_store::Error> for Error {
     fn from(error: dostuff_store::Error) -> Self {
-        error.problem(Face::Cli).into()
+        error.problem(hints::for_refusal).into()
     }
 }
 
@@ -68,7 +75,7 @@ impl From<dostuff_config::Error> for Error {
 
 impl From<dostuff_sync::Error> for Error {
     fn from(error: dostuff_sync::Error) -> Self {
-        error.problem(Face::Cli).into()
+        error.problem(hints::for_refusal).into()
     }
 }
 
@@ -76,7 +83,8 @@ impl From<io::Error> for Error {
     /// A reader that has seen enough, such as `head`, is no failure.
     fn from(error: io::Error) -> Self {
         let exit = u8::from(error.kind() != io::ErrorKind::BrokenPipe);
-        Self::from(Problem { code: "io", message: error.to_string(), hint: None }).exiting(exit)
+        Self::from(Problem { code: "io", message: error.to_string(), hint: None, cause: None })
+            .exiting(exit)
     }
 }
 

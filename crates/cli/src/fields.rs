@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use dostuff_model::{NewTask, Patch, Priority, Refusal, Status, TicketType};
+use dostuff_model::{NewTask, Patch, Priority, ScalarEdits, Status, TicketType};
 
 use crate::error::{Error, Result};
 use crate::input;
 
 /// Reads a flag's value as the model does, with the model's next step in the error.
-pub fn named<T: FromStr<Err = Refusal>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|refusal: Refusal| refusal.in_full())
+pub fn named<T: FromStr<Err: Into<Error>>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: T::Err| error.into().problem.to_string())
 }
 
 pub fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
@@ -89,20 +89,25 @@ impl Fields {
                 "name a file for the other",
             ));
         }
-        Ok(Patch {
+        let scalars = ScalarEdits {
             description: read_text(self.description, self.description_file)?,
             verify_criteria: read_text(self.criteria, self.criteria_file)?,
             kind: self.kind,
             priority: self.priority,
-            status: self.status,
-            add_tags: some(self.tags),
-            add_tasks: some(self.tasks.into_iter().map(NewTask::from).collect()),
-            project: self.project,
             assignee: self.assignee,
             start_date: self.start,
             due_date: self.due,
             branch: self.branch,
-            ..Patch::default()
+            // Each command has its own way to give these.
+            title: None,
+            archived: None,
+        };
+        Ok(Patch {
+            status: self.status,
+            add_tags: some(self.tags),
+            add_tasks: some(self.tasks.into_iter().map(NewTask::from).collect()),
+            project: self.project,
+            ..scalars.into()
         })
     }
 }

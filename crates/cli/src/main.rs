@@ -1,4 +1,4 @@
-//! The `dostuff` binary. A command parses, calls the store, and prints.
+//! The `dostuff` binary. A command parses, calls `dostuff_app`, and prints.
 
 mod app;
 mod commands;
@@ -6,6 +6,7 @@ mod doctor;
 mod error;
 mod fields;
 mod filters;
+mod hints;
 mod input;
 mod listener;
 mod output;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use dostuff_app::{Agreement, Caller};
 use dostuff_config::{BESIDE_CODE, Inputs, Workspace};
 use dostuff_git::Git;
 use dostuff_model::{Actor, Command};
@@ -59,16 +60,12 @@ pub fn board(root: &Path) -> Result<Board> {
 
     let mut board =
         Board::open(Workspace::find(&Inputs::new(root).with_storage(&root.join(BESIDE_CODE)))?)?;
-    board.write(|writer| {
+    dostuff_app::write(&mut board, &Agreement::WithinRules, |board| {
         for (actor, command, sketch, at) in &script {
-            writer.apply_at(actor, command, *at)?;
+            let caller = Caller { at: Some(*at), ..actor.clone().into() };
+            board.apply(&caller, command)?;
             if let Some(ticket) = sketch {
-                writer.attach_at(
-                    actor,
-                    ticket,
-                    &[NewFile::new("week-grid.png", SKETCH.into())],
-                    *at,
-                )?;
+                board.attach(&caller, ticket, &[NewFile::new("week-grid.png", SKETCH.into())])?;
             }
         }
         Ok(())

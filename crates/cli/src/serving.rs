@@ -3,9 +3,10 @@
 use std::net::TcpListener;
 
 use dostuff_config::{Setting, Settings, Workspace};
+use dostuff_server::Key;
 use dostuff_server::registry::{self, Entry, Lock};
 use dostuff_server::{Assets, Options, Server};
-use dostuff_store::{Board, Key, now};
+use dostuff_store::{Board, now};
 use dostuff_sync::Background;
 
 use crate::error::{Error, Result};

@@ -33,7 +33,7 @@ impl Error {
     }
 
     pub fn problem(&self) -> Problem {
-        let (code, hint) = match self {
+        let (code, hint): (_, String) = match self {
             Self::NoFolder(_) => ("invalid", "name a folder that exists, or restart the server if it has moved".into()),
             Self::OutsideWorkspace { storage, default, .. } => (
                 "needs-person",
@@ -56,7 +56,7 @@ impl Error {
             Self::Moved { .. } => ("moved", "nothing was changed. Restart the server".into()),
             Self::File { .. } => ("storage", "check the path and its permissions".into()),
         };
-        Problem { code, message: self.to_string(), hint: Some(hint) }
+        Problem::new(code, self.to_string(), hint)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use dostuff_model::Refusal;
+use dostuff_model::Problem;
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ settings! {
 
 impl Setting {
     /// Reads a value as a person types it.
-    pub fn parse(self, text: &str) -> Result<Value, Refusal> {
+    pub fn parse(self, text: &str) -> Result<Value, Problem> {
         let value = match self.shape() {
             Shape::Flag(_) => match text.trim().to_lowercase().as_str() {
                 "true" | "on" | "yes" | "1" => json!(true),
@@ -90,10 +90,12 @@ impl Setting {
             Shape::Text(_) => json!(text),
         };
         Some(value).filter(|value| self.accepts(value)).ok_or_else(|| {
-            Refusal::invalid(
-                format!("{text:?} is not a value for {}", self.key()),
-                format!("give {}", self.expects()),
-            )
+            SettingProblem::BadValue {
+                text: text.to_string(),
+                key: self.key(),
+                expected: self.expects().to_string(),
+            }
+            .into()
         })
     }
 
@@ -156,14 +158,23 @@ impl Setting {
 }
 
 impl FromStr for Setting {
-    type Err = Refusal;
+    type Err = Problem;
 
-    fn from_str(text: &str) -> Result<Self, Refusal> {
+    fn from_str(text: &str) -> Result<Self, Problem> {
         let key = text.strip_prefix("dostuff.").unwrap_or(text);
         let found =
             Self::ALL.iter().copied().find(|setting| setting.key().eq_ignore_ascii_case(key));
-        found.ok_or_else(|| {
-            Refusal::invalid(format!("there is no setting {text:?}"), "`dostuff config` lists them")
-        })
+        found.ok_or_else(|| SettingProblem::NoSetting { text: text.into() }.into())
+    }
+}
+
+dostuff_model::problems! {
+    enum SettingProblem {
+        NoSetting { text: String } => "invalid",
+            ("there is no setting {text:?}"),
+            ("`dostuff config` lists them");
+        BadValue { text: String, key: &'static str, expected: String } => "invalid",
+            ("{text:?} is not a value for {key}"),
+            ("give {expected}");
     }
 }

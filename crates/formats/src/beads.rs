@@ -1,13 +1,13 @@
 //! beads: `.beads/issues.jsonl`, or what `bd export` prints.
 
-use dostuff_model::{Actor, Refusal, Relation, Status};
+use dostuff_model::{Actor, Problem, Relation, Status};
 
 use crate::fields::Fields;
 use crate::foreign::{self, Record, prose};
 use crate::text::json_records;
 use crate::{Options, Place, Reading, words};
 
-pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Refusal> {
+pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Problem> {
     // Line by line, one bad record costs no other.
     let by_line =
         || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).collect();

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use dostuff_model::{Refusal, limits};
+use dostuff_model::{Problem, limits};
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 
 use crate::Place;
+use crate::SourceProblem;
 use crate::fields::Fields;
 use crate::text::unreadable;
 
@@ -20,15 +21,12 @@ pub(crate) struct Database {
     _copy: tempfile::TempDir,
 }
 
-fn damaged(error: impl std::fmt::Display) -> Refusal {
-    Refusal::invalid(
-        format!("the database cannot be read: {error}"),
-        "close the program that uses it and try again, or import a backup",
-    )
+fn damaged(error: impl std::fmt::Display) -> Problem {
+    SourceProblem::DamagedDatabase { said: error.to_string() }.into()
 }
 
 impl Database {
-    pub fn open(path: &Path) -> Result<Self, Refusal> {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
         Self::of(|copy| {
             // Recent writes may be in the write-ahead log alone.
             for suffix in ["", "-wal"] {
@@ -48,11 +46,11 @@ impl Database {
         })
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
         Self::of(|copy| fs::write(copy, bytes).map_err(damaged))
     }
 
-    fn of(fill: impl FnOnce(&Path) -> Result<(), Refusal>) -> Result<Self, Refusal> {
+    fn of(fill: impl FnOnce(&Path) -> Result<(), Problem>) -> Result<Self, Problem> {
         let folder = tempfile::tempdir().map_err(damaged)?;
         let copy = folder.path().join("copy");
         fill(&copy)?;
@@ -62,13 +60,13 @@ impl Database {
     }
 
     /// A view does not count: it could compute rows without end.
-    pub fn has(&self, table: &str) -> Result<bool, Refusal> {
+    pub fn has(&self, table: &str) -> Result<bool, Problem> {
         let sql = "SELECT 1 FROM pragma_table_list WHERE type = 'table' AND name = ?";
         self.connection.prepare(sql).and_then(|mut select| select.exists([table])).map_err(damaged)
     }
 
     /// An older file may lack the table, or some of its columns. Nulls are left out.
-    pub fn rows(&self, table: &'static str) -> Result<Vec<(Place, Fields)>, Refusal> {
+    pub fn rows(&self, table: &'static str) -> Result<Vec<(Place, Fields)>, Problem> {
         if !self.has(table)? {
             return Ok(Vec::new());
         }
@@ -100,7 +98,7 @@ impl Database {
         table: &'static str,
         owner: &str,
         order: &str,
-    ) -> Result<HashMap<String, Vec<Fields>>, Refusal> {
+    ) -> Result<HashMap<String, Vec<Fields>>, Problem> {
         let mut owned: HashMap<_, Vec<_>> = HashMap::new();
         for (_, mut row) in self.rows(table)? {
             owned.entry(row.text(owner)).or_default().push(row);

@@ -1,8 +1,9 @@
 //! GitHub's issues, as `gh issue list --json` prints them or the REST API gives them.
 
-use dostuff_model::{Priority, Refusal, Relation, Status};
+use dostuff_model::{Priority, Problem, Relation, Status};
 use serde_json::Value;
 
+use crate::SourceProblem;
 use crate::fields::{Fields, text_of};
 use crate::foreign::{self, Record, prose};
 use crate::text::json_records;
@@ -10,9 +11,9 @@ use crate::{Options, Place, Reading, words};
 
 const HINT: &str = "give what `gh issue list --state all --limit 10000 --json number,title,body,state,url,…` prints";
 
-pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Refusal> {
+pub(crate) fn read(text: &str, options: Options) -> Result<Reading, Problem> {
     let entries = json_records(text)
-        .map_err(|error| Refusal::invalid(format!("the file is not whole JSON: {error}"), HINT))?;
+        .map_err(|error| SourceProblem::BrokenJson { said: error.to_string(), advice: HINT })?;
     let (mut reading, mut records) = (Reading::of("GitHub"), Vec::new());
     for (line, json) in entries {
         let mut fields = Fields::of(serde_json::from_str(json).unwrap_or_default());

@@ -12,8 +12,8 @@ mod fields;
 mod files;
 mod foreign;
 mod github;
-pub mod log;
 pub mod markdown;
+mod problem;
 mod reading;
 mod recognise;
 pub mod table;
@@ -24,6 +24,7 @@ mod words;
 
 use dostuff_model::Time;
 
+pub use problem::SourceProblem;
 pub use reading::{Place, Reading, Remark};
 pub use recognise::{Source, read, read_bytes};
 pub use times::DateOrder;

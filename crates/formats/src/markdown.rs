@@ -72,9 +72,6 @@ fn ticket(out: &mut dyn Write, Detail { ticket: t, links, .. }: &Detail) -> io::
         ),
         ("Archived", t.archived.then(|| "yes".into())),
         ("Tags", Some(t.tags.join(", "))),
-        ("Assignee", t.assignee.clone()),
-        ("Start", t.start_date.clone()),
-        ("Due", t.due_date.clone()),
         ("Links", Some(links.join(", "))),
         ("Attachments", Some(files.join(", "))),
         ("Commits", Some(commits.join(", "))),
@@ -82,6 +79,9 @@ fn ticket(out: &mut dyn Write, Detail { ticket: t, links, .. }: &Detail) -> io::
         if let Some(value) = value.filter(|value| !value.is_empty()) {
             writeln!(out, "- {name}: {}", plain(&value))?;
         }
+    }
+    for (name, value) in t.short_scalars() {
+        writeln!(out, "- {name}: {}", plain(&value))?;
     }
     quoted(out, "**Description**", &t.description)?;
     quoted(out, "**Verify criteria**", &t.verify_criteria)?;
@@ -95,7 +95,7 @@ fn ticket(out: &mut dyn Write, Detail { ticket: t, links, .. }: &Detail) -> io::
         quoted(
             out,
             &format!("**{}**, {:.10}", plain(&note.by.to_string()), note.at.to_string()),
-            &note.entry(),
+            &note.full_text(),
         )
     })
 }

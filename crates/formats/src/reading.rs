@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use dostuff_model::{Batch, Guid, Incoming, Refusal, Ticket, TicketId, limits};
+use dostuff_model::{Batch, Guid, Incoming, Problem, Ticket, TicketId, limits};
 use serde::Serialize;
+
+use crate::SourceProblem;
 
 #[derive(Debug, Default)]
 pub struct Reading {
@@ -91,14 +93,16 @@ impl Reading {
     }
 
     /// Refuses a source of which nothing could be read.
-    pub(crate) fn finish(mut self, hint: &str) -> Result<Self, Refusal> {
+    pub(crate) fn finish(mut self, hint: &str) -> Result<Self, Problem> {
         if let Some(Remark { place, reason }) =
             self.unreadable.take().filter(|_| self.batch.tickets.is_empty())
         {
-            return Err(Refusal::invalid(
-                format!("the file has no ticket that can be read ({place}: {reason})"),
-                hint,
-            ));
+            return Err(SourceProblem::NoReadableTicket {
+                place: place.to_string(),
+                reason,
+                advice: hint.into(),
+            }
+            .into());
         }
         self.skipped
             .sort_by(|a, b| (&a.place.file, a.place.line).cmp(&(&b.place.file, b.place.line)));

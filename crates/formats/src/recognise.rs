@@ -4,16 +4,14 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use dostuff_model::{Refusal, limits};
+use dostuff_model::{Problem, limits};
 use serde_json::value::RawValue;
 
+use crate::SourceProblem;
 use crate::archive::{self, Archive};
 use crate::database::{self, Database};
 use crate::text::{bytes_of, decode, unreadable};
 use crate::{Options, Reading, backlog, beads, dostuff, github, table, taskboard};
-
-const SOURCES: &str = "give an export or database of DoStuff, a Taskboard or Backlog.md folder, beads' JSONL, \
-    GitHub issues as JSON, or CSV with a Title column";
 
 pub enum Source {
     Tickets(Box<Reading>),
@@ -36,7 +34,7 @@ impl From<Reading> for Source {
     }
 }
 
-pub fn read(path: &Path, options: Options) -> Result<Source, Refusal> {
+pub fn read(path: &Path, options: Options) -> Result<Source, Problem> {
     if path.is_dir() {
         return read_folder(path, options);
     }
@@ -57,7 +55,7 @@ pub fn read(path: &Path, options: Options) -> Result<Source, Refusal> {
 }
 
 /// A database that comes this way has no attachments beside it.
-pub fn read_bytes(bytes: Vec<u8>, options: Options) -> Result<Source, Refusal> {
+pub fn read_bytes(bytes: Vec<u8>, options: Options) -> Result<Source, Problem> {
     if bytes.starts_with(archive::MAGIC) {
         Archive::open(Box::new(Cursor::new(bytes))).map(Source::Archive)
     } else if bytes.starts_with(database::MAGIC) {
@@ -68,7 +66,7 @@ pub fn read_bytes(bytes: Vec<u8>, options: Options) -> Result<Source, Refusal> {
 }
 
 /// Takes a tool's own folder, or the project that holds it.
-fn read_folder(path: &Path, options: Options) -> Result<Source, Refusal> {
+fn read_folder(path: &Path, options: Options) -> Result<Source, Problem> {
     let storage = [path.to_owned(), path.join(".vscode/dostuff")]
         .into_iter()
         .find(|dir| dostuff::holds_board(dir));
@@ -85,14 +83,15 @@ fn read_folder(path: &Path, options: Options) -> Result<Source, Refusal> {
     match (backlog::locate(path), files.iter().find(|file| file.is_file())) {
         (Some(folder), None) => backlog::read(&folder, options).map(Source::from),
         (None, Some(file)) => read(file, options),
-        (Some(folder), Some(file)) => Err(Refusal::invalid(
-            format!("{} holds two boards", path.display()),
-            format!("name one: {} or {}", folder.display(), file.display()),
-        )),
-        (None, None) => Err(Refusal::invalid(
-            format!("{} holds no board that dostuff knows", path.display()),
-            SOURCES,
-        )),
+        (Some(folder), Some(file)) => Err(SourceProblem::TwoBoardsInFolder {
+            path: path.display().to_string(),
+            first: folder.display().to_string(),
+            second: file.display().to_string(),
+        }
+        .into()),
+        (None, None) => {
+            Err(SourceProblem::NoBoardInFolder { path: path.display().to_string() }.into())
+        }
     }
 }
 
@@ -100,20 +99,19 @@ fn read_database(
     db: &Database,
     folder: Option<&Path>,
     options: Options,
-) -> Result<Source, Refusal> {
+) -> Result<Source, Problem> {
     if db.has("issues")? && db.has("issue_tasks")? {
         dostuff::read_database(db, folder).map(Source::from)
     } else if db.has("tasks")? && db.has("projects")? {
         taskboard::read(db, folder, options).map(Source::from)
     } else if db.has("changes")? && db.has("subjects")? {
-        let hint = "on that board run `dostuff export --format archive`, and import the archive";
-        Err(Refusal::invalid("the file is the database of another dostuff board", hint))
+        Err(SourceProblem::OwnDatabase.into())
     } else {
-        Err(Refusal::invalid("the database is neither DoStuff's nor Taskboard's", SOURCES))
+        Err(SourceProblem::UnknownDatabase.into())
     }
 }
 
-fn read_text(bytes: &[u8], options: Options) -> Result<Reading, Refusal> {
+fn read_text(bytes: &[u8], options: Options) -> Result<Reading, Problem> {
     let text = decode(bytes)?;
     let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '[');
     // A damaged first line does not hide what the others are.
@@ -123,16 +121,13 @@ fn read_text(bytes: &[u8], options: Options) -> Result<Reading, Refusal> {
         Some(Kind::Beads) => beads::read(&text, options),
         Some(Kind::GitHub) => github::read(&text, options),
         Some(Kind::Export) => dostuff::read(&text),
-        None if text.trim().is_empty() => Err(Refusal::invalid("the file is empty", SOURCES)),
+        None if text.trim().is_empty() => Err(SourceProblem::EmptyFile.into()),
         None => {
             table::read(&text, options).filter(|_| !start.starts_with('{')).unwrap_or_else(|| {
                 if is_json {
                     return dostuff::read(&text);
                 }
-                Err(Refusal::invalid(
-                    "the file is not JSON, and has no header row with a column for the title",
-                    SOURCES,
-                ))
+                Err(SourceProblem::UnknownText.into())
             })
         }
     }

@@ -5,17 +5,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use dostuff_model::{Refusal, limits};
+use dostuff_model::{Problem, limits};
 use serde_json::value::RawValue;
 
-pub(crate) fn unreadable(path: &Path, error: impl std::fmt::Display) -> Refusal {
-    Refusal::invalid(
-        format!("cannot read {}: {error}", path.display()),
-        "check the path, and try again",
-    )
+use crate::SourceProblem;
+
+pub(crate) fn unreadable(path: &Path, error: impl std::fmt::Display) -> Problem {
+    SourceProblem::Unreadable { path: path.display().to_string(), said: error.to_string() }.into()
 }
 
-pub(crate) fn bytes_of(path: &Path, limit: u64) -> Result<Vec<u8>, Refusal> {
+pub(crate) fn bytes_of(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let failed = |error| unreadable(path, error);
     let check = |size| limits::check(&path.to_string_lossy(), size, limit, "bytes");
     let file = File::open(path).map_err(failed)?;
@@ -23,17 +22,15 @@ pub(crate) fn bytes_of(path: &Path, limit: u64) -> Result<Vec<u8>, Refusal> {
     check(size)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
-    check(bytes.len() as u64).map(|()| bytes)
+    check(bytes.len() as u64)?;
+    Ok(bytes)
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Refusal> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if !text.chars().take(64).any(|c| c == '\0') => Ok(text),
-        _ => Err(Refusal::invalid(
-            "the file is not UTF-8 text",
-            "save it as UTF-8 (from a spreadsheet, as \"CSV UTF-8\"), and import it again",
-        )),
+        _ => Err(SourceProblem::NotUtf8.into()),
     }
 }
 

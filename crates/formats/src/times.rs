@@ -41,10 +41,11 @@ impl std::str::FromStr for DateOrder {
         match &*crate::words::plain(word) {
             "dayfirst" | "dmy" => Ok(Self::DayFirst),
             "monthfirst" | "mdy" => Ok(Self::MonthFirst),
-            _ => Err(Self::Err::invalid(
-                format!("{word:?} is not an order of dates"),
-                "use day-first or month-first",
-            )),
+            _ => Err(Self::Err::NotOneOf {
+                text: word.into(),
+                what: "an order of dates",
+                choices: &["day-first", "month-first"],
+            }),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Commits as evidence for a review.
 
-use dostuff_model::{Refusal, Ticket, Time, limits};
+use dostuff_model::{Problem, Ticket, Time, limits};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Git, OldGit};
+use crate::{Git, GitProblem};
 
 const DIFF_BYTES: usize = 1 << 20;
 const SUMMARY_BYTES: usize = 256 << 10;
@@ -58,18 +58,18 @@ pub struct Evidence {
 }
 
 impl Git {
-    fn show(&self, sha: &str, options: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+    fn show(&self, sha: &str, options: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Problem> {
         let commit = format!("{}^{{commit}}", limits::sha(sha)?);
         let shown = self.output(&[&SHOW, options, &[&commit, "--"]].concat(), limit)?;
         if shown.is_none() {
             // An old git fails in the same way as for a commit that the repository lacks.
-            self.check_version().map_err(|old| Refusal::invalid(old.to_string(), OldGit::HINT))?;
+            self.check_version().map_err(|old| GitProblem::OldGit { said: old.to_string() })?;
         }
         Ok(shown)
     }
 
     /// None when this repository lacks it.
-    pub fn commit(&self, sha: &str) -> Result<Option<CommitInfo>, Refusal> {
+    pub fn commit(&self, sha: &str) -> Result<Option<CommitInfo>, Problem> {
         let output = self.show(
             sha,
             &["--format=%H%x00%an%x00%at%x00%s", "--numstat", "--no-renames", "-z"],
@@ -100,7 +100,7 @@ impl Git {
         }))
     }
 
-    pub fn diff(&self, sha: &str) -> Result<Option<Diff>, Refusal> {
+    pub fn diff(&self, sha: &str) -> Result<Option<Diff>, Problem> {
         let options =
             ["--format=", "--patch", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/"];
         Ok(self.show(sha, &options, DIFF_BYTES)?.map(|bytes| {
@@ -115,7 +115,7 @@ impl Git {
     }
 
     /// The commits since about when the ticket was filed whose message names it, oldest first.
-    fn mentions(&self, ticket: &Ticket) -> Result<Vec<String>, Refusal> {
+    fn mentions(&self, ticket: &Ticket) -> Result<Vec<String>, Problem> {
         let id = &ticket.id;
         let pattern =
             format!("--grep=(^|[^[:alnum:]]){}-0*{}($|[^[:alnum:]])", id.prefix, id.number);
@@ -140,7 +140,7 @@ impl Git {
 
 impl Evidence {
     /// The ticket's recorded commits, then the others that name it.
-    pub fn gather(git: Option<&Git>, ticket: &Ticket) -> Result<Vec<Self>, Refusal> {
+    pub fn gather(git: Option<&Git>, ticket: &Ticket) -> Result<Vec<Self>, Problem> {
         let recorded = ticket
             .commits
             .iter()

@@ -7,5 +7,5 @@ mod run;
 mod scratch;
 
 pub use commits::{CommitFile, CommitInfo, Diff, Evidence};
-pub use repository::{Git, OldGit};
+pub use repository::{Git, GitProblem, OldGit};
 pub use run::GitError;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dostuff_model::Refusal;
+use dostuff_model::Problem;
 
 use crate::run::{GitError, Invocation};
 
@@ -17,6 +17,16 @@ pub struct OldGit {
 
 impl OldGit {
     pub const HINT: &str = "install a newer git, and put it first on the PATH";
+}
+
+dostuff_model::problems! {
+    /// Why a commit cannot be shown.
+    #[derive(ts_rs::TS)]
+    pub enum GitProblem {
+        NoGit { said: String } => "invalid", ("{said}"), ("install git, and put it on the PATH");
+        OldGit { said: String } => "invalid", ("{said}"), ("{}", OldGit::HINT);
+        GitFailed { said: String } => "invalid", ("{said}"), ("look at the commit with git itself");
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -35,15 +45,13 @@ impl Git {
     }
 
     /// The output, which ends one byte past `limit` if there is more. None when git fails.
-    pub(crate) fn output(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Refusal> {
+    pub(crate) fn output(&self, args: &[&str], limit: usize) -> Result<Option<Vec<u8>>, Problem> {
         match (Invocation { output_limit: limit, ..self.invocation() }).run(args) {
             Ok(output) => Ok(output.bytes().ok()),
             Err(error @ GitError::NoGit(_)) => {
-                Err(Refusal::invalid(error.to_string(), "install git, and put it on the PATH"))
+                Err(GitProblem::NoGit { said: error.to_string() }.into())
             }
-            Err(error) => {
-                Err(Refusal::invalid(error.to_string(), "look at the commit with git itself"))
-            }
+            Err(error) => Err(GitProblem::GitFailed { said: error.to_string() }.into()),
         }
     }
 

@@ -28,6 +28,11 @@ impl Actor {
         Self::new(Role::Agent, name)
     }
 
+    /// The author of the new number that a merge gives to a ticket.
+    pub fn sync() -> Self {
+        Self::new(Role::Import, Some("sync"))
+    }
+
     pub fn is_person(&self) -> bool {
         self.kind == Role::Person
     }

@@ -1,11 +1,13 @@
 //! What a face asks for, and what it hears back. Tickets and projects are named by reference.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
 
+use crate::field::{struct_with_scalar_edits, with_fields};
 use crate::{
-    Card, CommandId, Guid, Policy, Priority, Refusal, Relation, Status, Target, TicketType, Time,
-    Verdict,
+    Card, CommandId, Field, Guid, Policy, Priority, Relation, Status, Target, TicketType, Time,
+    Verdict, hash_of, secrets,
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -91,10 +93,10 @@ pub enum Command {
         #[ts(optional)]
         policy: Option<Policy>,
     },
-    /// A project of Taskboard's faces: it is open, so an agent may make it.
+    /// Makes an open project whose guid and key the face chooses. An agent may do this.
     #[serde(skip)]
     #[ts(skip)]
-    OpenProject {
+    CreateOpenProject {
         guid: Guid,
         key: String,
         name: String,
@@ -102,7 +104,7 @@ pub enum Command {
     /// Says which folder a project's work is in.
     #[serde(skip)]
     #[ts(skip)]
-    MapProject {
+    SetProjectPath {
         project: String,
         path: String,
     },
@@ -121,66 +123,56 @@ impl Command {
     }
 }
 
-/// What is absent stays as it is. An empty text clears an optional field.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-#[ts(optional_fields)]
-pub struct Patch {
-    pub title: Option<String>,
-    pub description: Option<String>,
-    pub verify_criteria: Option<String>,
-    #[serde(rename = "type")]
-    pub kind: Option<TicketType>,
-    pub priority: Option<Priority>,
-    pub status: Option<Status>,
-    pub place: Option<Place>,
-    pub project: Option<String>,
-    pub blocked: Option<bool>,
-    pub blocked_reason: Option<String>,
-    pub archived: Option<bool>,
-    pub assignee: Option<String>,
-    pub start_date: Option<String>,
-    pub due_date: Option<String>,
-    pub branch: Option<String>,
-    /// Replaces every tag.
-    pub tags: Option<Vec<String>>,
-    pub add_tags: Option<Vec<String>>,
-    pub remove_tags: Option<Vec<String>>,
-    /// Replaces every task.
-    pub tasks: Option<Vec<NewTask>>,
-    pub add_tasks: Option<Vec<NewTask>>,
-    pub edit_tasks: Option<Vec<TaskEdit>>,
-    pub remove_tasks: Option<Vec<String>>,
-    /// Replaces the links stored on this ticket. Unknown targets are dropped, with a warning.
-    pub links: Option<Vec<LinkTo>>,
-    pub add_links: Option<Vec<LinkTo>>,
-    pub remove_links: Option<Vec<LinkTo>>,
-    /// Only the store fills this in, since it has the bytes.
-    #[serde(skip)]
-    pub add_attachments: Vec<NewAttachment>,
-    pub remove_attachments: Option<Vec<String>>,
-    pub note: Option<String>,
-    pub edit_notes: Option<Vec<NoteEdit>>,
-    pub remove_notes: Option<Vec<String>>,
-    pub commit: Option<String>,
-    pub expect: Option<Expect>,
-    #[serde(skip)]
-    pub foreign: Foreign,
-}
+with_fields!(struct_with_scalar_edits, {
+    /// What is absent stays as it is. An empty text clears an optional field.
+    #[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
+    #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+    #[ts(optional_fields)]
+    pub struct Patch {
+        pub status: Option<Status>,
+        pub place: Option<Place>,
+        pub project: Option<String>,
+        pub blocked: Option<bool>,
+        pub blocked_reason: Option<String>,
+        /// Replaces every tag.
+        pub tags: Option<Vec<String>>,
+        pub add_tags: Option<Vec<String>>,
+        pub remove_tags: Option<Vec<String>>,
+        /// Replaces every task.
+        pub tasks: Option<Vec<NewTask>>,
+        pub add_tasks: Option<Vec<NewTask>>,
+        pub edit_tasks: Option<Vec<TaskEdit>>,
+        pub remove_tasks: Option<Vec<String>>,
+        /// Replaces the links stored on this ticket. Unknown targets are dropped, with a warning.
+        pub links: Option<Vec<LinkTo>>,
+        pub add_links: Option<Vec<LinkTo>>,
+        pub remove_links: Option<Vec<LinkTo>>,
+        pub remove_attachments: Option<Vec<String>>,
+        /// Goes with the other edits, and is left out if it is blank.
+        pub note: Option<String>,
+        pub edit_notes: Option<Vec<NoteEdit>>,
+        pub remove_notes: Option<Vec<String>>,
+        pub commit: Option<String>,
+        pub expect: Option<Expect>,
 
-/// What only Taskboard's faces ask of a patch.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Foreign {
-    /// Values for the ticket's `extra`. Null removes one.
-    pub extra: Vec<(String, serde_json::Value)>,
-    pub rank: Option<f64>,
-    /// A note, which may be empty.
-    pub comment: Option<String>,
-    /// A move between two projects, neither of them the default one, leaves the id as it is.
-    pub keeps_id: bool,
-    /// A named agent takes a lapsed claim, and any ticket that it puts in Working, even from there.
-    pub claims: bool,
-}
+        // JSON cannot ask for the rest.
+        /// Whoever fills this in must also store the bytes.
+        #[serde(skip)]
+        pub add_attachments: Vec<NewAttachment>,
+        /// Notes that stand alone. One may be empty, to have files attached to it.
+        #[serde(skip)]
+        pub add_notes: Vec<String>,
+        /// Values for the ticket's `extra`. Null removes one.
+        #[serde(skip)]
+        pub extra: Vec<(String, Value)>,
+        /// A move between two projects, neither of them the default one, leaves the id as it is.
+        #[serde(skip)]
+        pub keep_id: bool,
+        /// A named agent takes a lapsed claim, and any ticket that it puts in Working, even from there.
+        #[serde(skip)]
+        pub claim_if_free: bool,
+    }
+});
 
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
 pub struct NoteEdit {
@@ -224,6 +216,20 @@ pub struct NewAttachment {
     pub mime_type: String,
     pub size_bytes: u64,
     pub hash: String,
+    /// The name of each secret that its bytes seem to hold.
+    pub(crate) secrets: Vec<&'static str>,
+}
+
+impl NewAttachment {
+    pub fn new(name: &str, mime_type: &str, bytes: &[u8]) -> Self {
+        Self {
+            name: name.into(),
+            mime_type: mime_type.into(),
+            size_bytes: bytes.len() as u64,
+            hash: hash_of(bytes),
+            secrets: secrets::find(bytes).iter().map(|secret| secret.name).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, TS)]
@@ -233,6 +239,10 @@ pub enum Place {
     Bottom,
     Before(String),
     After(String),
+    /// Exactly this rank.
+    #[serde(skip)]
+    #[ts(skip)]
+    Rank(f64),
 }
 
 /// The values that the writer last saw. If one has changed since, the write is refused as stale.
@@ -253,7 +263,7 @@ pub struct Applied {
     /// Those that the command named, as they are now.
     pub tickets: Vec<Card>,
     pub warnings: Vec<String>,
-    /// What it did that a terminal asks about first, such as "set DS-001 to Complete".
+    /// What it did that needs a yes from a person who has not seen it planned, such as "set DS-001 to Complete".
     #[serde(skip)]
     pub confirmations: Vec<String>,
     /// Link targets that named no other ticket.
@@ -261,16 +271,4 @@ pub struct Applied {
     pub dropped_links: Vec<String>,
     /// The proposal that it made or decided.
     pub proposal: Option<String>,
-}
-
-impl Applied {
-    /// Refuses a command that turned out to need another yes than the one that its person gave.
-    /// The board may have changed while they read the question.
-    pub fn check_as_shown(&self, shown: &Self) -> Result<(), Refusal> {
-        let decides_the_same = self.confirmations.is_empty() || self.proposal == shown.proposal;
-        if self.confirmations != shown.confirmations || !decides_the_same {
-            return Err(Refusal::ChangedSinceShown);
-        }
-        Ok(())
-    }
 }

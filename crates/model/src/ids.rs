@@ -50,7 +50,7 @@ impl Guid {
         &self.0
     }
 
-    /// DoStuff uses guids, and the ids of tasks and attachments, as file names.
+    /// Whether it could be a file name, as guids and the ids of tasks and attachments may become.
     pub fn is_safe(text: &str) -> bool {
         !["", ".", ".."].contains(&text)
             && text.len() <= 200
@@ -83,7 +83,7 @@ pub struct TicketId {
 }
 
 impl TicketId {
-    /// The most that DoStuff reads back.
+    /// Nine digits, so that a number is never mistaken for a handle.
     pub const MAX_NUMBER: u32 = 999_999_999;
 
     pub fn is_prefix(text: &str) -> bool {
@@ -100,7 +100,7 @@ impl TicketId {
 
 impl fmt::Display for TicketId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // DoStuff pads its numbers, and Taskboard does not.
+        // Only the default project's numbers are padded.
         let width = if self.prefix == "DS" { 3 } else { 1 };
         f.pad(&format!("{}-{:0width$}", self.prefix, self.number))
     }
@@ -119,9 +119,7 @@ impl FromStr for TicketId {
                     number: Self::parse_number(digits)?,
                 })
             })
-            .ok_or_else(|| {
-                Refusal::invalid(format!("{text:?} is not a ticket id"), "write it as DS-042")
-            })
+            .ok_or_else(|| Refusal::NotATicketId { text: text.into() })
     }
 }
 
@@ -153,9 +151,9 @@ impl FromStr for ChangeId {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        u128::from_str_radix(text, 16).map(Self).map_err(|_| {
-            Refusal::invalid(format!("{text:.40?} is not a change's id"), "give 32 hex digits")
-        })
+        u128::from_str_radix(text, 16)
+            .map(Self)
+            .map_err(|_| Refusal::NotAChangeId { text: text.into() })
     }
 }
 
@@ -176,12 +174,9 @@ impl FromStr for CommandId {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        u64::from_str_radix(text.trim(), 16).map(Self).map_err(|_| {
-            Refusal::invalid(
-                format!("{text:?} is not a command's id"),
-                "`dostuff log` shows the id of each command",
-            )
-        })
+        u64::from_str_radix(text.trim(), 16)
+            .map(Self)
+            .map_err(|_| Refusal::NotACommandId { text: text.into() })
     }
 }
 
@@ -189,6 +184,5 @@ serde_as_text!(CommandId);
 
 /// The name of an attachment's bytes, or of a batch.
 pub fn hash_of(bytes: &[u8]) -> String {
-    use sha2::Digest;
-    hex::encode(sha2::Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }

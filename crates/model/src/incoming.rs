@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::ticket::arrival_rank;
+use crate::ticket::fold::arrival_rank;
 use crate::{
     Actor, Change, ChangeId, CommandId, Field, Guid, Note, Origin, Policy, Project, Refusal,
     Status, Ticket, TicketId, Time, limits,
@@ -54,10 +54,11 @@ impl std::str::FromStr for ImportMode {
         match word {
             "merge" => Ok(Self::Merge),
             "replace" => Ok(Self::Replace),
-            _ => Err(Refusal::invalid(
-                format!("{word:?} is not a way to import"),
-                "use merge or replace",
-            )),
+            _ => Err(Refusal::NotOneOf {
+                text: word.into(),
+                what: "a way to import",
+                choices: &["merge", "replace"],
+            }),
         }
     }
 }
@@ -74,7 +75,7 @@ pub struct ImportReport {
     pub parts: Parts,
     pub renumbered: Vec<Renumbered>,
     pub warnings: Vec<String>,
-    /// What it did that a terminal asks about first.
+    /// What it did that needs a yes from a person who has not seen it planned.
     #[serde(skip)]
     pub confirmations: Vec<String>,
 }
@@ -108,7 +109,7 @@ pub struct Renumbered {
 }
 
 /// One value that the source gives a field, with its time and author there.
-pub(crate) struct Fact {
+pub struct Fact {
     pub field: Field,
     pub value: Value,
     pub at: Time,
@@ -129,7 +130,7 @@ impl Fact {
         step: u32,
         command_id: CommandId,
     ) -> Change {
-        let Self { field, mut value, at, by: actor } = self;
+        let Self { field, mut value, at, by } = self;
         replaces.sort();
         replaces.dedup();
         value.sort_all_objects();
@@ -141,12 +142,27 @@ impl Fact {
             text.as_bytes(),
             &earlier,
         ]);
-        Change { id, field, value, at, step, actor, command_id, origin: Origin::Import, replaces }
+        let origin = Origin::Import;
+        let (author, credit) = origin.author_and_credit(by);
+        Change {
+            id,
+            field,
+            value,
+            at,
+            step,
+            author,
+            credit,
+            command_id,
+            origin,
+            replaces,
+            unknown_keys: None,
+        }
     }
 
     /// Everything but the id. Only the status has several facts: its history, oldest first.
-    pub fn of(t: &Ticket, rank: Option<f64>) -> Vec<Self> {
-        let (born, nobody) = (t.created_at, &Actor::default());
+    pub fn of(ticket: &Ticket, rank: Option<f64>) -> Vec<Self> {
+        let created_at = ticket.created_at;
+        let nobody = &Actor::default();
         let mut facts = Vec::new();
         let mut add = |field, value: Value, at, by: &Actor| {
             if !value.is_null() {
@@ -155,41 +171,30 @@ impl Fact {
         };
         let text = |text: &str| if text.is_empty() { Value::Null } else { text.into() };
 
-        add(Field::Created, true.into(), born, &t.created_by);
-        for (field, value) in [
-            (Field::Project, json!(t.project)),
-            (Field::Title, text(&t.title)),
-            (Field::Description, text(&t.description)),
-            (Field::Criteria, text(&t.verify_criteria)),
-            (Field::Type, json!(t.kind)),
-            (Field::Priority, json!(t.priority)),
-            (Field::Blocked, json!(t.blocked)),
-            (Field::Assignee, json!(t.assignee)),
-            (Field::StartDate, json!(t.start_date)),
-            (Field::DueDate, json!(t.due_date)),
-            (Field::Branch, json!(t.branch)),
-            (Field::Archived, json!(t.archived.then_some(true))),
-            (Field::Trashed, json!(t.trashed.then_some(true))),
-        ] {
-            add(field, value, born, nobody);
+        add(Field::Created, true.into(), created_at, &ticket.created_by);
+        add(Field::Project, json!(ticket.project), created_at, nobody);
+        for field in Field::SCALARS {
+            add(field.clone(), ticket.scalar(field), created_at, nobody);
         }
-        for tag in &t.tags {
+        add(Field::Blocked, json!(ticket.blocked), created_at, nobody);
+        add(Field::Trashed, json!(ticket.trashed.then_some(true)), created_at, nobody);
+        for tag in &ticket.tags {
             let tag = limits::tidy_tag(tag);
-            add(Field::tag(&tag), text(&tag), born, nobody);
+            add(Field::tag(&tag), text(&tag), created_at, nobody);
         }
-        for alias in &t.aliases {
-            add(Field::Alias(alias.to_lowercase()), text(alias), born, nobody);
+        for alias in &ticket.aliases {
+            add(Field::Alias(alias.to_lowercase()), text(alias), created_at, nobody);
         }
-        for link in &t.links {
-            add(Field::Link(link.kind, link.target.clone()), true.into(), born, nobody);
+        for link in &ticket.links {
+            add(Field::Link(link.kind, link.target.clone()), true.into(), created_at, nobody);
         }
-        for (key, value) in &t.extra {
-            add(Field::Extra(key.clone()), value.clone(), born, nobody);
+        for (key, value) in &ticket.extra {
+            add(Field::Extra(key.clone()), value.clone(), created_at, nobody);
         }
-        for (position, task) in t.tasks.iter().enumerate() {
-            let written = if task.done { born.min(task.updated_at) } else { task.updated_at };
+        for (position, task) in ticket.tasks.iter().enumerate() {
+            let written = if task.done { created_at.min(task.updated_at) } else { task.updated_at };
             add(Field::TaskText(task.id.clone()), task.text.as_str().into(), written, nobody);
-            add(Field::TaskPosition(task.id.clone()), (position as f64).into(), born, nobody);
+            add(Field::TaskPosition(task.id.clone()), (position as f64).into(), created_at, nobody);
             add(
                 Field::TaskDone(task.id.clone()),
                 json!(task.done.then_some(true)),
@@ -198,28 +203,32 @@ impl Fact {
             );
         }
 
-        let mut moved = born;
-        for entry in &t.moves {
+        let mut moved = created_at;
+        for entry in &ticket.moves {
             add(Field::Status, json!(entry.status), entry.at, &entry.by);
             moved = entry.at;
         }
-        if t.moves.last().is_none_or(|last| last.status != t.status) {
-            let first = t.moves.is_empty() && t.status == Status::Thinking;
-            moved = if first { born } else { t.resolved_at.unwrap_or(t.updated_at).max(moved) };
-            add(Field::Status, json!(t.status), moved, nobody);
+        if ticket.moves.last().is_none_or(|last| last.status != ticket.status) {
+            let first = ticket.moves.is_empty() && ticket.status == Status::Thinking;
+            moved = if first {
+                created_at
+            } else {
+                ticket.resolved_at.unwrap_or(ticket.updated_at).max(moved)
+            };
+            add(Field::Status, json!(ticket.status), moved, nobody);
         }
         add(
             Field::Order,
-            json!(rank.filter(|rank| *rank != arrival_rank(t.status, moved))),
+            json!(rank.filter(|rank| *rank != arrival_rank(ticket.status, moved))),
             moved,
             nobody,
         );
-        add(Field::Resolved, json!(t.resolved_at.filter(|at| *at != moved)), moved, nobody);
+        add(Field::Resolved, json!(ticket.resolved_at.filter(|at| *at != moved)), moved, nobody);
 
-        if let Some(r) = &t.request {
+        if let Some(r) = &ticket.request {
             add(Field::Request, json!({ "target": r.target, "note": r.note }), r.at, &r.by);
         }
-        if let Some(d) = &t.decision {
+        if let Some(d) = &ticket.decision {
             add(
                 Field::Decision,
                 json!({ "verdict": d.verdict, "target": d.target, "reason": d.reason }),
@@ -227,16 +236,16 @@ impl Fact {
                 &d.by,
             );
         }
-        if let Some(claim) = &t.claim {
+        if let Some(claim) = &ticket.claim {
             let mut value = json!({ "agent": claim.agent, "takenFrom": claim.taken_from });
             if let Some(lease) = claim.lease_millis {
                 value["leaseMillis"] = lease.into();
             }
             add(Field::Claim, value, claim.at, &Actor::agent(Some(&claim.agent)));
-        } else if t.released {
-            add(Field::Claim, json!({ "released": true }), t.updated_at, nobody);
+        } else if ticket.released {
+            add(Field::Claim, json!({ "released": true }), ticket.updated_at, nobody);
         }
-        for p in &t.proposals {
+        for p in &ticket.proposals {
             add(
                 Field::Proposal(p.id.clone()),
                 json!({ "reason": p.reason, "effects": p.effects }),
@@ -252,7 +261,7 @@ impl Fact {
                 );
             }
         }
-        for note in &t.notes {
+        for note in &ticket.notes {
             add(
                 Field::Note(note_id(note)),
                 Note::value(note.lead.as_deref(), &note.text),
@@ -260,10 +269,10 @@ impl Fact {
                 &note.by,
             );
         }
-        for commit in &t.commits {
+        for commit in &ticket.commits {
             add(Field::Commit(commit.sha.clone()), true.into(), commit.at, nobody);
         }
-        for a in &t.attachments {
+        for a in &ticket.attachments {
             let value = json!({ "name": a.name, "mimeType": a.mime_type, "sizeBytes": a.size_bytes, "hash": a.hash });
             add(Field::Attachment(a.id.clone()), value, a.added_at, nobody);
         }
@@ -271,17 +280,17 @@ impl Fact {
     }
 }
 
-/// DoStuff tells record entries apart by time, author and text.
+/// A note that has no id is told from others by its time, its author and its text.
 fn note_id(note: &Note) -> String {
     if !note.id.is_empty() {
         return note.id.clone();
     }
     let at = note.at.millis().to_be_bytes();
-    let hash = ChangeId::of(&[&at, note.by.kind.as_str().as_bytes(), note.entry().as_bytes()]);
+    let hash = ChangeId::of(&[&at, note.by.kind.as_str().as_bytes(), note.full_text().as_bytes()]);
     format!("{:016x}", hash.0 as u64)
 }
 
-/// A round trip through DoStuff drops a note's id. These are the ids that the notes come back with.
-pub(crate) fn ids_by_content(notes: &[Note]) -> HashSet<String> {
+/// A round trip through another tool may drop a note's id. These are the ids that the notes come back with.
+pub fn note_ids_by_content(notes: &[Note]) -> HashSet<String> {
     notes.iter().map(|note| note_id(&Note { id: String::new(), ..note.clone() })).collect()
 }

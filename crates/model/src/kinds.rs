@@ -42,10 +42,7 @@ macro_rules! kind {
                 $(if [$text $(, $also)*].iter().any(|name| letters(name).eq(letters(text))) {
                     return Ok(Self::$variant);
                 })+
-                Err(Refusal::invalid(
-                    format!("{text:?} is not {}", $what),
-                    format!("use one of {}", Self::NAMES.join(", ")),
-                ))
+                Err(Refusal::NotOneOf { text: text.into(), what: $what, choices: Self::NAMES })
             }
         }
 
@@ -93,13 +90,6 @@ kind! {
     Regular = "Regular" | "medium" | "normal",
     Low = "Low",
     None = "None",
-}
-
-impl Priority {
-    /// DoStuff has no "None"; its faces show Regular.
-    pub fn or_regular(self) -> Self {
-        if self == Self::None { Self::Regular } else { self }
-    }
 }
 
 kind! {
@@ -207,5 +197,9 @@ kind! {
     #[default]
     Import = "import",
     Agent = "agent",
+    /// The board's own check of an agent's work. It has no more rights than an agent.
+    Check = "check",
+    /// A role that only a later version knows. It has no authority here, and its values are locked.
+    Unknown = "unknown",
     Person = "person" | "user",
 }

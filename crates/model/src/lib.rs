@@ -2,42 +2,55 @@
 //!
 //! Invariant: nothing here reads a file, a clock or a random source. The store hands those in
 //! through [`Ledger`] and [`Context`], so each rule lives once and every face obeys it.
+//!
+//! Invariant: nothing here knows of a face, or of another tool.
 
 mod actor;
-pub mod bridge;
 mod command;
 mod decide;
+mod field;
 mod ids;
 mod incoming;
 mod kinds;
+mod ledger;
 mod log;
+mod problem;
 mod project;
+mod redaction;
 mod rules;
 mod ticket;
 mod time;
 
 pub use actor::Actor;
 pub use command::{
-    Applied, Command, Expect, Foreign, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place,
+    Applied, Command, Expect, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place, ScalarEdits,
     TaskEdit,
 };
-pub use decide::{Context, Ledger, Side, apply, import, overfull_lanes, renumber};
+pub use decide::{Context, apply, import, overfull_lanes, renumber};
+pub use field::{Field, FieldKind, Format, Spec};
 pub use ids::{ChangeId, CommandId, Guid, TicketId, hash_of};
-pub use incoming::{Batch, ImportMode, ImportReport, Incoming, Parts, Renumbered};
+pub use incoming::{
+    Batch, Fact, ImportMode, ImportReport, Incoming, Parts, Renumbered, note_ids_by_content,
+};
 pub use kinds::{LinkKind, Policy, Priority, Relation, Role, Status, Target, TicketType, Verdict};
+pub use ledger::{Ledger, Side};
+pub use log::batch;
 pub use log::change::{Change, Log, Origin, Subject};
 pub use log::conflict::{Conflict, ConflictValue};
-pub use log::field::Field;
-pub use log::history::{Delta, DeltaField, Event, history};
+pub use log::history::{Delta, Event, history};
 pub use log::review::unreviewed;
+pub use problem::Problem;
 pub use project::Project;
-pub use rules::limits;
-pub use rules::refusal::{Face, Problem, Refusal};
-pub use rules::{check_person, lane_cap};
+pub use redaction::{REDACTED, Redaction, Redactions};
+pub use rules::board::lane_cap;
+pub use rules::privilege::Privilege;
+pub use rules::refusal::{Hints, Refusal};
+pub use rules::{limits, secrets};
+pub use ticket::Ticket;
 pub use ticket::card::{Card, Detail, Linked};
 pub use ticket::claim::{Channel, Claim, Holder, Lease};
 pub use ticket::outcome::Outcome;
+pub use ticket::parts::{Attachment, Commit, Decision, Link, Move, Note, Request, Task};
 pub use ticket::proposal::{Effect, Proposal, Proposed, ProposedChange, Ruling};
 pub use ticket::reference::Reference;
-pub use ticket::{Attachment, Commit, Decision, Link, Move, Note, Request, Task, Ticket};
 pub use time::Time;

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use crate::Refusal;
 use crate::ids::serde_as_text;
 
-/// Always written as `2026-03-02T09:00:00.000Z`, because DoStuff compares times as strings.
+/// Always written as `2026-03-02T09:00:00.000Z`, so that times can be compared as strings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]
 #[ts(type = "string")]
 pub struct Time(i64);
@@ -65,12 +65,7 @@ impl FromStr for Time {
         text.parse::<Timestamp>()
             .or_else(|_| jiff::tz::Offset::UTC.to_timestamp(text.parse::<jiff::civil::DateTime>()?))
             .map(Self::from)
-            .map_err(|_| {
-                Refusal::invalid(
-                    format!("{text:?} is not a time"),
-                    "write it as 2026-03-02T09:00:00Z",
-                )
-            })
+            .map_err(|_| Refusal::NotATime { text: text.into() })
     }
 }
 

@@ -9,9 +9,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::app::App;
 use crate::peer::Peer;
 use crate::request::header_text;
+use crate::state::ServerState;
 
 fn is_loopback(host: &str) -> bool {
     let address = host.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
@@ -43,13 +43,13 @@ pub(crate) async fn local_only(request: Request, next: Next) -> Response {
 
 /// Another user of the machine needs the board's key, or a sign-in code to trade for a token.
 pub(crate) async fn own_user_or_key(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     request: Request,
     next: Next,
 ) -> Response {
     if request.extensions().get() == Some(&Peer::OwnUser)
         || request.uri().path() == "/v1/sign-in"
-        || app.admits(request.headers())
+        || state.admits(request.headers())
     {
         return next.run(request).await;
     }

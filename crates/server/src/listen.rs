@@ -12,10 +12,10 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
-use crate::app::{App, Assets};
 use crate::peer::Peers;
 use crate::pool::Pool;
 use crate::signals::stop_signal;
+use crate::state::{Assets, ServerState};
 use crate::{guard, mcp, taskboard, web};
 
 const HEADER_PATIENCE: Duration = Duration::from_secs(10);
@@ -35,7 +35,7 @@ pub struct Options {
 pub struct Server {
     listener: TcpListener,
     router: Router,
-    app: App,
+    state: ServerState,
     attached: bool,
 }
 
@@ -48,7 +48,7 @@ impl Server {
         listener.set_nonblocking(true)?;
         let pool = Arc::new(Pool::new(board));
         let Options { assets, person, embeddable, .. } = options;
-        let app = App {
+        let state = ServerState {
             pool: pool.clone(),
             assets,
             embeddable,
@@ -57,16 +57,20 @@ impl Server {
             syncing: Arc::default(),
             sync_stop: Arc::default(),
         };
-        let mut router = web::routes(app.clone());
+        let mut router = web::routes(state.clone());
         if options.for_agents {
-            router =
-                router.merge(mcp::http::routes(pool.clone())).merge(taskboard::routes(app.clone()));
+            router = router
+                .merge(mcp::http::routes(pool.clone()))
+                .merge(taskboard::routes(state.clone()));
         }
         // The page's own files are not routes, and anyone may fetch them.
         let router = router
-            .route_layer(axum::middleware::from_fn_with_state(app.clone(), guard::own_user_or_key))
+            .route_layer(axum::middleware::from_fn_with_state(
+                state.clone(),
+                guard::own_user_or_key,
+            ))
             .layer(axum::middleware::from_fn(guard::local_only));
-        Ok(Self { listener, router, app, attached: options.attached })
+        Ok(Self { listener, router, state, attached: options.attached })
     }
 
     pub fn port(&self) -> io::Result<u16> {
@@ -86,10 +90,10 @@ impl Server {
                 () = stop => {}
                 () = stdin_closed(), if self.attached => {}
             }
-            self.app.cancel_syncs();
-            self.app.pool.close().await;
+            self.state.cancel_syncs();
+            self.state.pool.close().await;
             // A cycle that was cancelled ends its git within a moment.
-            let _ = tokio::time::timeout(Duration::from_secs(1), self.app.syncing.lock()).await;
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.state.syncing.lock()).await;
             Ok(())
         });
         runtime.shutdown_timeout(Duration::from_secs(1));

@@ -1,11 +1,14 @@
-//! Reading a request's headers and body, within limits.
+//! Reading a request's headers, query and body, within limits.
 
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::HeaderMap;
-use dostuff_model::{Refusal, limits};
+use dostuff_model::{Problem, limits};
 use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+
+use crate::problem::RequestProblem;
 
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 /// A client that is still sending cannot hear a refusal, so this much more is read and dropped.
@@ -16,8 +19,10 @@ pub(crate) fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a 
 }
 
 /// The whole body, if it is within `limit` and arrives in time.
-pub(crate) async fn read_body(body: Body, what: &str, limit: u64) -> Result<Bytes, Refusal> {
-    let (mut chunks, mut bytes, mut size) = (body.into_data_stream(), Vec::new(), 0);
+pub(crate) async fn read_body(body: Body, what: &str, limit: u64) -> Result<Bytes, Problem> {
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    let mut size = 0;
     let read = async {
         while size <= limit + DRAINED_BYTES
             && let Some(chunk) = chunks.next().await
@@ -32,7 +37,14 @@ pub(crate) async fn read_body(body: Body, what: &str, limit: u64) -> Result<Byte
     };
     let whole = tokio::time::timeout(BODY_PATIENCE, read).await.ok().flatten();
     limits::check(what, size, limit, "bytes")?;
-    whole
-        .map(|()| bytes.into())
-        .ok_or_else(|| Refusal::invalid(format!("{what} did not arrive whole"), "send it again"))
+    whole.ok_or_else(|| RequestProblem::BodyCutShort { what: what.into() })?;
+    Ok(bytes.into())
+}
+
+pub(crate) fn parse_query<T: DeserializeOwned>(query: &str) -> Result<T, Problem> {
+    let parameters = serde_html_form::Deserializer::from_bytes(query.as_bytes());
+    serde_path_to_error::deserialize(parameters).map_err(|error| {
+        let name = error.path().to_string();
+        RequestProblem::BadParameter { name, said: error.inner().to_string() }.into()
+    })
 }

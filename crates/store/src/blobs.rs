@@ -1,7 +1,7 @@
 //! The bytes of attachments, in files named by their hash.
 //!
-//! Invariant: the bytes are on disk before the change that names them is committed. They are
-//! never removed, since an undo can bring an attachment back. They are checked against their hash
+//! Invariant: the bytes are on disk before the change that names them is committed. Only a
+//! redaction removes them, since an undo can bring an attachment back. They are checked against their hash
 //! whenever they are read.
 
 use std::fs;
@@ -9,7 +9,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use dostuff_model::{
-    Actor, Applied, Attachment, Command, NewAttachment, Patch, Refusal, Time, hash_of,
+    Actor, Applied, Attachment, Command, NewAttachment, Patch, Redaction, Refusal, Time, hash_of,
 };
 
 use crate::file::folder;
@@ -57,13 +57,29 @@ impl<'a> Blobs<'a> {
 
     /// None if the file is missing, or if its bytes no longer have this hash.
     pub fn read(self, hash: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.read_unchecked(hash)?.filter(|bytes| hash_of(bytes) == hash))
+    }
+
+    pub(crate) fn read_unchecked(self, hash: &str) -> Result<Option<Vec<u8>>> {
         match self.path(hash).map(fs::read) {
-            Some(Ok(bytes)) => Ok(Some(bytes).filter(|bytes| hash_of(bytes) == hash)),
+            Some(Ok(bytes)) => Ok(Some(bytes)),
             Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
                 Err(Error::from(error).within(&self.workspace.storage))
             }
             _ => Ok(None),
         }
+    }
+
+    /// The name of every file in the folder.
+    pub(crate) fn hashes(self) -> Result<Vec<String>> {
+        let mut hashes = Vec::new();
+        let groups = self.workspace.storage.join("blobs").read_dir().into_iter().flatten();
+        for group in groups.flatten().filter(|group| group.path().is_dir()) {
+            for file in group.path().read_dir()? {
+                hashes.push(file?.file_name().to_string_lossy().into_owned());
+            }
+        }
+        Ok(hashes)
     }
 
     /// A damaged file with the same hash is replaced.
@@ -91,25 +107,21 @@ impl<'a> Blobs<'a> {
 }
 
 impl Writer<'_> {
-    pub fn attach(&mut self, actor: &Actor, ticket: &str, files: &[NewFile]) -> Result<Applied> {
-        self.attach_at(actor, ticket, files, crate::now())
-    }
-
-    /// Like `attach`, as if the clock said `at`. For sample boards.
-    pub fn attach_at(
+    /// Attaches the files as if the clock said `at`.
+    pub fn attach(
         &mut self,
         actor: &Actor,
         ticket: &str,
         files: &[NewFile],
         at: Time,
     ) -> Result<Applied> {
-        let describe = |file: &NewFile| NewAttachment {
-            name: file.name.clone(),
-            mime_type: file.mime_type.clone(),
-            size_bytes: file.bytes.len() as u64,
-            hash: hash_of(&file.bytes),
-        };
-        let added: Vec<_> = files.iter().map(describe).collect();
+        let mut added = Vec::new();
+        for NewFile { name, mime_type, bytes } in files {
+            if self.redactions()?.erases_file(bytes) {
+                return Err(Refusal::FileWasErased { name: name.clone() }.into());
+            }
+            added.push(NewAttachment::new(name, mime_type, bytes));
+        }
         let applied = self.apply_at(
             actor,
             &Command::edit(ticket, Patch { add_attachments: added, ..Patch::default() }),
@@ -119,9 +131,18 @@ impl Writer<'_> {
         Ok(applied)
     }
 
-    /// Stores the bytes of an attachment, except in a dry run.
+    /// Stores the bytes of an attachment, except in a dry run. If they hold an erased text, it erases
+    /// the attachment instead.
     pub fn keep_bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.keep { self.blobs().store(bytes) } else { Ok(()) }
+        if self.redactions()?.erases_file(bytes) {
+            let hash = hash_of(bytes);
+            if !self.redactions()?.erases_hash(&hash) {
+                self.redact(&[serde_json::to_string(&Redaction::of_file(&hash, crate::now()))?])?;
+            }
+        } else if self.keep {
+            self.blobs().store(bytes)?;
+        }
+        Ok(())
     }
 }
 
@@ -138,12 +159,7 @@ impl Reader<'_> {
         if bytes == Some(None) && !file.missing {
             return Err(Error::DamagedAttachment { ticket: ticket.id, name: file.name });
         }
-        let bytes = bytes.flatten().ok_or_else(|| {
-            Refusal::invalid(
-                format!("this board has the name of {:?}, but not its bytes", file.name),
-                "it was too large to sync, or came in a JSON export; attach it again",
-            )
-        })?;
+        let bytes = bytes.flatten().ok_or_else(|| Refusal::NoBytes { name: file.name.clone() })?;
         Ok((file, bytes))
     }
 }

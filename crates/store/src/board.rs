@@ -8,7 +8,6 @@
 
 use std::time::Duration;
 
-use dostuff_model::{Actor, Applied, Command};
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::file::connections::SharedConnection;
@@ -93,6 +92,10 @@ impl Board {
         self.location != Location::Absent
     }
 
+    pub(crate) fn is_on_disk(&self) -> bool {
+        matches!(self.location, Location::OnDisk(_))
+    }
+
     /// Everything that `look` reads is from one moment.
     pub fn read<T>(&mut self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         self.explained(|board| {
@@ -125,10 +128,6 @@ impl Board {
         })
     }
 
-    pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<Applied> {
-        self.write(|writer| writer.apply(actor, command))
-    }
-
     /// Like `write`, for work that is too long to run twice, or that uses up its input.
     pub fn write_once<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         self.explained(|board| {
@@ -138,6 +137,16 @@ impl Board {
             }
             board.transact(true, work)
         })
+    }
+
+    /// For the statements that SQLite runs only between transactions.
+    pub(crate) fn outside_transaction(
+        &mut self,
+        work: impl FnOnce(&Connection) -> Result<()>,
+    ) -> Result<()> {
+        // An empty write finds the current files, and makes the connection a durable one.
+        self.write(|_| Ok(()))?;
+        self.explained(|board| board.with_connection(|connection| work(connection)))
     }
 
     /// For several transactions that build on each other. If the board is replaced between two of
@@ -255,8 +264,7 @@ impl Board {
         if keep && !self.exists() {
             return Err(self.replaced());
         }
-        let is_on_disk = matches!(self.location, Location::OnDisk(_));
-        let is_first_write = is_on_disk && !self.is_ready_to_write;
+        let is_first_write = self.is_on_disk() && !self.is_ready_to_write;
         if is_first_write {
             let has_left_wal =
                 self.with_connection(|db| database::prepare_to_write(db, &self.workspace))?;

@@ -178,7 +178,7 @@ impl Reader<'_> {
         Ok(self.first::<i64>(sql, [ticket, &file.id])?.is_some())
     }
 
-    fn ids(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<TicketId>> {
+    pub(crate) fn ids(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<TicketId>> {
         let id = |row: &rusqlite::Row| Ok(TicketId { prefix: row.get(0)?, number: row.get(1)? });
         Ok(self.db.prepare(sql)?.query_map(values, id)?.collect::<Result<_, _>>()?)
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use dostuff_model::{Face, Problem, Refusal, TicketId};
+use dostuff_model::{Hints, Problem, Refusal, TicketId};
 use rusqlite::ErrorCode;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,6 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// The caller's own work has given up for a reason of its own type, which it can downcast.
+    #[error("{0}")]
+    Abandoned(Box<dyn std::error::Error + Send + Sync>),
+    /// A problem from a crate that builds on this one.
+    #[error(transparent)]
+    Other(#[from] Problem),
     #[error(transparent)]
     Config(#[from] dostuff_config::Error),
     #[error("the board in {} was replaced or deleted just now", folder.display())]
@@ -20,6 +26,14 @@ pub enum Error {
     DamagedAttachment { ticket: TicketId, name: String },
     #[error("the board in {} is damaged: {cause}", folder.display())]
     Damaged { folder: PathBuf, cause: String },
+    #[error("the backup {} is damaged, or is not a board: {cause}", path.display())]
+    DamagedBackup { path: PathBuf, cause: String },
+    #[error(
+        "the board cannot change to a journal that is safe on this disk while another process has it open"
+    )]
+    JournalInUse,
+    #[error("this idempotency key was used for a call with other arguments")]
+    KeyReused,
     #[error("the board in {} has format {found}, and this dostuff reads up to {known}", folder.display())]
     Newer { folder: PathBuf, found: i32, known: i32 },
     #[error("cannot write to {}", folder.display())]
@@ -45,7 +59,8 @@ impl Error {
     /// Says what a low-level failure means for the board in `folder`.
     pub fn within(self, folder: &Path) -> Self {
         use io::ErrorKind as Kind;
-        let (folder, cause) = (folder.to_owned(), self.to_string());
+        let folder = folder.to_owned();
+        let cause = self.to_string();
         match self {
             Self::Sql(error) => match error.sqlite_error_code() {
                 Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
@@ -72,9 +87,13 @@ impl Error {
         }
     }
 
-    pub fn problem(&self, face: Face) -> Problem {
+    pub fn problem(&self, hints: Hints) -> Problem {
         let (code, hint) = match self {
-            Self::Refused(refusal) => return refusal.problem(face),
+            Self::Refused(refusal) => return refusal.problem(hints),
+            Self::Other(problem) => return problem.clone(),
+            Self::DamagedBackup { .. } => ("invalid", "nothing was changed. Name another backup"),
+            Self::JournalInUse => ("invalid", "stop its servers, then try again"),
+            Self::KeyReused => ("invalid", "nothing was written; send a new key"),
             Self::Damaged { .. } => (
                 "damaged",
                 "nothing was changed. Run `dostuff doctor --restore BACKUP` with an archive, an export \
@@ -92,11 +111,6 @@ impl Error {
                 "nothing was changed. `dostuff doctor` checks the board; if it is sound, this is a fault in dostuff",
             ),
             Self::Newer { .. } => ("newer", "nothing was changed. Upgrade dostuff"),
-            Self::ReadOnly { .. } if face == Face::Cli => (
-                "read-only",
-                "allow writing to that folder, or write through the MCP server (`dostuff mcp`), \
-                 which runs outside an agent's sandbox",
-            ),
             Self::ReadOnly { .. } => ("read-only", "allow writing to that folder"),
             Self::Full { .. } => {
                 ("disk-full", "nothing was changed. Free some disk space, then try again")
@@ -109,7 +123,7 @@ impl Error {
                 "nothing was changed. Check that the disk has free space and the folder is writable",
             ),
         };
-        Problem { code, message: self.to_string(), hint: Some(hint.into()) }
+        Problem::new(code, self.to_string(), hint)
     }
 }
 

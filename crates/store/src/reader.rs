@@ -1,10 +1,10 @@
 //! Reading single tickets, their history and the board's own facts.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use dostuff_model::{
-    Card, Conflict, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Reference,
-    Refusal, Subject, Ticket,
+    Card, Conflict, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Redactions,
+    Reference, Refusal, Subject, Ticket,
 };
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
@@ -15,7 +15,7 @@ use crate::{Query, Result, Settings, Workspace, log};
 /// How many candidates an ambiguous reference lists.
 const CANDIDATES: usize = 20;
 /// Past this many changes, a watcher is told that anything may have changed.
-const NEWS_CHANGES: i64 = 500;
+const MOST_LISTED_CHANGES: i64 = 500;
 
 /// From this many tickets on, reading them all would wear out the usual cache.
 const MANY: usize = 2_000;
@@ -26,12 +26,13 @@ pub struct Reader<'a> {
     pub workspace: &'a Workspace,
     /// Read from the settings when the first claim is met.
     pub(crate) lease: Cell<Option<Lease>>,
-    has_room: Cell<bool>,
+    pub(crate) redactions: OnceCell<Redactions>,
+    has_large_cache: Cell<bool>,
 }
 
 impl Drop for Reader<'_> {
     fn drop(&mut self) {
-        if self.has_room.get() {
+        if self.has_large_cache.get() {
             let _ = self.db.pragma_update(None, "cache_size", -2_000);
         }
     }
@@ -39,12 +40,18 @@ impl Drop for Reader<'_> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(db: &'a Connection, workspace: &'a Workspace) -> Self {
-        Self { db, workspace, lease: Cell::new(None), has_room: Cell::new(false) }
+        Self {
+            db,
+            workspace,
+            lease: Cell::new(None),
+            redactions: OnceCell::new(),
+            has_large_cache: Cell::new(false),
+        }
     }
 
     /// A larger cache of pages until the transaction ends, for work on the whole board.
-    pub(crate) fn make_room(&self, mebibytes: i32) -> Result<()> {
-        self.has_room.set(true);
+    pub(crate) fn enlarge_cache(&self, mebibytes: i32) -> Result<()> {
+        self.has_large_cache.set(true);
         Ok(self.db.pragma_update(None, "cache_size", -1024 * mebibytes)?)
     }
 
@@ -169,6 +176,14 @@ impl<'a> Reader<'a> {
         log::load(self.db, self.key_of(guid)?)
     }
 
+    /// Like `log`, but a ticket that the board has never heard of has an empty one.
+    pub fn ticket_log(&self, guid: &Guid) -> Result<Log> {
+        match log::subject_key(self.db, guid)? {
+            Some(key) => log::load(self.db, key),
+            None => Ok(Log::new(Subject::Ticket, guid.clone(), Vec::new())),
+        }
+    }
+
     fn key_of(&self, guid: &Guid) -> Result<i64> {
         Ok(log::subject_key(self.db, guid)?
             .ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?)
@@ -190,26 +205,25 @@ impl<'a> Reader<'a> {
     }
 
     /// With its outbound links only.
-    fn detail_at(&self, key: i64) -> Result<Detail> {
-        let log = log::load(self.db, key)?;
-        let ticket = self.fold(&log)?;
+    pub fn detail_of(&self, log: &Log) -> Result<Detail> {
+        let ticket = self.fold(log)?;
         let has_proposals = ticket.pending_proposals().next().is_some();
         let proposals = if has_proposals {
-            Proposal::pending(&ticket, &log, &self.namer()?)
+            Proposal::pending(&ticket, log, &self.namer()?)
         } else {
             Vec::new()
         };
         let conflicts = if ticket.disputed.is_empty() {
             Vec::new()
         } else {
-            Conflict::all(&log, &self.namer()?)
+            Conflict::all(log, &self.namer()?)
         };
         Ok(Detail { links: self.outbound(&ticket)?, proposals, conflicts, ticket })
     }
 
     /// The ticket, with the cards at the other end of its links. Trashed ones are left out.
     pub fn detail(&self, guid: &Guid) -> Result<Detail> {
-        self.with_inbound(self.detail_at(self.key_of(guid)?)?)
+        self.with_inbound(self.detail_of(&self.log(guid)?)?)
     }
 
     /// Completes one of `details`.
@@ -245,11 +259,19 @@ impl<'a> Reader<'a> {
         &self,
         query: &Query,
     ) -> Result<impl ExactSizeIterator<Item = Result<Detail>> + use<'_, 'a>> {
+        Ok(self.logs(query)?.map(|log| self.detail_of(&log?)))
+    }
+
+    /// The log of each match, loaded as it is needed.
+    pub fn logs(
+        &self,
+        query: &Query,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Log>> + use<'_, 'a>> {
         let keys = self.keys(query)?;
         if keys.len() > MANY {
-            self.make_room(12)?;
+            self.enlarge_cache(12)?;
         }
-        Ok(keys.into_iter().map(|key| self.detail_at(key)))
+        Ok(keys.into_iter().map(|key| log::load(self.db, key)))
     }
 
     /// Marks how far the log reaches, for `changed_since`.
@@ -261,6 +283,7 @@ impl<'a> Reader<'a> {
     pub fn fingerprint(&self) -> Result<String> {
         let sql = "SELECT json_array(
             (SELECT hex(id) FROM changes ORDER BY seq DESC LIMIT 1),
+            (SELECT count(*) FROM redactions),
             (SELECT total(renewed) FROM leases),
             (SELECT json_group_object(key, value) FROM config),
             (SELECT json_group_array(json) FROM memos WHERE key IN ('last', 'log', 'joined', 'notice')))";
@@ -269,7 +292,7 @@ impl<'a> Reader<'a> {
 
     /// The tickets changed since a mark; none when there are too many, or a project changed.
     pub fn changed_since(&self, mark: i64) -> Result<Option<Vec<Guid>>> {
-        if !(1..=NEWS_CHANGES).contains(&(self.mark()? - mark)) {
+        if !(1..=MOST_LISTED_CHANGES).contains(&(self.mark()? - mark)) {
             return Ok(None);
         }
         let sql = "SELECT iif(kind = ?, guid, NULL) FROM subjects WHERE key IN (SELECT subject FROM changes WHERE seq > ?)";

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use dostuff_model::{Guid, Holder};
 
 use crate::file::folder::marker_files;
-use crate::{Reader, Result, Workspace, Writer, key};
+use crate::{Reader, Result, Workspace, Writer, random_hex};
 
 const FOLDER: &str = "connections";
 
@@ -23,7 +23,7 @@ pub struct StdioConnection {
 
 impl StdioConnection {
     pub fn new() -> Result<Self> {
-        Ok(Self { id: key::random_hex()?, lock: Mutex::default() })
+        Ok(Self { id: random_hex()?, lock: Mutex::default() })
     }
 
     /// Shows other processes that it is open, again if the board's folder has been replaced.

@@ -1,35 +1,38 @@
-//! The one road for writes: the model decides, and this appends and derives.
+//! A board inside a write: the model decides, and this appends and derives.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use dostuff_model::{
-    Actor, Applied, Batch, Change, Channel, Command, Context, ImportMode, ImportReport, Log,
-    Refusal, Time, check_person, hash_of,
+    Actor, Applied, Batch, Change, Channel, Command, Context, ImportMode, ImportReport, Log, Time,
+    hash_of,
 };
 use rusqlite::params;
 use serde_json::Value;
 
 use crate::derived::indexer::Indexer;
 use crate::derived::ready::{StaleReadiness, minutes_in_millis};
-use crate::log::ChangeSource;
+use crate::log::append::ChangeSource;
 use crate::log::ledger::SqlLedger;
-use crate::{Reader, Result, Setting, StdioConnection, derived, log, now};
+use crate::{Error, Reader, Result, Setting, StdioConnection, derived, log, now};
 
 /// How long a reply is replayed for the same idempotency key.
 const REPLAY_MILLIS: i64 = 10 * 60 * 1000;
 
 /// A board inside a write transaction. It reads its own writes, except through search.
 pub struct Writer<'a> {
-    reader: Reader<'a>,
+    pub(crate) reader: Reader<'a>,
     /// False in a dry run.
     pub(crate) keep: bool,
     indexer: Indexer,
     stale_readiness: StaleReadiness,
     channel: Channel,
     pub(crate) connection: Option<Arc<StdioConnection>>,
-    /// Those of every command so far.
-    pub warnings: Vec<String>,
+    pub(crate) needs_rebuild: bool,
+    /// The current command held something that has been erased from the board.
+    pub(crate) has_redacted_a_write: bool,
+    /// See [`Context::allows_secrets`].
+    pub allows_secrets: bool,
     /// Makes new ids follow from this number, so that a simulation can be repeated.
     pub seed: Option<u128>,
 }
@@ -52,13 +55,35 @@ impl<'a> Writer<'a> {
             keep,
             indexer: Indexer::default(),
             stale_readiness: StaleReadiness::default(),
-            warnings: Vec::new(),
+            needs_rebuild: false,
+            has_redacted_a_write: false,
+            allows_secrets: false,
         }
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
+        if self.needs_rebuild {
+            self.rebuild()?;
+        }
         self.stale_readiness.recompute(self.reader.db)?;
         self.indexer.flush(self.reader.db)
+    }
+
+    /// Runs `work` and takes it back, while no other writer can get in between.
+    pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        self.db.execute_batch("SAVEPOINT dry_run")?;
+        let outcome = work(&mut Writer::new(Reader::new(self.db, self.workspace), false))?;
+        self.db.execute_batch("ROLLBACK TO dry_run; RELEASE dry_run")?;
+        Ok(outcome)
+    }
+
+    /// Whether all that this writes will be taken back.
+    pub fn is_dry_run(&self) -> bool {
+        !self.keep
+    }
+
+    pub(crate) fn ledger(&mut self, source: ChangeSource) -> SqlLedger<'_, 'a> {
+        SqlLedger { writer: self, source }
     }
 
     /// Says where the commands that follow come from, which decides whose claims they may use.
@@ -84,6 +109,7 @@ impl<'a> Writer<'a> {
             now: now(),
             lease_millis: minutes_in_millis(settings.amount(Setting::ClaimLeaseMinutes)),
             lane_cap: settings.number(Setting::ActiveLaneCap),
+            allows_secrets: self.allows_secrets,
         })
     }
 
@@ -95,10 +121,13 @@ impl<'a> Writer<'a> {
     /// Like `apply`, as if the clock said `at`. For sample boards.
     pub fn apply_at(&mut self, actor: &Actor, command: &Command, at: Time) -> Result<Applied> {
         let context = Context { now: at, ..self.context(actor)? };
-        let applied =
-            dostuff_model::apply(&mut SqlLedger(self, ChangeSource::Command), &context, command)?;
+        let mut applied =
+            dostuff_model::apply(&mut self.ledger(ChangeSource::Command), &context, command)?;
         self.stale_readiness.recompute(self.reader.db)?;
-        self.warnings.extend_from_slice(&applied.warnings);
+        if std::mem::take(&mut self.has_redacted_a_write) {
+            let warning = "this held a text that a person has erased from the board, so it is erased here too";
+            applied.warnings.push(warning.into());
+        }
         Ok(applied)
     }
 
@@ -110,9 +139,9 @@ impl<'a> Writer<'a> {
         progress: &mut dyn FnMut(usize),
     ) -> Result<ImportReport> {
         let context = self.context(actor)?;
-        self.make_room(64)?;
+        self.enlarge_cache(64)?;
         dostuff_model::import(
-            &mut SqlLedger(self, ChangeSource::Command),
+            &mut self.ledger(ChangeSource::Command),
             &context,
             batch,
             mode,
@@ -140,21 +169,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Sets one of the board's own settings, or with `None` returns it to its default.
-    pub fn configure(
-        &mut self,
-        actor: &Actor,
-        setting: Setting,
-        value: Option<&Value>,
-    ) -> Result<()> {
-        check_person(actor, "change the board's settings")?;
-        if setting.locates_board() {
-            let hint = format!("set dostuff.{} in .vscode/settings.json", setting.key());
-            return Err(Refusal::invalid(
-                format!("{} is read before the board is opened", setting.key()),
-                hint,
-            )
-            .into());
-        }
+    pub fn configure(&mut self, setting: Setting, value: Option<&Value>) -> Result<()> {
         match value {
             Some(value) => self.db.execute(
                 "INSERT OR REPLACE INTO config VALUES (?, ?)",
@@ -165,38 +180,33 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Runs `work` unless it ran under this key in the last ten minutes; then gives that reply.
-    /// The reply is stored with the write, so a retry is safe across a crash and across processes.
-    /// `request` says what is asked for. A key that was used for another request is refused.
-    pub fn once(
-        &mut self,
-        key: &str,
-        request: &str,
-        work: impl FnOnce(&mut Self) -> Result<String>,
-    ) -> Result<String> {
+    /// The reply that was stored for this request in the last ten minutes, if any. A key that was
+    /// used for another request is refused.
+    pub fn stored_reply(&mut self, key: &str, request: &str) -> Result<Option<String>> {
         let at = now().millis();
         self.db
             .prepare_cached("DELETE FROM replies WHERE at < ?")?
             .execute([at - REPLAY_MILLIS])?;
-        let key = hash_of(key.as_bytes());
-        let keyed_request = format!("{key} {}", hash_of(request.as_bytes()));
-        if let Some(reply) =
-            self.first("SELECT reply FROM replies WHERE key = ?", [&keyed_request])?
-        {
-            return Ok(reply);
-        }
+        let reply =
+            self.first("SELECT reply FROM replies WHERE key = ?", [reply_key(key, request)])?;
         // "!" is the character after the space.
         let same_key = "SELECT 1 FROM replies WHERE key > ?1 || ' ' AND key < ?1 || '!'";
-        if self.first::<i64>(same_key, [&key])?.is_some() {
-            let message = "this idempotency key was used for a call with other arguments";
-            return Err(Refusal::invalid(message, "nothing was written; send a new key").into());
+        if reply.is_none() && self.first::<i64>(same_key, [hash_of(key.as_bytes())])?.is_some() {
+            return Err(Error::KeyReused);
         }
-        let reply = work(self)?;
-        self.db.prepare_cached("INSERT INTO replies VALUES (?, ?, ?)")?.execute(params![
-            keyed_request,
-            at,
-            reply
-        ])?;
         Ok(reply)
     }
+
+    /// The reply is stored with the write, so a retry is safe across a crash and across processes.
+    pub fn store_reply(&mut self, key: &str, request: &str, reply: &str) -> Result<()> {
+        let mut reply = reply.to_owned();
+        self.redactions()?.erase_in_text(&mut reply);
+        let values = params![reply_key(key, request), now().millis(), reply];
+        self.db.prepare_cached("INSERT INTO replies VALUES (?, ?, ?)")?.execute(values)?;
+        Ok(())
+    }
+}
+
+fn reply_key(key: &str, request: &str) -> String {
+    format!("{} {}", hash_of(key.as_bytes()), hash_of(request.as_bytes()))
 }

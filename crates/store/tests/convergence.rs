@@ -150,7 +150,11 @@ impl Replica {
 
     fn merge(&mut self, logs: &[Log]) {
         self.board
-            .write(|writer| logs.iter().try_for_each(|log| writer.merge(log, 0).map(drop)))
+            .write(|writer| {
+                logs.iter().try_for_each(|log| {
+                    writer.merge(log, dostuff_store::ChangeSource::Remote, 0).map(drop)
+                })
+            })
             .unwrap();
     }
 

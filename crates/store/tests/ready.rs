@@ -89,7 +89,8 @@ proptest! {
         steps.extend((0..TICKETS).map(|_| json!({ "op": "create", "patch": { "title": "T", "status": "Planned" } })));
         for (place, step) in steps.into_iter().chain(commands).enumerate() {
             // Some make a cycle or touch the trash, and are refused.
-            let _ = board.apply(&person, &serde_json::from_value(step).unwrap());
+            let command = serde_json::from_value(step).unwrap();
+            let _ = board.write(|board| board.apply(&person, &command));
             if place >= TICKETS as usize {
                 let (ready, tickets) = board.read(|board| {
                     let ready = board.list(&Query { ready: true, ..Query::default() })?.tickets;

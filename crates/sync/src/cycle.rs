@@ -13,7 +13,7 @@ use crate::pacing::RecentPushes;
 use crate::remote::GitRef;
 use crate::status::Last;
 use crate::target::Target;
-use crate::{Error, Report, Result, bridge, lock};
+use crate::{Error, Report, Result, bridge, lock, redaction};
 
 /// Each lost race means that another clone got through, so this many clones can push at once.
 const ATTEMPTS: u64 = 40;
@@ -43,6 +43,8 @@ pub(crate) fn run_and_record(
 }
 
 fn run(board: &mut Board, options: &SyncOptions, trigger: Trigger) -> Result<Report> {
+    // A redaction may have been killed before it could do this.
+    board.clean_up_after_redactions()?;
     let target = Target::of(board, options)?;
     let seen = |board: &mut Board| board.read(|board| Ok(Progress::load(board)?.seen));
 
@@ -54,21 +56,40 @@ fn run(board: &mut Board, options: &SyncOptions, trigger: Trigger) -> Result<Rep
         tips = target.tips()?;
     }
 
+    let outcome = run_in_turn(board, &target, tips, options, trigger);
+    let cleaned_up = redaction::clean_up_refs(board);
+    let report = outcome?;
+    cleaned_up?;
+    Ok(report)
+}
+
+fn run_in_turn(
+    board: &mut Board,
+    target: &Target,
+    mut tips: [Option<String>; 2],
+    options: &SyncOptions,
+    trigger: Trigger,
+) -> Result<Report> {
     let start = now();
     let known = board.read(|board| board.mark())?;
     let mut report = Report { remote: target.remote.clone(), ..Report::default() };
-    if !ensure_joined(board, &target, &tips, options, trigger)? {
+    if !ensure_joined(board, target, &tips, options, trigger)? {
         return Ok(report);
     }
     let mut refusals = 0;
     for attempt in 1..=ATTEMPTS {
-        let Some((name, said)) = exchange(board, &target, &tips, known, trigger, &mut report)?
+        let Some((name, said)) = exchange(board, target, &tips, known, trigger, &mut report)?
         else {
             return conclude(board, report, start);
         };
         refusals += 1;
         if refusals == REFUSALS {
-            return Err(Error::Rejected { remote: target.remote, name, said });
+            let remote = target.remote.clone();
+            return Err(if board.read(|board| board.has_unsent_redactions())? {
+                Error::RewriteRejected { remote, name, said }
+            } else {
+                Error::Rejected { remote, name, said }
+            });
         }
         std::thread::sleep(Duration::from_millis(fastrand::u64(20..=60) * attempt.min(8)));
         let new_tips = target.tips()?;
@@ -89,7 +110,8 @@ fn exchange(
     trigger: Trigger,
     report: &mut Report,
 ) -> Result<Option<(String, String)>> {
-    let (ours, theirs) = (&GitRef::log(target), &GitRef::bridge(target));
+    let ours = &GitRef::log(target);
+    let theirs = &GitRef::bridge(target);
     // Every clone pushes the log before it publishes, so in this order the log is never the older.
     let fetched = theirs.fetch(their_tip.as_deref())?;
     let mut our_tip = our_tip.clone();

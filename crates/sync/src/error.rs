@@ -3,7 +3,7 @@
 use dostuff_config::Setting;
 use dostuff_git::GitError;
 use dostuff_git::OldGit;
-use dostuff_model::{Face, Problem};
+use dostuff_model::{Hints, Problem};
 
 use crate::JoinRequest;
 
@@ -23,6 +23,10 @@ pub enum Error {
     Denied { remote: String, said: String },
     #[error("the remote {remote} refused the ref {name}, so the changes are not pushed: {said}")]
     Rejected { remote: String, name: String, said: String },
+    #[error(
+        "the remote {remote} refused to have {name} rewritten, so it still holds what was erased: {said}"
+    )]
+    RewriteRejected { remote: String, name: String, said: String },
     #[error("no person has agreed to sync this board with {}", .0.destination)]
     NotJoined(Box<JoinRequest>),
     #[error("the URL or the refs of the remote {0} changed just now")]
@@ -91,9 +95,9 @@ impl Error {
         }
     }
 
-    pub fn problem(&self, face: Face) -> Problem {
+    pub fn problem(&self, hints: Hints) -> Problem {
         let (code, hint) = match self {
-            Self::Store(error) => return error.problem(face),
+            Self::Store(error) => return error.problem(hints),
             Self::NoRepo => ("no-repo", "run `git init`, and add a remote"),
             Self::NoRemote(_) => (
                 "no-remote",
@@ -120,6 +124,10 @@ impl Error {
                 "your changes are kept here. Check that you may push there. If this host takes only branches, keep the log on one: \
                  `dostuff config set sync.logRef refs/heads/dostuff-log`, in every clone",
             ),
+            Self::RewriteRejected { .. } => (
+                "rejected",
+                "your changes are kept here. Allow a forced push to that ref on the host, or delete the ref there, then sync again",
+            ),
             Self::NotJoined(_) => (
                 "not-joined",
                 "nothing was sent. A person agrees once, with `dostuff sync` in their own terminal or Sync now on the board",
@@ -140,6 +148,6 @@ impl Error {
                 "your changes are kept here. Check that the disk has room and the git folder is writable",
             ),
         };
-        Problem { code, message: self.to_string(), hint: Some(hint.into()) }
+        Problem::new(code, self.to_string(), hint)
     }
 }

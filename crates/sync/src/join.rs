@@ -12,7 +12,7 @@
 //! Checked by `cli/tests/suite/safety/joining.rs`.
 
 use dostuff_config::{Source, TASKBOARD_DATA};
-use dostuff_model::{Actor, check_person};
+use dostuff_model::{Actor, Privilege};
 use dostuff_store::{Board, Reader, Writer};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -43,7 +43,7 @@ pub struct JoinRequest {
 
 /// Records a person's yes to `destination`, which must still be the one that the settings name.
 pub fn join(board: &mut Board, actor: &Actor, destination: &Destination) -> Result<()> {
-    check_person(actor, "choose where the board is sent").map_err(dostuff_store::Error::from)?;
+    Privilege::JoinRemote.check(actor).map_err(dostuff_store::Error::from)?;
     let options = SyncOptions::default();
     let target = Target::of(board, &options)?;
     if target.destination != *destination {

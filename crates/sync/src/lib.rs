@@ -18,6 +18,7 @@ mod lock;
 pub mod log;
 mod options;
 mod pacing;
+pub mod redaction;
 mod remote;
 mod report;
 mod status;
@@ -25,6 +26,7 @@ mod target;
 mod turns;
 
 pub use background::Background;
+pub use bridge::wire::Wire;
 pub use cycle::sync;
 pub use error::{Error, Result};
 pub use join::{JoinRequest, join};

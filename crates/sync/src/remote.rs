@@ -7,6 +7,8 @@ use dostuff_git::plumbing::{Blob, Edit, Entry, Plumbing, Pushed};
 use crate::target::Target;
 use crate::{Error, Result};
 
+/// The local ref that holds what was last fetched from the log's ref, or made for it.
+pub(crate) const LOG_MIRROR: &str = "refs/dostuff/log";
 /// Blobs are read into memory until they pass this size together.
 const WINDOW_BYTES: u64 = 4 << 20;
 
@@ -17,12 +19,14 @@ pub trait Remote {
     fn find(&self, names: &[String]) -> Result<Vec<Option<Blob>>>;
     fn read(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>>;
     fn commit(&self, parent: Option<&str>, message: &str, edits: Vec<Edit>) -> Result<String>;
-    fn push(&self, commit: &str) -> Result<Pushed>;
+    fn push(&self, commit: &str, lease: Option<&str>) -> Result<Pushed>;
 
     /// The content of each name; none for one that is absent or larger than `limit`.
     fn contents(&self, names: &[String], limit: u64) -> Result<Vec<Option<Vec<u8>>>> {
         let mut blobs = self.find(names)?;
-        blobs.iter_mut().for_each(|blob| drop(blob.take_if(|blob| blob.size > limit)));
+        for blob in &mut blobs {
+            blob.take_if(|blob| blob.size > limit);
+        }
         let ids: Vec<&str> = blobs.iter().flatten().map(|blob| &*blob.id).collect();
         let mut read = self.read(&ids)?.into_iter();
         Ok(blobs.iter().map(|blob| blob.as_ref().and_then(|_| read.next())).collect())
@@ -54,7 +58,7 @@ pub(crate) struct GitRef<'a> {
 
 impl<'a> GitRef<'a> {
     pub fn log(target: &'a Target) -> Self {
-        Self::new(target, &target.destination.log_ref, "refs/dostuff/log")
+        Self::new(target, &target.destination.log_ref, LOG_MIRROR)
     }
 
     pub fn bridge(target: &'a Target) -> Self {
@@ -100,12 +104,12 @@ impl Remote for GitRef<'_> {
         Ok(self.git.commit(self.mirror, parent, message, edits, dostuff_store::now())?)
     }
 
-    fn push(&self, commit: &str) -> Result<Pushed> {
+    fn push(&self, commit: &str, lease: Option<&str>) -> Result<Pushed> {
         self.target.check_unchanged()?;
         self.has_pushed.set(true);
         let remote = &self.target.remote;
         self.git
-            .push(remote, commit, self.name)
+            .push(remote, commit, self.name, lease)
             .map_err(|error| Error::in_push(remote, self.name, error))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use dostuff_model::{Card, Guid, Log, Subject};
-use dostuff_store::NewNumber;
+use dostuff_store::{Erased, NewNumber};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
@@ -17,6 +17,10 @@ pub struct Report {
     pub bridged: Option<Flow>,
     /// How many tickets were written to DoStuff's ref.
     pub published: usize,
+    /// What other clones' redactions have taken from this one.
+    pub erased: Vec<Erased>,
+    /// The remote's history was rewritten, without what has been erased here.
+    pub rewritten: bool,
     pub renumbered: Vec<NewNumber>,
     /// Every ticket that has a conflict now.
     pub conflicts: Vec<Card>,

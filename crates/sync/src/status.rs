@@ -2,7 +2,7 @@
 
 use dostuff_config::{Setting, Source};
 use dostuff_git::GitError;
-use dostuff_model::{Face, Guid, Time};
+use dostuff_model::{Guid, Time};
 use dostuff_store::{Board, NewNumber, Reader, now};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -88,7 +88,7 @@ impl Last {
                 }
             }
             Err(error) => {
-                let problem = error.problem(Face::Web);
+                let problem = error.problem(|_| None);
                 Self {
                     tried_at,
                     failures: self.failures.saturating_add(1),
@@ -122,6 +122,8 @@ pub struct SyncStatus {
     pub last: Last,
     /// The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
     pub unpushed: Vec<Guid>,
+    /// Something has been erased here that the remote may still hold.
+    pub has_unsent_redactions: bool,
     pub set_aside: Vec<SetAside>,
     /// In the last 24 hours, latest first.
     pub renumbered: Vec<NewNumber>,
@@ -143,6 +145,7 @@ impl SyncStatus {
             remote: settings.text(Setting::SyncRemote).into(),
             last,
             unpushed: if in_use { board.unsent(i64::MAX, Some(LISTED))? } else { Vec::new() },
+            has_unsent_redactions: board.is_joined()? && board.has_unsent_redactions()?,
             set_aside: Progress::load(board)?.set_aside,
             renumbered: board.renumbered(now().plus_millis(-DAY_MILLIS))?,
         })
@@ -151,17 +154,18 @@ impl SyncStatus {
 
 /// Sync is on, and has something to push.
 pub fn has_unpushed(board: &Reader) -> dostuff_store::Result<bool> {
-    Ok(board.settings()?.flag(Setting::SyncEnabled) && !board.unsent(i64::MAX, Some(1))?.is_empty())
+    Ok(board.settings()?.flag(Setting::SyncEnabled)
+        && (!board.unsent(i64::MAX, Some(1))?.is_empty() || board.has_unsent_redactions()?))
 }
 
 /// Why the last cycle failed, if it did, on a board that is meant to sync.
 pub fn standing_failure(board: &Reader) -> dostuff_store::Result<Option<SyncFailure>> {
-    let Some(trouble) = Last::load(board)?.error else { return Ok(None) };
+    let Some(failure) = Last::load(board)?.error else { return Ok(None) };
     // Someone who has turned sync off has no use for a reminder of it.
     let settings = board.settings()?;
     let is_given_up = !settings.flag(Setting::SyncEnabled)
         && settings.source(Setting::SyncEnabled) != Source::Default;
-    Ok((is_in_use(board)? && !is_given_up).then_some(trouble))
+    Ok((is_in_use(board)? && !is_given_up).then_some(failure))
 }
 
 fn is_in_use(board: &Reader) -> dostuff_store::Result<bool> {

@@ -90,10 +90,14 @@ impl Target {
 }
 
 /// A name outside `refs/` is a branch's.
+pub(crate) fn full_ref_name(given: &str) -> String {
+    let given = given.trim();
+    if given.starts_with("refs/") { given.into() } else { format!("refs/heads/{given}") }
+}
+
 fn ref_name(git: &Plumbing, settings: &Settings, setting: Setting) -> Result<String> {
     let given = settings.text(setting).trim();
-    let name =
-        if given.starts_with("refs/") { given.into() } else { format!("refs/heads/{given}") };
+    let name = full_ref_name(given);
     if settings.source(setting) == Source::Default || git.is_ref_name(&name)? {
         Ok(name)
     } else {

@@ -11,6 +11,8 @@ export type AgentUse = {
  */
 name: string | null, commands: number, lastAt: Time, };
 
+export type AppProblem = { "kind": "archiveOnlyAdds" } | { "kind": "archiveNotWhole", attachment: string, others: number, } | { "kind": "settingLocatesBoard", key: string, };
+
 export type Applied = {
 /**
  * Null when nothing changed.
@@ -60,6 +62,11 @@ conflicts: number, claim: Claim | null, assignee: string | null, startDate: stri
  * Lanes sort by this, lowest first.
  */
 rank: number, archived: boolean, trashed: boolean, createdAt: Time, updatedAt: Time, };
+
+/**
+ * Whatever a problem's `cause` can be.
+ */
+export type Cause = Refusal | SourceProblem | GitProblem | AppProblem | RequestProblem;
 
 /**
  * The data of each event on `/v1/events`.
@@ -120,7 +127,7 @@ export type CommitInfo = {
  */
 sha: string, subject: string, author: string, at: Time, files: Array<CommitFile>, };
 
-export type Conflict = { field: DeltaField,
+export type Conflict = { field: FieldKind,
 /**
  * For a tick, the task; for a link, the relation.
  */
@@ -146,18 +153,15 @@ export type Decision = { verdict: Verdict, target: Target, reason: string, at: T
 
 /**
  * One field's change. Null is absent: an addition is from null, and a removal is to null.
+ *
+ * A claim goes from holder to holder. A proposal names its fields, and its ruling goes to the verdict.
+ * A tick goes to "done" or "open". A decision goes from the target to the verdict.
  */
-export type Delta = { field: DeltaField,
+export type Delta = { field: FieldKind,
 /**
  * For a tick, the task; for a link, the relation; for a request or decision, its words.
  */
 item: string | null, from: string | null, to: string | null, };
-
-/**
- * A claim goes from holder to holder. A proposal names its fields; its ruling goes to the verdict.
- * A tick goes to "done" or "open". A decision goes from the target to the verdict.
- */
-export type DeltaField = "created" | "imported" | "id" | "project" | "title" | "description" | "verifyCriteria" | "type" | "priority" | "status" | "blocked" | "request" | "decision" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "trashed" | "tag" | "task" | "tick" | "link" | "note" | "commit" | "attachment" | "alias" | "name" | "prefix" | "policy" | "path" | "claim" | "proposal" | "ruling";
 
 /**
  * Everything that decides where a board is sent. No URL here holds a password.
@@ -195,7 +199,11 @@ truncated: boolean, };
 /**
  * What one command did to one ticket or project.
  */
-export type Event = { command: CommandId, at: Time, by: Actor, undoes: CommandId | null,
+export type Event = { command: CommandId, at: Time,
+/**
+ * Who made it, or whom the source of an import credits.
+ */
+by: Actor, undoes: CommandId | null,
 /**
  * The ticket's id or the project's name.
  */
@@ -221,6 +229,16 @@ commit: CommitInfo | null, };
 export type Expect = { updatedAt?: string, title?: string, description?: string, verifyCriteria?: string, };
 
 export type Failure = { error: Problem, };
+
+/**
+ * A row of the table of fields: a field without the key that tells one tag or note from another.
+ */
+export type FieldKind = "title" | "description" | "verifyCriteria" | "type" | "priority" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "created" | "imported" | "project" | "id" | "status" | "order" | "blocked" | "request" | "decision" | "trashed" | "resolved" | "claim" | "key" | "name" | "prefix" | "policy" | "path" | "tag" | "note" | "commit" | "attachment" | "task" | "tick" | "position" | "alias" | "extra" | "proposal" | "ruling" | "link" | "unknown";
+
+/**
+ * Why a commit cannot be shown.
+ */
+export type GitProblem = { "kind": "noGit", said: string, } | { "kind": "oldGit", said: string, } | { "kind": "gitFailed", said: string, };
 
 export type Graph = { nodes: Array<GraphNode>, edges: Array<GraphEdge>,
 /**
@@ -312,7 +330,7 @@ count: number, tickets: Array<Card>, };
 /**
  * What is absent stays as it is. An empty text clears an optional field.
  */
-export type Patch = { title?: string, description?: string, verifyCriteria?: string, type?: TicketType, priority?: Priority, status?: Status, place?: Place, project?: string, blocked?: boolean, blockedReason?: string, archived?: boolean, assignee?: string, startDate?: string, dueDate?: string, branch?: string,
+export type Patch = { title?: string, description?: string, verifyCriteria?: string, type?: TicketType, priority?: Priority, assignee?: string, startDate?: string, dueDate?: string, branch?: string, archived?: boolean, status?: Status, place?: Place, project?: string, blocked?: boolean, blockedReason?: string,
 /**
  * Replaces every tag.
  */
@@ -324,9 +342,18 @@ tasks?: Array<NewTask>, addTasks?: Array<NewTask>, editTasks?: Array<TaskEdit>, 
 /**
  * Replaces the links stored on this ticket. Unknown targets are dropped, with a warning.
  */
-links?: Array<LinkTo>, addLinks?: Array<LinkTo>, removeLinks?: Array<LinkTo>, removeAttachments?: Array<string>, note?: string, editNotes?: Array<NoteEdit>, removeNotes?: Array<string>, commit?: string, expect?: Expect, };
+links?: Array<LinkTo>, addLinks?: Array<LinkTo>, removeLinks?: Array<LinkTo>, removeAttachments?: Array<string>,
+/**
+ * Goes with the other edits, and is left out if it is blank.
+ */
+note?: string, editNotes?: Array<NoteEdit>, removeNotes?: Array<string>, commit?: string, expect?: Expect, };
 
 export type Place = "top" | "bottom" | { "before": string } | { "after": string };
+
+/**
+ * A hash of a plan's effects.
+ */
+export type PlanId = string;
 
 /**
  * How much a project lets agents do.
@@ -337,14 +364,29 @@ export type Preview = {
 /**
  * How many tickets it would change. Events are given for at most 500.
  */
-count: number, events: Array<Event>, warnings: Array<string>, };
+count: number, events: Array<Event>, warnings: Array<string>,
+/**
+ * Given with the command, it makes sure that the command does what this shows.
+ */
+plan: PlanId, };
 
 export type Priority = "Critical" | "High" | "Regular" | "Low" | "None";
 
+export type Privilege = { "kind": "fileInto", status: Status, } | { "kind": "moveIntoProject", project: string, } | { "kind": "changePersonsNote", id: TicketId, } | { "kind": "archive", id: TicketId, } | { "kind": "trash", id: TicketId, } | { "kind": "restore", id: TicketId, } | { "kind": "decideRequest", id: TicketId, } | { "kind": "decideProposal", id: TicketId, } | { "kind": "settleConflict", id: TicketId, } | { "kind": "undoOthersWork" } | { "kind": "createProject" } | { "kind": "changeProject", field: FieldKind, } | { "kind": "importBesideTickets" } | { "kind": "importIntoJoinedBoard" } | { "kind": "importOpenProject" } | { "kind": "restoreBackup" } | { "kind": "configure" } | { "kind": "chooseStorage" } | { "kind": "joinRemote" } | { "kind": "signIn" } | { "kind": "redact" };
+
+export type Problem = {
 /**
- * A refusal or a failure, ready to show.
+ * The broad kind, which programs may rely on.
  */
-export type Problem = { code: string, message: string, hint: string | null, };
+code: string, message: string,
+/**
+ * The next step.
+ */
+hint: string | null,
+/**
+ * The exact kind and its values, from which a page can word it in another language.
+ */
+cause?: Cause, };
 
 export type Project = { guid: Guid, key: string, name: string, prefix: string, policy: Policy, path: string | null, createdAt: Time,
 /**
@@ -368,11 +410,71 @@ stale: boolean,
 /**
  * The value now.
  */
-now: string | null, field: DeltaField,
+now: string | null, field: FieldKind,
 /**
  * For a tick, the task; for a link, the relation; for a request or decision, its words.
  */
 item: string | null, from: string | null, to: string | null, };
+
+export type Redacted = {
+/**
+ * An earlier redaction has erased it. This one only ends what that one may have left undone.
+ */
+wasErasedBefore: boolean,
+/**
+ * The next sync will take it to a remote.
+ */
+isJoined: boolean,
+/**
+ * How often the text stood in current and old values.
+ */
+places: number,
+/**
+ * The tickets that it changed.
+ */
+tickets: Array<TicketId>,
+/**
+ * The names of the attachments that it took whole.
+ */
+attachments: Array<string>,
+/**
+ * Some of it has been sent to the remote, or came from there.
+ */
+wasPushed: boolean, };
+
+export type RedactionOrder = { erase: ToErase,
+/**
+ * From the preview that the person has seen.
+ */
+plan: PlanId, };
+
+export type RedactionPreview = { plan: PlanId,
+/**
+ * An earlier redaction has erased it. This one only ends what that one may have left undone.
+ */
+wasErasedBefore: boolean,
+/**
+ * The next sync will take it to a remote.
+ */
+isJoined: boolean,
+/**
+ * How often the text stood in current and old values.
+ */
+places: number,
+/**
+ * The tickets that it changed.
+ */
+tickets: Array<TicketId>,
+/**
+ * The names of the attachments that it took whole.
+ */
+attachments: Array<string>,
+/**
+ * Some of it has been sent to the remote, or came from there.
+ */
+wasPushed: boolean, };
+
+export type Refusal = { "kind": "notOneOf", text: string, what: string, choices: Array<string>, } | { "kind": "notATicketId", text: string, } | { "kind": "notAChangeId", text: string, } | { "kind": "notACommandId", text: string, } | { "kind": "notATime", text: string, } | { "kind": "notADate", text: string, } | { "kind": "notACommit", text: string, } | { "kind": "notAPrefix", text: string, } | { "kind": "tooLarge", what: string, size: number, limit: number, unit: string, } | { "kind": "tooMany", what: string, count: number, limit: number, } | { "kind": "emptyTitle" } | { "kind": "emptyTask" } | { "kind": "emptyProjectName" } | { "kind": "emptyReference" } | { "kind": "noTicket", reference: string, } | { "kind": "noProject", reference: string, known: Array<string>, } | { "kind": "noProposal", id: TicketId, proposal: string, } | { "kind": "noNote", id: TicketId, note: string, } | { "kind": "noAttachment", id: TicketId, attachment: string, } | { "kind": "noBytes", name: string, } | { "kind": "noTask", id: TicketId, task: string, count: number, } | { "kind": "noConflictValue", id: TicketId, value: string, } | { "kind": "ambiguous", reference: string, candidates: Array<Card>, total: number, } | { "kind": "renumbered", former: Card, now: Card, } | { "kind": "stale", id: TicketId, field: FieldKind | null, } | { "kind": "changedSinceShown" } | { "kind": "trashed", id: TicketId, } | { "kind": "needsPerson", privilege: Privilege, } | { "kind": "finished", id: TicketId, status: Status, } | { "kind": "signOff", id: TicketId, target: Target, } | { "kind": "locked", id: TicketId, field: FieldKind, } | { "kind": "lockedOutsideDraft", id: TicketId, field: FieldKind, } | { "kind": "promotion", id: TicketId, } | { "kind": "disputed", id: TicketId, field: FieldKind, } | { "kind": "fromLaterVersion", id: TicketId, field: FieldKind, } | { "kind": "held", id: TicketId, holder: string, } | { "kind": "heldButLapsed", id: TicketId, holder: string, } | { "kind": "takenOver", id: TicketId, holder: string, } | { "kind": "heldByNamesake", id: TicketId, holder: string, } | { "kind": "claimOfFinished", id: TicketId, status: Status, } | { "kind": "claimOfArchived", id: TicketId, } | { "kind": "nothingReady", hindered: number, working: number, drafts: number, } | { "kind": "laneFull", lane: Status, held: number, cap: number, } | { "kind": "linkToItself", id: TicketId, } | { "kind": "cycle", source: TicketId, link: LinkKind, target: TicketId, } | { "kind": "notInVerification", id: TicketId, status: Status, } | { "kind": "requestOnFinished", id: TicketId, status: Status, } | { "kind": "nothingToDecide", id: TicketId, } | { "kind": "nothingToWaitFor", id: TicketId, } | { "kind": "proposalWithoutReason" } | { "kind": "proposalOnFinished", id: TicketId, status: Status, } | { "kind": "notProposable" } | { "kind": "emptyProposal", id: TicketId, } | { "kind": "tooManyProposals", id: TicketId, limit: number, } | { "kind": "proposalDecided", id: TicketId, verdict: Verdict, } | { "kind": "noProposalToEdit", id: TicketId, } | { "kind": "severalProposals", id: TicketId, proposals: Array<string>, } | { "kind": "nothingToUndo" } | { "kind": "noCommand", command: CommandId, } | { "kind": "nothingLeftOfCommand", command: CommandId, } | { "kind": "nothingLeftOfAgent", agent: string, } | { "kind": "projectExists", word: string, project: string, } | { "kind": "projectNameTaken", name: string, } | { "kind": "projectKeyTaken", key: string, } | { "kind": "prefixTaken", prefix: string, project: string, } | { "kind": "numbersUsedUp", prefix: string, } | { "kind": "guidOfProject", id: TicketId, } | { "kind": "secret", secret: string, } | { "kind": "fileWasErased", name: string, } | { "kind": "tooShortToErase" } | { "kind": "holdsRedactionMark" } | { "kind": "nothingToErase" };
 
 /**
  * A link as it is read, from either end.
@@ -396,9 +498,11 @@ id: string | null, };
 export type Renumbered = { from: TicketId, to: TicketId, };
 
 /**
- * An agent's wish to finish a ticket.
+ * An agent's request to finish a ticket.
  */
 export type Request = { target: Target, note: string, at: Time, by: Actor, };
+
+export type RequestProblem = { "kind": "bodyCutShort", what: string, } | { "kind": "badJson", said: string, } | { "kind": "badParameter", name: string, said: string, } | { "kind": "fileWithoutName" } | { "kind": "ambiguousDates" } | { "kind": "noRoute" } | { "kind": "noSuchCommit" } | { "kind": "spentCode" } | { "kind": "crossOrigin" } | { "kind": "queueFull" };
 
 export type Review = {
 /**
@@ -409,7 +513,7 @@ changes: Array<Delta>, commits: Array<Evidence>, };
 /**
  * In rising order of whose value shows when two changes conflict.
  */
-export type Role = "import" | "agent" | "person";
+export type Role = "import" | "agent" | "check" | "unknown" | "person";
 
 export type Session = { workspace: string, root: string, version: string, person: boolean,
 /**
@@ -425,7 +529,7 @@ projects: Array<Project>,
  */
 home: Guid,
 /**
- * News of tickets that DoStuff left here. Only one answer has it.
+ * News such as a takeover, or what a redaction elsewhere has erased. Only one answer has it.
  */
 notice: string | null, };
 
@@ -435,6 +539,8 @@ notice: string | null, };
 export type SetAside = { path: string, reason: string, };
 
 export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency" | "schedule";
+
+export type SourceProblem = { "kind": "unreadable", path: string, said: string, } | { "kind": "emptyFile" } | { "kind": "notUtf8" } | { "kind": "unknownText" } | { "kind": "unclosedQuote", line: number, } | { "kind": "brokenJson", said: string, advice: string, } | { "kind": "notAnExport", said: string, advice: string, } | { "kind": "noReadableTicket", place: string, reason: string, advice: string, } | { "kind": "noBoardInFolder", path: string, } | { "kind": "twoBoardsInFolder", path: string, first: string, second: string, } | { "kind": "damagedDatabase", said: string, } | { "kind": "unknownDatabase" } | { "kind": "ownDatabase" } | { "kind": "damagedArchive", said: string, } | { "kind": "unknownZip" } | { "kind": "newerArchive", format: number, };
 
 export type Status = "Thinking" | "Planned" | "Working" | "Verification" | "Complete" | "Closed";
 
@@ -452,7 +558,11 @@ url: string | null,
 /**
  * The first 1,000 tickets and projects with changes to push. Empty until sync is on or was run.
  */
-unpushed: Array<Guid>, setAside: Array<SetAside>,
+unpushed: Array<Guid>,
+/**
+ * Something has been erased here that the remote may still hold.
+ */
+hasUnsentRedactions: boolean, setAside: Array<SetAside>,
 /**
  * In the last 24 hours, latest first.
  */
@@ -485,7 +595,11 @@ id: string, text?: string, done?: boolean,
  */
 index?: number, };
 
-export type Ticket = { guid: Guid, id: TicketId, project: Guid, title: string, description: string, verifyCriteria: string, type: TicketType, priority: Priority, status: Status,
+export type Ticket = { title: string, description: string, verifyCriteria: string, type: TicketType, priority: Priority, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, guid: Guid, id: TicketId, project: Guid, status: Status,
+/**
+ * A status that only a later version knows. The ticket then shows in Thinking, and is locked.
+ */
+unknownStatus?: string,
 /**
  * Lanes sort by this, lowest first.
  */
@@ -497,7 +611,7 @@ blocked: string | null, request: Request | null,
 /**
  * The answer to the last request.
  */
-decision: Decision | null, claim: Claim | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, assignee: string | null, startDate: string | null, dueDate: string | null, branch: string | null, archived: boolean, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null,
+decision: Decision | null, claim: Claim | null, tags: Array<string>, tasks: Array<Task>, notes: Array<Note>, commits: Array<Commit>, attachments: Array<Attachment>, aliases: Array<string>, trashed: boolean, createdBy: Actor, createdAt: Time, updatedAt: Time, resolvedAt: Time | null,
 /**
  * The conversation that last worked on it, in a host that has them.
  */
@@ -511,9 +625,11 @@ export type TicketId = string;
 export type TicketType = "Bug" | "Feature" | "Refactor" | "Chore" | "Spike";
 
 /**
- * Always written as `2026-03-02T09:00:00.000Z`, because DoStuff compares times as strings.
+ * Always written as `2026-03-02T09:00:00.000Z`, so that times can be compared as strings.
  */
 export type Time = string;
+
+export type ToErase = { "text": string } | { "attachment": { ticket: string, attachment: string, } };
 
 export type Token = { token: string, };
 

@@ -46,7 +46,7 @@ pub fn run(app: &App, args: Args) -> Result {
     };
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
     let applied =
-        app.write(&mut board, |writer, actor| writer.attach(actor, &args.ticket, &files))?;
+        app.write(&mut board, |board, caller| board.attach(caller, &args.ticket, &files))?;
     if applied.command.is_none() && !app.globals.json {
         output::aside("The ticket had these files already. Any that were damaged are mended.");
     }

@@ -1,5 +1,5 @@
 use dostuff_config::{Inputs, Workspace};
-use dostuff_server::mcp::{self, Caller, wait};
+use dostuff_server::mcp::{self, Caller};
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -32,12 +32,10 @@ pub fn run(app: &App, args: Args) -> Result {
     let caller = Caller { idempotency_key: args.idempotency_key, ..app.mcp_caller() };
     let workspace =
         Workspace::find(&Inputs { caller: dostuff_config::Caller::Agent, ..app.inputs() })?;
-    let deadline = wait::deadline(&args.tool, &arguments);
-    let reply = wait::until(
-        &mut app.board_of(workspace)?,
-        |board| mcp::call(board, &caller, &args.tool, &arguments),
-        |reply| deadline.is_some() && reply.as_deref().is_ok_and(wait::says_pending),
-        || deadline.is_none_or(|deadline| std::time::Instant::now() >= deadline),
-    );
-    Out::new().verbatim(&reply?)
+    let mut board = app.board_of(workspace)?;
+    if let Some((awaited, timeout)) = mcp::awaited_by(&args.tool, &arguments) {
+        let start = std::time::Instant::now();
+        awaited.wait(&mut board, || start.elapsed() >= timeout);
+    }
+    Out::new().verbatim(&mcp::call(&mut board, &caller, &args.tool, &arguments)?)
 }

@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(app: &App, Args { ticket, tags, project }: Args) -> Result {
     let (mut board, command) =
         (app.board()?, Command::Claim { ticket, tags: Some(tags), project, note: None });
-    let applied = app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
+    let applied = app.write(&mut board, |board, caller| board.apply(caller, &command))?;
     let Some((card, claim)) =
         applied.tickets.first().and_then(|card| Some((card, card.claim.as_ref()?)))
     else {

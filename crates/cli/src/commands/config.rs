@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use dostuff_config::{Setting, Settings, Source, Workspace};
-use dostuff_model::check_person;
+use dostuff_model::Privilege;
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -86,17 +86,7 @@ pub fn run(app: &App, args: Args) -> Result {
 
 fn store(app: &App, setting: Setting, value: Option<&Value>) -> Result<Settings> {
     let mut board = app.board()?;
-    let actor = app.authorize_on(&mut board, |board, actor| {
-        board.dry_run(|writer| writer.configure(actor, setting, value))?;
-        let effect = match value {
-            Some(value) => format!("set {} to {:.60}", setting.key(), value.to_string()),
-            None => format!("unset {}", setting.key()),
-        };
-        Ok(vec![effect])
-    })?;
-    board
-        .write(|writer| writer.configure(&actor, setting, value))
-        .map_err(|error| app.explain(error))?;
+    app.write(&mut board, |board, caller| board.configure(&caller.actor, setting, value))?;
     Ok(board.settings()?)
 }
 
@@ -110,8 +100,7 @@ fn choose_storage(app: &App, value: Option<&Value>) -> Result<Settings> {
         None => "let the settings files say where this clone's board is".into(),
     };
     let actor = app.authorize(&[effect])?;
-    check_person(&actor, "choose where the board is kept")
-        .map_err(|refusal| app.explain(refusal))?;
+    Privilege::ChooseStorage.check(&actor).map_err(|refusal| app.explain(refusal))?;
     Workspace::choose_storage(&app.inputs(), path.map(Path::new))?;
     Ok(Workspace::settings_without_board(&app.inputs())?)
 }

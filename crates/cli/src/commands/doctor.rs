@@ -55,12 +55,11 @@ pub fn run(app: &App, args: Args) -> Result {
     printed
 }
 
-/// False when there is no board. A damaged file is not written to.
+/// False when there is no board.
 fn rebuild(app: &App) -> Result<bool> {
     let mut board = app.board()?;
     if board.exists() {
-        board.read(|reader| reader.check_file())?;
-        board.write(|writer| writer.rebuild())?;
+        dostuff_app::maintenance::rebuild(&mut board)?;
     }
     Ok(board.exists())
 }

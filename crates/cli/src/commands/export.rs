@@ -2,8 +2,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use dostuff_app::{Exported, Format};
 use dostuff_store::Board;
-use dostuff_transfer::{Exported, Format};
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -109,5 +109,5 @@ fn to_stdout(board: &mut Board, format: Format) -> Result {
 fn write(board: &mut Board, format: Format, out: impl Write) -> Result<io::Result<Exported>> {
     let out = BufWriter::with_capacity(1 << 16, out);
     let out: &mut dyn Write = if format == Format::Json { &mut Escaped(out) } else { &mut { out } };
-    Ok(board.read(|board| dostuff_transfer::export(board, format, out))?)
+    Ok(board.read(|board| dostuff_app::export(board, format, out))?)
 }

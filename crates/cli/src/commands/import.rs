@@ -1,10 +1,10 @@
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use dostuff_formats::{DateOrder, Options, Remark};
+use dostuff_app::{Agreement, Import, Imported, takeover};
+use dostuff_formats::{DateOrder, Options, Remark, Source};
 use dostuff_model::{ImportMode, Parts, limits};
 use dostuff_store::{Board, now};
-use dostuff_transfer::{Import, Imported, takeover};
 
 use crate::app::App;
 use crate::error::Result;
@@ -46,26 +46,44 @@ pub fn run(app: &App, args: Args) -> Result {
     let mut board = if folder.is_some() { Board::open(app.workspace()?)? } else { app.board()? };
 
     let mode = if args.replace { ImportMode::Replace } else { ImportMode::Merge };
-    let actor = if args.dry_run {
-        app.presumed_actor()
+    let imported = if args.dry_run {
+        let actor = app.presumed_actor();
+        let import = Import { actor: &actor, mode, progress: &show_progress };
+        import.plan(&mut board, &mut source).map(|plan| plan.outcome)
     } else {
-        app.authorize_on(&mut board, |board, actor| {
-            let mut effects = Import { mode, ..Import::by(actor) }.confirmations(board, &mut source)?;
-            // A ticket's time of creation cannot be mended by importing again.
-            if let count @ 1.. = source.ambiguous_dates() {
-                let dates = counted(count, "date");
-                effects.push(format!("leave out {dates} like 3/4/2026 (give --dates day-first or month-first to keep them)"));
-            }
-            Ok(effects)
-        })?
+        let (actor, agreement) = app.agree(&mut board, |board, actor| {
+            plan(&Import { mode, ..Import::by(actor) }, board, &mut source)
+        })?;
+        Import { actor: &actor, mode, progress: &show_progress }.run(&mut board, &agreement, source)
     };
-    let import = Import { actor: &actor, mode, dry_run: args.dry_run, progress: &show_progress };
-    let imported = import.run(&mut board, source).map_err(|error| app.explain(error))?;
+    let imported = imported.map_err(|error| app.explain(error))?;
     if let Some(folder) = folder.filter(|_| !args.dry_run) {
         takeover::mark_imported(&mut board, folder)?;
     }
     imported.report.warnings.iter().for_each(|warning| output::warn(warning));
     if app.globals.json { Out::new().json(&imported) } else { print(&imported) }
+}
+
+fn plan(
+    import: &Import,
+    board: &mut Board,
+    source: &mut Source,
+) -> Result<(Agreement, Vec<String>)> {
+    let mut agreement = Agreement::NothingToConfirm;
+    let mut effects = Vec::new();
+    if import.may_need_confirmation(board, source)? {
+        let plan = import.plan(board, source)?;
+        agreement = plan.agreement();
+        effects = plan.confirmations;
+    }
+    // A ticket's time of creation cannot be mended by importing again.
+    if let count @ 1.. = source.ambiguous_dates() {
+        let dates = counted(count, "date");
+        effects.push(format!(
+            "leave out {dates} like 3/4/2026 (give --dates day-first or month-first to keep them)"
+        ));
+    }
+    Ok((agreement, effects))
 }
 
 fn show_progress(done: usize, total: usize) {
@@ -79,7 +97,7 @@ fn show_progress(done: usize, total: usize) {
     }
 }
 
-fn print(Imported { source, report, skipped, repaired, dry_run }: &Imported) -> Result {
+fn print(Imported { source, report, skipped, repaired, dry_run, .. }: &Imported) -> Result {
     let mut out = Out::new();
     for (verb, remarks) in [("Skipped", skipped), ("Repaired", repaired)] {
         for Remark { place, reason } in remarks {

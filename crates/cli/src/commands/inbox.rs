@@ -1,5 +1,7 @@
-use dostuff_git::{Evidence, Git};
-use dostuff_model::{Delta, DeltaField, Detail, Project, Request, Target, Ticket, unreviewed};
+use dostuff_app::Review;
+use dostuff_config::Workspace;
+use dostuff_git::Evidence;
+use dostuff_model::{Detail, FieldKind, Project, Request, Target};
 use dostuff_store::{Query, Sort};
 
 use crate::app::{App, explain_missing_board, remind_of_sync};
@@ -23,29 +25,23 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
     if app.globals.json {
         return filters::print_json(&mut board, &query);
     }
-    let waiting: Vec<(Vec<Delta>, Detail)> = board.read(|board| {
-        let with_changes =
-            |detail: Detail| Ok((unreviewed(&board.history(&detail.ticket.guid)?), detail));
-        board.details(&query)?.map(|detail| with_changes(detail?)).collect()
-    })?;
+    let waiting: Vec<Review> = board
+        .read(|board| board.details(&query)?.map(|detail| Review::of(board, detail?)).collect())?;
     let mut projects = board.read(|board| board.projects())?;
     if let Some(reference) = &query.project {
         projects = vec![Project::find(&projects, reference)?.clone()];
     }
     projects.retain(|project| !project.conflicts.is_empty());
-    let git = board.workspace().git().unwrap_or_else(|refusal| {
-        output::warn(&format!("commits are not shown: {refusal}"));
-        None
-    });
     let mut out = Out::new();
     for project in &projects {
         output::project_conflicts(project).iter().try_for_each(|line| out.line(line))?;
         out.line("")?;
     }
-    for (changes, Detail { ticket, proposals, conflicts, .. }) in &waiting {
+    for review in &waiting {
+        let Detail { ticket, proposals, conflicts, .. } = &review.detail;
         out.line(paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title))))?;
         if let Some(request) = ticket.awaiting() {
-            review(&mut out, ticket, request, changes, git.as_ref())?;
+            print_request(&mut out, review, request, board.workspace())?;
         }
         proposals
             .iter()
@@ -55,7 +51,7 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
         out.line("")?;
     }
     out.finish()?;
-    let details = || waiting.iter().map(|(_, detail)| detail);
+    let details = || waiting.iter().map(|review| &review.detail);
     if details().any(|detail| detail.ticket.awaiting_since().is_some()) {
         output::aside("Decide with `dostuff approve ID` or `dostuff deny ID --reason TEXT`.");
     }
@@ -71,26 +67,28 @@ pub fn run(app: &App, Args { project }: Args) -> Result {
     Ok(())
 }
 
-fn review(
+fn print_request(
     out: &mut Out,
-    ticket: &Ticket,
+    review: &Review,
     request: &Request,
-    changes: &[Delta],
-    git: Option<&Git>,
+    workspace: &Workspace,
 ) -> Result {
-    let wish =
+    let ticket = &review.detail.ticket;
+    let heading =
         paint(ACCENT, one_line(&format!("{} asks to set it to {}", request.by, request.target)));
-    out.line(format_args!("  {wish} {}", paint(DIM, ago(request.at))))?;
+    out.line(format_args!("  {heading} {}", paint(DIM, ago(request.at))))?;
     let mut rows = vec![("Note", lines(&request.note).collect::<Vec<_>>())];
     if request.target == Target::Complete {
         let tasks = (!ticket.tasks.is_empty())
             .then(|| format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len()));
-        let commits = match Evidence::gather(git, ticket) {
+        let commits = match review.commits(workspace) {
             Ok(commits) => commits.iter().map(commit).collect(),
-            Err(refusal) => vec![paint(BAD, one_line(&refusal.in_full()))],
+            Err(problem) => {
+                vec![paint(BAD, one_line(&format!("commits are not shown: {problem}")))]
+            }
         };
-        let edits = changes.iter().filter(|change| {
-            !matches!(change.field, DeltaField::Status | DeltaField::Tick | DeltaField::Created)
+        let edits = review.changes.iter().filter(|change| {
+            !matches!(change.field, FieldKind::Status | FieldKind::TaskDone | FieldKind::Created)
         });
         rows.extend([
             ("Criteria", lines(&ticket.verify_criteria).collect()),

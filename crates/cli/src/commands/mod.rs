@@ -57,6 +57,7 @@ mod open;
 mod project;
 mod propose;
 mod ready;
+mod redact;
 mod release;
 mod request;
 mod restore;
@@ -77,7 +78,7 @@ commands! {
     New: new, Show: show, List: list, Search: search, Edit: edit, Move: r#move, Note: note,
     Link: link, Unlink: unlink, Attach: attach, Trash: trash, Restore: restore, Log: log,
     Ready: ready, Claim: claim, Release: release, Request: request, Propose: propose, Wait: wait, Call: call,
-    Inbox: inbox, Approve: approve, Deny: deny, Settle: settle, Undo: undo,
+    Inbox: inbox, Approve: approve, Deny: deny, Settle: settle, Undo: undo, Redact: redact,
     Import: import, Export: export, Sync: sync, Project: project, Config: config,
     Setup: setup, Doctor: doctor, Completions: completions,
 }

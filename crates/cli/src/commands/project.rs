@@ -68,7 +68,7 @@ pub fn run(app: &App, args: Args) -> Result {
             (Command::EditProject { project, name, policy }, guid)
         }
     };
-    app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
+    app.write(&mut board, |board, caller| board.apply(caller, &command))?;
     let projects = board.read(|board| board.projects())?;
     let project = Project::find(&projects, &reference)?;
     let mut out = Out::new();

@@ -74,7 +74,7 @@ pub fn run(app: &App, args: Args) -> Result {
     let reason = input::text(args.reason, args.reason_file)?.unwrap_or_default();
     let (mut board, command) =
         (app.board()?, Command::Propose { ticket: args.ticket, patch, reason });
-    let applied = app.write(&mut board, |writer, actor| writer.apply(actor, &command))?;
+    let applied = app.write(&mut board, |board, caller| board.apply(caller, &command))?;
     app.report(&mut board, &applied, |card| {
         format!("Made proposal {} on {}", applied.proposal.as_deref().unwrap_or_default(), card.id)
     })

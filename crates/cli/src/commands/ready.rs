@@ -1,4 +1,3 @@
-use dostuff_model::Face;
 use dostuff_store::{Query, Sort};
 
 use crate::app::App;
@@ -40,7 +39,9 @@ pub fn run(app: &App, Args { tags, project, limit, offset }: Args) -> Result {
         ..Query::default()
     };
     filters::print_or(app, &query, |board| {
-        let why = board.read(|board| board.why_nothing_is_ready(&query))?.problem(Face::Cli);
+        let why = board
+            .read(|board| board.why_nothing_is_ready(&query))?
+            .problem(crate::hints::for_refusal);
         output::label(output::style::DIM, "note", &why.to_string());
         Ok(())
     })

@@ -40,8 +40,13 @@ pub fn run(app: &App, _: Args) -> Result {
             outcome = sync(app, &mut board, &options);
         }
     }
+    // A redaction from another clone leaves this, even if the sync then fails.
+    let notice = board.take_notice().unwrap_or_default();
+    if outcome.is_err() {
+        notice.lines().for_each(output::aside);
+    }
     let report = outcome.map_err(|error| app.explain(error))?;
-    print(app, &report)?;
+    print(app, &report, &notice)?;
     match report.lost_attachments.as_slice() {
         [] => Ok(()),
         lost => Err(Error::new(
@@ -85,7 +90,7 @@ fn effects_of(request: &JoinRequest) -> Vec<String> {
     vec![format!("send {tickets}, with all history and later changes, to {place}, {outcome}")]
 }
 
-fn print(app: &App, report: &Report) -> Result {
+fn print(app: &App, report: &Report, notice: &str) -> Result {
     for file in &report.set_aside {
         output::warn(&format!("{} on the remote is set aside: {}", file.path, file.reason));
     }
@@ -94,6 +99,7 @@ fn print(app: &App, report: &Report) -> Result {
     if app.globals.json {
         return out.json(report);
     }
+    output::lines(notice).try_for_each(|line| out.line(line))?;
     summary(report).iter().try_for_each(|line| out.line(line))?;
     out.finish()?;
     if !report.conflicts.is_empty() {
@@ -115,7 +121,13 @@ fn summary(report: &Report) -> Vec<String> {
     if report.published > 0 {
         lines.push(format!("Sent {} to DoStuff", counted(report.published, "ticket")));
     }
-    if lines.is_empty() {
+    if report.rewritten {
+        lines.push(format!(
+            "Rewrote the history on {}, without what was erased",
+            one_line(&report.remote)
+        ));
+    }
+    if lines.is_empty() && report.erased.is_empty() {
         lines.push(format!("Up to date with {}", one_line(&report.remote)));
     }
     lines.extend(report.renumbered.iter().map(|ticket| {

@@ -1,5 +1,6 @@
-use dostuff_model::{Actor, Applied, Command, CommandId, Event, Refusal, Time};
-use dostuff_store::{Writer, now};
+use dostuff_app::{Caller, Plan, Transaction};
+use dostuff_model::{Applied, Command, CommandId, Event, Problem, Time};
+use dostuff_store::now;
 
 use crate::app::App;
 use crate::error::Result;
@@ -52,44 +53,41 @@ fn moment(text: &str) -> Result<Time, String> {
 
 pub fn run(app: &App, args: Args) -> Result {
     let is_sweeping = args.by.is_some() || args.since.is_some();
-    let work = |writer: &mut Writer, actor: &Actor| {
+    let work = |board: &mut Transaction, caller: &Caller| {
+        let actor = &caller.actor;
         let command = match &args.by {
             None if !is_sweeping => {
                 Command::Undo { command: args.command, ticket: args.ticket.clone() }
             }
             None if actor.is_person() => {
-                return Err(Refusal::invalid("--since needs an agent", "add --by NAME").into());
+                return Err(
+                    Problem::new("invalid", "--since needs an agent", "add --by NAME").into()
+                );
             }
             by => {
                 Command::UndoAgent { agent: by.clone().or(actor.name.clone()), since: args.since }
             }
         };
-        app.identify(writer, actor);
-        let applied = writer.apply(actor, &command)?;
-        Ok((writer.effects(applied.command, DETAILED)?, applied))
+        let applied = board.apply(caller, &command)?;
+        Ok((board.effects(applied.command, DETAILED)?, applied))
     };
     let mut board = app.board()?;
     if args.dry_run {
-        let actor = app.presumed_actor();
-        let (events, planned) =
-            board.dry_run(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
+        let caller = app.caller(&app.presumed_actor());
+        let plan = dostuff_app::plan(&mut board, |board| work(board, &caller));
+        let (events, planned) = plan.map_err(|error| app.explain(error))?.outcome;
         if !app.globals.json {
-            return print("This would change:", &events, &planned);
+            return print_plan(&events, &planned);
         }
         let (count, warnings) = (planned.tickets.len(), &planned.warnings);
         return Out::new()
             .json(&serde_json::json!({ "count": count, "events": events, "warnings": warnings }));
     }
-    let actor = app.authorize_on(&mut board, |board, actor| {
-        let (events, planned) = board.dry_run(|writer| work(writer, actor))?;
-        if is_sweeping && actor.is_person() && !app.globals.json {
-            print("This would change:", &events, &planned)?;
-        }
-        Ok(planned.confirmations)
-    })?;
-    let previewed = is_sweeping && actor.is_person();
-    let (events, applied) =
-        board.write(|writer| work(writer, &actor)).map_err(|error| app.explain(error))?;
+    let preview = |Plan { outcome: (events, planned), .. }: &Plan<(Vec<Event>, Applied)>| {
+        if is_sweeping && !app.globals.json { print_plan(events, planned) } else { Ok(()) }
+    };
+    let (events, applied) = app.write_after_preview(&mut board, preview, work)?;
+    let previewed = is_sweeping && app.may_be_person();
     if app.globals.json {
         return app.report(&mut board, &applied, |_| String::new());
     } else if previewed {
@@ -113,7 +111,11 @@ fn print(heading: &str, events: &[Event], applied: &Applied) -> Result {
             counted(applied.tickets.len() - DETAILED, "ticket")
         ))?;
     }
-    out.finish()?;
-    applied.warnings.iter().for_each(|warning| output::warn(warning));
+    out.finish()
+}
+
+fn print_plan(events: &[Event], planned: &Applied) -> Result {
+    print("This would change:", events, planned)?;
+    planned.warnings.iter().for_each(|warning| output::warn(warning));
     Ok(())
 }

@@ -1,8 +1,6 @@
 use std::time::{Duration, Instant};
 
-use dostuff_model::Outcome;
-use dostuff_server::mcp::wait;
-use dostuff_store::Board;
+use dostuff_app::wait::Awaited;
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -30,16 +28,9 @@ pub fn run(app: &App, args: Args) -> Result {
     let deadline = args.timeout.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
     let mut board = app.board()?;
     let guid = board.read(|board| board.resolve(&args.ticket))?.guid;
-    let ask = |board: &mut Board| {
-        board.read(|board| Ok(Outcome::of(&board.ticket(&guid)?, args.proposal.as_deref())?))
-    };
-    let expired = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
-    let outcome = wait::until(
-        &mut board,
-        ask,
-        |answer| answer.as_ref().is_ok_and(Outcome::is_pending),
-        expired,
-    )?;
+    let awaited = Awaited { ticket: guid.to_string(), proposal: args.proposal };
+    awaited.wait(&mut board, || deadline.is_some_and(|deadline| Instant::now() >= deadline));
+    let outcome = board.read(|board| awaited.outcome(board))?;
 
     let mut out = Out::new();
     if app.globals.json {

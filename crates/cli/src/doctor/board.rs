@@ -2,7 +2,7 @@
 
 use dostuff_config::Workspace;
 use dostuff_git::OldGit;
-use dostuff_store::{Board, Checkup, FileCheck, FileState};
+use dostuff_store::{Board, Checkup, FileCheck, FileState, Reader};
 use dostuff_sync::{SyncStatus, standing_failure};
 
 use super::{Finding, Level};
@@ -36,6 +36,7 @@ fn look(workspace: &Workspace, findings: &mut Vec<Finding>) -> dostuff_store::Re
             .push(Finding::ok("database", format!("{} is sound", workspace.database().display())));
         findings.push(tables(&checkup));
         findings.extend(attachments(&checkup.files));
+        findings.extend(board.read(redactions)?);
     } else {
         let message =
             format!("no board yet; the first ticket makes one in {}", workspace.storage.display());
@@ -45,6 +46,23 @@ fn look(workspace: &Workspace, findings: &mut Vec<Finding>) -> dostuff_store::Re
     findings.extend(board.settings()?.warnings.into_iter().map(ignored));
     findings.extend(sync(&mut board)?);
     Ok(())
+}
+
+fn redactions(board: &Reader) -> dostuff_store::Result<Option<Finding>> {
+    Ok(if board.needs_clean_up()? {
+        let message =
+            "a redaction was interrupted, so the board's files may still hold what it erased";
+        Some(Finding::fault(
+            "redaction",
+            message,
+            "run it again, or run `dostuff doctor --rebuild`",
+        ))
+    } else if board.is_joined()? && board.has_unsent_redactions()? {
+        let message = "the remote may still hold what was erased here";
+        Some(Finding::warning("redaction", message, "run `dostuff sync`"))
+    } else {
+        None
+    })
 }
 
 /// Nothing for a board that has never synced. It asks the remote nothing.

@@ -1,6 +1,6 @@
 //! The values of a field in conflict.
 
-use dostuff_model::{Conflict, DeltaField, Project};
+use dostuff_model::{Conflict, FieldKind, Project};
 
 use super::events::{difference, field_name};
 use super::style::{ACCENT, DIM, STRONG, paint};
@@ -17,7 +17,7 @@ pub fn conflict(Conflict { field, item, values }: &Conflict) -> Vec<String> {
         let by = one_line(&format!("{}, {}{mark}", rival.by, ago(rival.at)));
         said.push(format!("  {} {}", rival.id, paint(DIM, by)));
         let body = match (field, &rival.value) {
-            (DeltaField::Description | DeltaField::VerifyCriteria, Some(text)) if place > 0 => {
+            (FieldKind::Description | FieldKind::VerifyCriteria, Some(text)) if place > 0 => {
                 difference(shown, text)
             }
             (_, Some(text)) => lines(text).map(|line| format!("  {line}")).collect(),
@@ -34,7 +34,7 @@ pub fn project_conflicts(project: &Project) -> Vec<String> {
     let key = one_line(&shlex::try_quote(&project.key).unwrap_or_default());
     for conflict in &project.conflicts {
         let (field, remark) = match conflict.field {
-            DeltaField::Policy => ("policy", format!(", and {} holds meanwhile", project.policy)),
+            FieldKind::Policy => ("policy", format!(", and {} holds meanwhile", project.policy)),
             _ => ("name", String::new()),
         };
         lines.push(format!(

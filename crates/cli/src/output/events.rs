@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dostuff_model::{Delta, DeltaField, Event, Proposal};
+use dostuff_model::{Delta, Event, FieldKind, Format, Proposal};
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{ACCENT, BAD, DIM, GOOD, STRONG, WARN, paint};
@@ -34,10 +34,10 @@ pub fn proposal(proposal: &Proposal) -> Vec<String> {
         "{head} {}",
         paint(DIM, one_line(&format!("{}, {}", ago(proposal.at), proposal.id)))
     )];
-    for wish in &proposal.changes {
-        lines.extend(describe(&wish.change).iter().map(|line| format!("  {line}")));
-        if wish.stale {
-            let now = one_line(wish.now.as_deref().unwrap_or("empty"));
+    for proposed in &proposal.changes {
+        lines.extend(describe(&proposed.change).iter().map(|line| format!("  {line}")));
+        if proposed.stale {
+            let now = one_line(proposed.now.as_deref().unwrap_or("empty"));
             lines.push(paint(WARN, format_args!("    this has changed since, and is now: {now}")));
         }
     }
@@ -52,22 +52,19 @@ fn changes(out: &mut Out, event: &Event) -> Result {
         .try_for_each(|line| out.line(format!("    {line}").trim_end()))
 }
 
-pub(super) fn field_name(field: DeltaField) -> String {
-    match field {
-        DeltaField::VerifyCriteria => "verify criteria".into(),
-        DeltaField::StartDate => "start date".into(),
-        DeltaField::DueDate => "due date".into(),
-        other => format!("{other:?}").to_lowercase(),
-    }
+pub(super) fn field_name(field: FieldKind) -> String {
+    // A label may be a plural, so it is used only where the name in the API has several words.
+    let name = field.api_name();
+    if name.contains(char::is_uppercase) { field.label() } else { name }.into()
 }
 
 pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
-    use DeltaField as D;
+    use FieldKind as D;
     let name = field_name(*field);
     let item = item.as_deref().unwrap_or_default();
     let words = if item.is_empty() { String::new() } else { format!(": {item}") };
     let sentence = match (field, from.as_deref(), to.as_deref()) {
-        (D::Description | D::VerifyCriteria, from, to) => {
+        (_, from, to) if field.spec().format == Format::Prose => {
             return [format!("{name}:")]
                 .into_iter()
                 .chain(difference(from.unwrap_or_default(), to.unwrap_or_default()))
@@ -76,8 +73,8 @@ pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
         (D::Note, _, Some(text)) => {
             return lines(&format!("note: {}", text.replace('\n', "\n      "))).collect();
         }
-        (D::Tick, _, Some("done")) => format!("ticked{words}"),
-        (D::Tick, ..) => format!("unticked{words}"),
+        (D::TaskDone, _, Some("done")) => format!("ticked{words}"),
+        (D::TaskDone, ..) => format!("unticked{words}"),
         (D::Request, _, Some(target)) => format!("asked for {target}{words}"),
         (D::Request, Some(target), None) => format!("withdrew the request for {target}"),
         (D::Decision, Some(target), Some(verdict)) => {
@@ -96,7 +93,7 @@ pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
         (D::Trashed, _, None) => "restored".into(),
         (D::Archived | D::Blocked, _, None) => format!("un{name}"),
         (D::Blocked, _, Some("")) | (_, None, None) => name,
-        (D::Tag | D::Task | D::Commit | D::Attachment | D::Alias, None, Some(to)) => {
+        (D::Tag | D::TaskText | D::Commit | D::Attachment | D::Alias, None, Some(to)) => {
             format!("added {name}: {to}")
         }
         (_, None, Some(to)) => format!("{name}: {to}"),

@@ -29,16 +29,14 @@ pub fn ticket(
 
     let project =
         projects.iter().find(|project| project.guid == ticket.project && projects.len() > 1);
-    for (name, value) in [
-        ("Project", project.map(|project| project.name.clone())),
-        ("Tags", Some(ticket.tags.join(", "))),
-        ("Assignee", ticket.assignee.clone()),
-        ("Start", ticket.start_date.clone()),
-        ("Due", ticket.due_date.clone()),
-        ("Branch", ticket.branch.clone()),
-        ("Also known as", Some(ticket.aliases.join(", "))),
-    ] {
-        if let Some(value) = value.filter(|value| !value.is_empty()) {
+    let mut rows = vec![
+        ("Project".to_owned(), project.map(|project| project.name.clone()).unwrap_or_default()),
+        ("Tags".into(), ticket.tags.join(", ")),
+    ];
+    rows.extend(ticket.short_scalars());
+    rows.push(("Also known as".into(), ticket.aliases.join(", ")));
+    for (name, value) in rows {
+        if !value.is_empty() {
             out.line(format_args!("{} {}", paint(DIM, format_args!("{name}:")), one_line(&value)))?;
         }
     }
@@ -80,7 +78,7 @@ pub fn ticket(
         let head = paint(DIM, one_line(&format!("{}, {}", note.by, ago(note.at))));
         [head]
             .into_iter()
-            .chain(lines(&note.entry()).map(|line| format!("  {line}")))
+            .chain(lines(&note.full_text()).map(|line| format!("  {line}")))
             .collect::<Vec<_>>()
     });
     section(out, "Notes", notes)
@@ -94,6 +92,9 @@ fn standing(out: &mut Out, ticket: &Ticket) -> Result {
     };
     if ticket.trashed || ticket.archived {
         say(BAD, if ticket.trashed { "In the trash" } else { "Archived" }.into(), "")?;
+    }
+    if let Some(status) = &ticket.unknown_status {
+        say(BAD, "Its status is one that needs a later dostuff".into(), status)?;
     }
     if let Some(claim) = &ticket.claim {
         let (style, lapsed) =

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dostuff_model::{Refusal, Relation, Status, limits};
+use dostuff_model::{Problem, Relation, Status, limits};
 use serde_json::Value;
 
 use crate::fields::Fields;
@@ -29,7 +29,7 @@ fn settings(path: &Path) -> Fields {
     text_of(path).ok().and_then(|text| yaml(&text).ok()).unwrap_or_default()
 }
 
-fn text_of(path: &Path) -> Result<String, Refusal> {
+fn text_of(path: &Path) -> Result<String, Problem> {
     Ok(with_lf(&decode(&bytes_of(path, FILE_BYTES)?)?))
 }
 
@@ -78,7 +78,7 @@ fn normal(id: &str) -> String {
     format!("{prefix}{}", parts.join("."))
 }
 
-pub(crate) fn read(folder: &Path, options: Options) -> Result<Reading, Refusal> {
+pub(crate) fn read(folder: &Path, options: Options) -> Result<Reading, Problem> {
     let configs = [folder.join("config.yml"), folder.join("../backlog.config.yml")];
     let prefix = configs
         .iter()

@@ -26,6 +26,12 @@ pub(crate) fn derived_guid(id: &str, created_at: &str) -> Guid {
     Guid::new(uuid::Builder::from_sha1_bytes(bytes).into_uuid().to_string())
 }
 
+/// Reads one ticket of the default project, without its links. Fails with the reason.
+pub fn read_ticket(object: Map<String, Value>) -> Result<Ticket, String> {
+    let entry = Entry::of(object, &[]).map_err(|(_, reason)| reason)?;
+    Ok(*entry.incoming.ticket)
+}
+
 fn author(fields: &mut Fields, key: &str) -> Actor {
     let kind = fields.get(key).filter(|kind| *kind == Role::Agent).unwrap_or(Role::Person);
     Actor::new(kind, fields.get::<String>("source").as_deref())
@@ -37,10 +43,14 @@ struct Reader {
 }
 
 impl Reader {
-    /// An unreadable value is remarked on, and kept under `extra`.
     fn optional<T: DeserializeOwned>(&mut self, key: &str) -> Option<T> {
+        self.read_with(key, |value| T::deserialize(value).ok())
+    }
+
+    /// An unreadable value is remarked on, and kept under `extra`.
+    fn read_with<T>(&mut self, key: &str, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
         let value = self.fields.take(key)?;
-        let read = T::deserialize(&value).ok();
+        let read = read(&value);
         if read.is_none() && value != "" {
             self.repairs.push(format!(
                 "its {key} cannot be {:.60}, and has the default",
@@ -145,11 +155,11 @@ fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
     ticket.decision = reader.optional("decision");
     ticket.claim = reader.optional("claim");
     ticket.released = reader.optional("released").unwrap_or_default();
-    ticket.assignee = reader.optional("assignee");
-    ticket.start_date = reader.optional("startDate");
-    ticket.due_date = reader.optional("dueDate");
-    ticket.branch = reader.optional("branch");
-    ticket.archived = reader.optional("archived").unwrap_or_default();
+    for field in super::own_scalars() {
+        reader.read_with(field.kind().api_name(), |value| {
+            ticket.set_scalar(field, value).then_some(())
+        });
+    }
     ticket.trashed = reader.optional("trashed").unwrap_or_default();
 
     let by = reader.optional("requestedBy").unwrap_or(Actor::agent(None));
@@ -164,7 +174,7 @@ fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
 }
 
 fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
-    let born = ticket.created_at;
+    let created_at = ticket.created_at;
     let safe_id = |fields: &mut Fields| fields.get::<String>("id").filter(|id| Guid::is_safe(id));
     ticket.tags = reader.list("tags", |tag| serde_json::from_value(tag).ok());
     ticket.proposals = reader.list("proposals", |proposal| serde_json::from_value(proposal).ok());
@@ -176,7 +186,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
             id: safe_id(task)?,
             text,
             done,
-            updated_at: task.get("updatedAt").unwrap_or(born),
+            updated_at: task.get("updatedAt").unwrap_or(created_at),
         })
     });
     ticket.attachments = reader.objects("attachments", |file| {
@@ -193,7 +203,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
     ticket.commits = reader.objects("commits", |commit| {
         Some(Commit {
             sha: limits::sha(&commit.get::<String>("sha")?).ok()?,
-            at: commit.get("at").unwrap_or(born),
+            at: commit.get("at").unwrap_or(created_at),
         })
     });
     ticket.commits.sort_by_key(|commit| commit.at);
@@ -211,7 +221,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
             id: safe_id(entry).unwrap_or_default(),
             lead,
             text,
-            at: entry.get("at").unwrap_or(born),
+            at: entry.get("at").unwrap_or(created_at),
             by: author(entry, "author"),
         })
     });
@@ -219,7 +229,7 @@ fn read_lists(reader: &mut Reader, ticket: &mut Ticket) {
         Some(Move { status: step.get("status")?, at: step.get("at")?, by: author(step, "by") })
     });
     if ticket.moves.is_empty() {
-        ticket.moves.push(Move { status: ticket.status, at: born, by: Actor::person(None) });
+        ticket.moves.push(Move { status: ticket.status, at: created_at, by: Actor::person(None) });
     }
     ticket.created_by = reader.optional("createdBy").unwrap_or_else(|| ticket.moves[0].by.clone());
 }

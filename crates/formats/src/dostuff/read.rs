@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dostuff_model::{Guid, Link, Project, Refusal, TicketId};
+use dostuff_model::{Guid, Link, Problem, Project, TicketId};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::entry::Entry;
+use crate::SourceProblem;
 use crate::reading::check_size;
 use crate::text::Lines;
 use crate::{Place, Reading};
@@ -26,9 +27,10 @@ struct Envelope<'a> {
 }
 
 /// Takes an export, a bare list of tickets, or one ticket as DoStuff's oldest files hold it.
-pub(crate) fn read(text: &str) -> Result<Reading, Refusal> {
-    let unreadable = |error: serde_json::Error| {
-        Refusal::invalid(format!("the file is not a JSON export: {error}"), SHAPE)
+pub(crate) fn read(text: &str) -> Result<Reading, Problem> {
+    let unreadable = |error: serde_json::Error| SourceProblem::NotAnExport {
+        said: error.to_string(),
+        advice: SHAPE,
     };
     let envelope = match text.trim_start().chars().next() {
         Some('[') => Envelope {

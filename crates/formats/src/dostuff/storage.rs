@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dostuff_model::{Project, Refusal, TicketId, limits};
+use dostuff_model::{Problem, Project, TicketId, limits};
 use serde_json::{Map, Value};
 
 use super::entry::Entry;
@@ -64,7 +64,7 @@ fn as_exported(row: Fields) -> Map<String, Value> {
     row.0.into_iter().map(entry).collect()
 }
 
-pub(crate) fn read_database(db: &Database, folder: Option<&Path>) -> Result<Reading, Refusal> {
+pub(crate) fn read_database(db: &Database, folder: Option<&Path>) -> Result<Reading, Problem> {
     let mut parts = Vec::new();
     for (table, owner, key) in PARTS {
         parts.push((key, db.children(table, owner, "position")?));
@@ -92,7 +92,7 @@ pub(crate) fn read_database(db: &Database, folder: Option<&Path>) -> Result<Read
     reading.finish(HINT)
 }
 
-pub(crate) fn read_legacy(folder: &Path) -> Result<Reading, Refusal> {
+pub(crate) fn read_legacy(folder: &Path) -> Result<Reading, Problem> {
     let mut paths: Vec<_> =
         files_in(folder).filter(|path| is_json(path) && path.is_file()).collect();
     paths.sort();

@@ -8,15 +8,17 @@ use dostuff_model::{
     Proposed, Relation, Request, Role, Status, Target, Task, TicketId, TicketType, Time,
 };
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+use super::{own_scalars, shown_priority};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 /// DoStuff knows two kinds of author.
-pub(super) fn author(actor: &Actor) -> &'static str {
-    if actor.kind == Role::Agent { "agent" } else { "user" }
+pub fn author(actor: &Actor) -> &'static str {
+    if matches!(actor.kind, Role::Person | Role::Import) { "user" } else { "agent" }
 }
 
 #[derive(Serialize)]
@@ -66,18 +68,10 @@ pub struct Issue<'a> {
     proposals: &'a [Proposed],
     #[serde(skip_serializing_if = "is_default")]
     conflicts: &'a [Conflict],
-    #[serde(skip_serializing_if = "is_default")]
-    assignee: Option<&'a str>,
-    #[serde(skip_serializing_if = "is_default")]
-    start_date: Option<&'a str>,
-    #[serde(skip_serializing_if = "is_default")]
-    due_date: Option<&'a str>,
-    #[serde(skip_serializing_if = "is_default")]
-    branch: Option<&'a str>,
+    #[serde(flatten)]
+    own_scalars: Map<String, Value>,
     #[serde(skip_serializing_if = "is_default")]
     aliases: &'a [String],
-    #[serde(skip_serializing_if = "is_default")]
-    archived: bool,
     #[serde(skip_serializing_if = "is_default")]
     trashed: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -133,7 +127,7 @@ impl<'a> From<&'a Note> for RecordEntry<'a> {
             at: note.at,
             author: author(&note.by),
             source: note.by.name.as_deref(),
-            text: note.entry(),
+            text: note.full_text(),
             id: None,
             lead: None,
         }
@@ -177,7 +171,7 @@ impl<'a> Issue<'a> {
             guid: &t.guid,
             title: &t.title,
             kind: t.kind,
-            priority: t.priority.or_regular(),
+            priority: shown_priority(t.priority),
             status: t.status,
             description: &t.description,
             verify_criteria: &t.verify_criteria,
@@ -216,12 +210,11 @@ impl<'a> Issue<'a> {
             released: t.released,
             proposals: &t.proposals,
             conflicts: &detail.conflicts,
-            assignee: t.assignee.as_deref(),
-            start_date: t.start_date.as_deref(),
-            due_date: t.due_date.as_deref(),
-            branch: t.branch.as_deref(),
+            own_scalars: own_scalars()
+                .map(|field| (field.kind().api_name().to_owned(), t.scalar(field)))
+                .filter(|(_, value)| !value.is_null())
+                .collect(),
             aliases: &t.aliases,
-            archived: t.archived,
             trashed: t.trashed,
             extra: &t.extra,
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use csv::StringRecord;
-use dostuff_model::{Guid, Project, Refusal, Status, TicketId};
+use dostuff_model::{Guid, Problem, Project, Status, TicketId};
 
 use super::FORMULA_STARTS;
 use super::columns::Column;
@@ -16,7 +16,7 @@ const LINEAR: &str = "Linear";
 const SHEET: &str = "a spreadsheet";
 
 /// None if the text has no header that names a title.
-pub(crate) fn read(text: &str, options: Options) -> Option<Result<Reading, Refusal>> {
+pub(crate) fn read(text: &str, options: Options) -> Option<Result<Reading, Problem>> {
     Some(rows::read(text)?.and_then(|mut table| {
         let has = |name: &str| table.headers.iter().any(|header| words::plain(header) == name);
         let source =

@@ -3,9 +3,10 @@
 use std::io::Read;
 
 use csv::StringRecord;
-use dostuff_model::Refusal;
+use dostuff_model::Problem;
 
 use super::columns::{self, Column};
+use crate::SourceProblem;
 use crate::text::Lines;
 
 /// Rows that may stand above the header, and the bytes in which it must end.
@@ -27,7 +28,7 @@ fn records(bytes: impl Read, separator: u8) -> impl Iterator<Item = StringRecord
 }
 
 /// None if no row looks like a header.
-pub(super) fn read(text: &str) -> Option<Result<Table, Refusal>> {
+pub(super) fn read(text: &str) -> Option<Result<Table, Problem>> {
     let top = &text.as_bytes()[..text.len().min(PREAMBLE.1)];
     let mut candidates = Vec::new();
     for separator in *b",;\t|" {
@@ -56,12 +57,9 @@ pub(super) fn read(text: &str) -> Option<Result<Table, Refusal>> {
     }
     Some(match rows.pop() {
         Some((_, last)) if last.iter().eq([END]) => Ok(Table { headers, columns, rows }),
-        last => Err(Refusal::invalid(
-            format!(
-                "the row at line {} opens a quote that is never closed",
-                last.map_or(place + 1, |(line, _)| line)
-            ),
-            "close it, or double a quote that is part of the text",
-        )),
+        last => {
+            Err(SourceProblem::UnclosedQuote { line: last.map_or(place + 1, |(line, _)| line) }
+                .into())
+        }
     })
 }

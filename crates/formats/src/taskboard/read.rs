@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use dostuff_model::{
-    Actor, Attachment, Field, Guid, Move, Note, Policy, Project, Refusal, Relation, Role, Status,
+    Actor, Attachment, Field, Guid, Move, Note, Policy, Problem, Project, Relation, Role, Status,
     Time,
 };
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ pub(crate) fn read(
     db: &Database,
     folder: Option<&Path>,
     options: Options,
-) -> Result<Reading, Refusal> {
+) -> Result<Reading, Problem> {
     let of_task = |table| db.children(table, "task_id", "created_at");
     let (mut comments, mut activities) = (of_task("comments")?, of_task("task_activities")?);
     let mut attachments = of_task("attachments")?;
@@ -169,7 +169,7 @@ fn attachment(mut row: Fields, born: Time) -> Attachment {
 }
 
 /// A project has the prefix of its oldest issue, or else one from its id, unless another has that.
-fn projects(db: &Database, reading: &mut Reading) -> Result<(), Refusal> {
+fn projects(db: &Database, reading: &mut Reading) -> Result<(), Problem> {
     let mut oldest: HashMap<Guid, (Time, String)> = HashMap::new();
     for ticket in reading.batch.tickets.iter().map(|incoming| &incoming.ticket) {
         let this = (ticket.created_at, ticket.id.prefix.clone());

@@ -23,7 +23,6 @@ pub struct Entry {
     pub after: Option<String>,
 }
 
-/// Paths are ours, and need no quoting.
 #[derive(Clone, Debug)]
 pub enum Edit {
     Put(String, Vec<u8>),
@@ -39,6 +38,11 @@ impl Entry {
         let mut ids: Vec<_> = record.split(' ').skip(sides).take(sides).map(present).collect();
         Self { path: path.into(), after: ids.pop().flatten(), before: ids }
     }
+}
+
+/// A path as `git fast-import` reads it, whatever characters it has.
+fn quoted(path: &str) -> String {
+    format!("\"{}\"", path.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 fn lines(names: impl Iterator<Item = impl AsRef<str>>) -> Vec<u8> {
@@ -119,11 +123,11 @@ impl Plumbing {
         for edit in edits {
             match edit {
                 Edit::Put(path, bytes) => {
-                    writeln!(script, "M 100644 inline {path}\ndata {}", bytes.len())?;
+                    writeln!(script, "M 100644 inline {}\ndata {}", quoted(&path), bytes.len())?;
                     script.extend(bytes);
                     script.push(b'\n');
                 }
-                Edit::Remove(path) => writeln!(script, "D {path}")?,
+                Edit::Remove(path) => writeln!(script, "D {}", quoted(&path))?,
             }
         }
         writeln!(script, "\nget-mark :1\ndone")?;
@@ -133,6 +137,18 @@ impl Plumbing {
             .text()?
             .trim()
             .into())
+    }
+
+    /// Deletes a local ref, and its reflog with it. A ref that is not there is no error.
+    pub fn delete_ref(&self, name: &str) -> Result<()> {
+        self.unlock(name);
+        self.ask(&["update-ref", "--no-deref", "-d", name], b"")?.bytes()?;
+        Ok(())
+    }
+
+    pub fn set_ref(&self, name: &str, commit: &str) -> Result<()> {
+        self.ask(&["update-ref", name, commit], b"")?.bytes()?;
+        Ok(())
     }
 
     /// A git that was killed leaves its lock on a ref. The caller is that ref's only writer.

@@ -53,16 +53,26 @@ impl Plumbing {
         let refspec = format!("+{name}:{mirror}");
         self.unlock(mirror);
         let args: Vec<&str> = FLAGS.split(' ').chain([remote, &refspec]).collect();
-        self.ask(&args, b"")?.bytes().map(drop)
+        self.ask(&args, b"")?.bytes()?;
+        Ok(())
     }
 
-    /// Never by force.
-    pub fn push(&self, remote: &str, commit: &str, name: &str) -> Result<Pushed> {
+    /// With a `lease`, the commit replaces the ref's history, if the ref is still at that commit.
+    /// Otherwise the push never forces.
+    pub fn push(
+        &self,
+        remote: &str,
+        commit: &str,
+        name: &str,
+        lease: Option<&str>,
+    ) -> Result<Pushed> {
         const FLAGS: &str =
-            "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no --";
+            "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no";
         let refspec = format!("{commit}:{name}");
         let config = vec![format!("remote.{remote}.mirror=false"), "push.negotiate=false".into()];
-        let args: Vec<&str> = FLAGS.split(' ').chain([remote, &refspec]).collect();
+        let lease = lease.map(|tip| format!("--force-with-lease={name}:{tip}"));
+        let flags = FLAGS.split(' ').chain(lease.as_deref());
+        let args: Vec<&str> = flags.chain(["--", remote, &refspec]).collect();
         let output = Invocation { config, ..self.invocation() }.run(&args)?;
         let listing = String::from_utf8_lossy(&output.stdout);
         let refusal = listing

@@ -21,13 +21,11 @@ impl<L: Ledger> CommandRun<'_, L> {
         self.each(&[reference], |run, draft| {
             draft.check_writable()?;
             let (id, status) = (&draft.before.id, draft.before.status);
-            if status.is_finished() || draft.before.archived {
-                let state = if status.is_finished() { status.as_str() } else { "archived" };
-                return Err(Refusal::invalid(
-                    format!("{id} is {state}"),
-                    "claim without an id to take the next ready ticket",
-                )
-                .into());
+            if status.is_finished() {
+                return Err(Refusal::ClaimOfFinished { id: id.clone(), status }.into());
+            }
+            if draft.before.archived {
+                return Err(Refusal::ClaimOfArchived { id: id.clone() }.into());
             }
             if draft.standing == Standing::Holder {
                 run.warn_of_namesake(draft)?;
@@ -101,7 +99,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         Ok(())
     }
 
-    /// Gives the words for the record.
+    /// Returns the words that start the note.
     fn take(&self, draft: &mut Draft) -> Result<String, Refusal> {
         let Context { actor, channel, lease_millis, .. } = self.context;
         let mut value = json!({ "agent": actor.name, "leaseMillis": lease_millis });
@@ -122,10 +120,11 @@ impl<L: Ledger> CommandRun<'_, L> {
 
     /// A named agent that moves a free ticket to Working claims it too.
     pub(super) fn claim_by_editing(&self, draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
-        let (actor, eager) = (&self.context.actor, patch.foreign.claims);
+        let actor = &self.context.actor;
         let starts = patch.status == Some(Status::Working)
-            && (eager || draft.before.status != Status::Working);
-        let lapsed = eager && draft.before.claim.as_ref().is_some_and(|claim| claim.stale);
+            && (patch.claim_if_free || draft.before.status != Status::Working);
+        let lapsed =
+            patch.claim_if_free && draft.before.claim.as_ref().is_some_and(|claim| claim.stale);
         let may_hold_it = match draft.standing {
             Standing::Holder => true,
             Standing::Unproven => draft.before.claim.as_ref().is_some_and(|claim| !claim.stale),
@@ -153,7 +152,7 @@ impl<L: Ledger> CommandRun<'_, L> {
     }
 
     /// Runs as each ticket is saved: ends a claim that left its lanes, and renews the holder's.
-    pub(super) fn tend_claim(&mut self, draft: &mut Draft) -> Result<(), L::Error> {
+    pub(super) fn update_claim(&mut self, draft: &mut Draft) -> Result<(), L::Error> {
         let status = draft.get(&Field::Status);
         if *status != Status::Working.as_str() && *status != Status::Verification.as_str() {
             draft.set_unchecked(Field::Claim, Value::Null);

@@ -22,7 +22,7 @@ pub(super) struct Draft {
     pub creating: bool,
     /// How the actor relates to the ticket's claim.
     pub standing: Standing,
-    /// Set while it only works out what a proposal asks for; holds its effects on other tickets.
+    /// Set while the draft only works out what a proposal asks for. It holds the effects on other tickets.
     pub sketch: Option<Vec<Effect>>,
     actor: Actor,
     origin: Origin,
@@ -45,7 +45,7 @@ impl Draft {
             (field.clone(), (shown, concurrent.iter().map(|change| change.id).collect()))
         });
         let heads = heads.collect();
-        let (creating, actor) = (log.changes().is_empty(), context.actor.clone());
+        let creating = log.changes().is_empty();
         Self {
             log,
             before,
@@ -53,7 +53,7 @@ impl Draft {
             creating,
             standing: Standing::default(),
             sketch: None,
-            actor,
+            actor: context.actor.clone(),
             origin,
             now: context.now,
             heads,
@@ -74,6 +74,10 @@ impl Draft {
             on: None,
         };
         self.writes.iter().map(effect).chain(self.sketch.iter().flatten().cloned()).collect()
+    }
+
+    pub fn writes(&self) -> impl Iterator<Item = &(Field, Value)> {
+        self.writes.iter()
     }
 
     fn written(&self, field: &Field) -> Option<&Value> {
@@ -120,28 +124,25 @@ impl Draft {
 
     pub fn check(&self, field: &Field, value: &Value) -> Result<(), Refusal> {
         if self.log.subject == Subject::Project {
-            return rules::check_person(
-                &self.actor,
-                format!("change the {} of a project", field.label()),
-            );
+            return rules::check_project(&self.actor, self.policy, self.creating, field);
         }
         let context = RuleContext {
             actor: &self.actor,
             standing: self.standing,
             policy: self.policy,
             ticket: &self.before,
-            creating: self.creating,
-            moved: self.changes(&Field::Status),
-            undoing: matches!(self.origin, Origin::Undo(_)),
-            disputed: self.is_disputed_by_person(field),
-            is_flagged_by_person: *field == Field::Blocked && self.is_flagged_by_person(),
+            is_filing: self.creating,
+            is_moving: self.changes(&Field::Status),
+            is_undoing: matches!(self.origin, Origin::Undo(_)),
+            is_disputed_by_person: self.is_disputed_by_person(field),
+            is_set_by_person: &|| self.is_set_by_person(field),
         };
         rules::check(&context, field, value)
     }
 
-    fn is_flagged_by_person(&self) -> bool {
-        let flag = self.log.current().into_iter().find(|change| change.field == Field::Blocked);
-        flag.map(|flag| self.log.original(flag)).is_some_and(|flag| flag.actor.is_person())
+    fn is_set_by_person(&self, field: &Field) -> bool {
+        let shown = self.log.current().into_iter().find(|change| change.field == *field);
+        shown.is_some_and(|change| self.log.original(change).author.is_person())
     }
 
     /// The field is in conflict, and one of its values is a person's.
@@ -150,7 +151,7 @@ impl Draft {
             && self.log.heads().get(field).is_some_and(|concurrent| {
                 conflict::disputed(&self.log, concurrent)
                     .iter()
-                    .any(|candidate| candidate.actor.is_person())
+                    .any(|candidate| candidate.author.is_person())
             })
     }
 
@@ -197,7 +198,7 @@ impl Draft {
     }
 
     /// The whole log and what is new in it; none when nothing changed.
-    pub fn seal<E>(
+    pub fn into_changes<E>(
         mut self,
         command_id: CommandId,
         mut random: impl FnMut() -> Result<u128, E>,
@@ -210,8 +211,19 @@ impl Draft {
         let mut fresh = Vec::new();
         for (step, (field, value)) in (0..).zip(self.writes) {
             let replaces = self.heads.remove(&field).map(|(_, ids)| ids).unwrap_or_default();
-            let (id, actor, origin) = (ChangeId(random()?), self.actor.clone(), self.origin);
-            fresh.push(Change { id, field, value, at, step, actor, command_id, origin, replaces });
+            fresh.push(Change {
+                id: ChangeId(random()?),
+                field,
+                value,
+                at,
+                step,
+                author: self.actor.clone(),
+                credit: None,
+                command_id,
+                origin: self.origin,
+                replaces,
+                unknown_keys: None,
+            });
         }
         self.log.merge(fresh.iter().cloned());
         Ok(Some((self.log, fresh)))

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::{CommandRun, Draft, Ledger};
 use crate::{
-    Expect, Field, Guid, Log, NewAttachment, Patch, Priority, Project, Refusal, Status, Subject,
-    Ticket, TicketType, limits,
+    Expect, Field, FieldKind, Guid, Log, NewAttachment, Patch, Priority, Project, Refusal, Status,
+    Subject, Ticket, TicketType, limits,
 };
 
 impl<L: Ledger> CommandRun<'_, L> {
@@ -46,11 +46,8 @@ impl<L: Ledger> CommandRun<'_, L> {
         }
         self.set_fields(draft, patch)?;
         self.set_notes(draft, patch)?;
-        for (key, value) in &patch.foreign.extra {
+        for (key, value) in &patch.extra {
             draft.set(Field::Extra(key.clone()), value)?;
-        }
-        if let Some(rank) = patch.foreign.rank {
-            super::order::set_rank(draft, rank)?;
         }
         if let Some(place) = &patch.place {
             self.place(draft, patch.status.unwrap_or(draft.before.status), place)?;
@@ -68,7 +65,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             return self.decide(draft, crate::Verdict::Approved, note, false);
         }
         if granted {
-            draft.set_unchecked(Field::Request, json!(null));
+            draft.set(Field::Request, ())?;
         }
         self.add_note(draft, self.lead(draft, patch).as_deref(), note)
     }
@@ -79,17 +76,18 @@ impl<L: Ledger> CommandRun<'_, L> {
             draft.set(Field::Status, status)?;
         }
         set_scalars(draft, patch)?;
+        set_blocked(draft, patch)?;
         set_tags(draft, patch)?;
         self.set_tasks(draft, patch)?;
         self.set_links(draft, patch)?;
         self.set_attachments(draft, patch)?;
-        patch
-            .project
-            .as_ref()
-            .map_or(Ok(()), |project| self.move_to_project(draft, project, patch.foreign.keeps_id))
+        if let Some(project) = &patch.project {
+            self.move_to_project(draft, project, patch.keep_id)?;
+        }
+        Ok(())
     }
 
-    /// DoStuff's record has an entry for each of these when an agent does it.
+    /// The words that start the note of an agent's edit, for those who read only a ticket's notes.
     fn lead(&self, draft: &Draft, patch: &Patch) -> Option<String> {
         match patch.status {
             _ if self.context.actor.is_person() => None,
@@ -104,21 +102,13 @@ impl<L: Ledger> CommandRun<'_, L> {
         &mut self,
         draft: &mut Draft,
         reference: &str,
-        keeps_id: bool,
+        keep_id: bool,
     ) -> Result<(), L::Error> {
         let project = Project::find(&self.projects, reference)?;
         if project.guid != draft.before.project {
             draft.set(Field::Project, &project.guid)?;
-            // Else an agent could put a finished ticket into a guarded project by way of an open one.
-            if project.policy != crate::Policy::Open && draft.sketch.is_none() {
-                crate::check_person(
-                    &self.context.actor,
-                    format!("move a ticket into the project {}", project.name),
-                )?;
-            }
-            // The bridge shows DoStuff the default project, whose ids must all be DS numbers.
-            if keeps_id && !project.is_default() && draft.before.project != Project::default_guid()
-            {
+            // Every id in the default project has that project's prefix.
+            if keep_id && !project.is_default() && draft.before.project != Project::default_guid() {
                 return Ok(());
             }
             let old = draft.before.id.to_string();
@@ -135,7 +125,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         )? {
             draft.set(Field::Attachment(draft.before.attachment(wanted)?.id.clone()), ())?;
         }
-        for NewAttachment { name, mime_type, size_bytes, hash } in &patch.add_attachments {
+        for NewAttachment { name, mime_type, size_bytes, hash, secrets } in &patch.add_attachments {
             limits::check(name, *size_bytes, limits::ATTACHMENT_BYTES, "bytes")?;
             let name = limits::line("the file's name", name, limits::LINE_CHARS)?;
             if !draft
@@ -144,6 +134,7 @@ impl<L: Ledger> CommandRun<'_, L> {
                 .iter()
                 .any(|file| file.name == name && file.hash.as_ref() == Some(hash))
             {
+                secrets.iter().try_for_each(|secret| self.admit_secret(secret))?;
                 let value = json!({ "name": name, "mimeType": mime_type, "sizeBytes": size_bytes, "hash": hash });
                 draft.set(Field::Attachment(format!("{:032x}", self.ledger.random()?)), value)?;
             }
@@ -154,41 +145,26 @@ impl<L: Ledger> CommandRun<'_, L> {
 
 fn check_fresh(ticket: &Ticket, expect: &Expect) -> Result<(), Refusal> {
     let pairs = [
-        ("content", &expect.updated_at, &ticket.updated_at.to_string()),
-        (Field::Title.label(), &expect.title, &ticket.title),
-        (Field::Description.label(), &expect.description, &ticket.description),
-        (Field::Criteria.label(), &expect.verify_criteria, &ticket.verify_criteria),
+        (None, &expect.updated_at, &ticket.updated_at.to_string()),
+        (Some(FieldKind::Title), &expect.title, &ticket.title),
+        (Some(FieldKind::Description), &expect.description, &ticket.description),
+        (Some(FieldKind::VerifyCriteria), &expect.verify_criteria, &ticket.verify_criteria),
     ];
     match pairs.iter().find(|(_, seen, now)| seen.as_ref().is_some_and(|seen| seen != *now)) {
-        Some((field, ..)) => Err(Refusal::Stale { id: ticket.id.clone(), field }),
+        Some((field, ..)) => Err(Refusal::Stale { id: ticket.id.clone(), field: *field }),
         None => Ok(()),
     }
 }
 
 fn set_scalars(draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
-    fn filled(text: &str) -> Option<&str> {
-        Some(text).filter(|text| !text.is_empty())
+    for (field, given) in patch.scalar_edits() {
+        let value = field.spec().validate(given)?;
+        draft.set(field, value)?;
     }
-    if let Some(title) = &patch.title {
-        draft.set(Field::Title, limits::title(title)?)?;
-    }
-    for (field, text) in
-        [(Field::Description, &patch.description), (Field::Criteria, &patch.verify_criteria)]
-    {
-        if let Some(text) = text {
-            let text = limits::text(&format!("the {}", field.label()), text)?;
-            draft.set(field, filled(text))?;
-        }
-    }
-    if let Some(kind) = patch.kind {
-        draft.set(Field::Type, kind)?;
-    }
-    if let Some(priority) = patch.priority {
-        draft.set(Field::Priority, priority)?;
-    }
-    if let Some(archived) = patch.archived {
-        draft.set(Field::Archived, archived.then_some(true))?;
-    }
+    Ok(())
+}
+
+fn set_blocked(draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
     match (patch.blocked, &patch.blocked_reason) {
         (Some(false), _) => draft.set(Field::Blocked, ())?,
         (_, Some(reason)) => {
@@ -198,18 +174,6 @@ fn set_scalars(draft: &mut Draft, patch: &Patch) -> Result<(), Refusal> {
             draft.set(Field::Blocked, draft.before.blocked.clone().unwrap_or_default())?
         }
         (None, None) => {}
-    }
-    for (field, text) in [(Field::Assignee, &patch.assignee), (Field::Branch, &patch.branch)] {
-        if let Some(text) = text {
-            let text = limits::line(&format!("the {}", field.label()), text, limits::TITLE_CHARS)?;
-            draft.set(field, filled(text))?;
-        }
-    }
-    for (field, text) in [(Field::StartDate, &patch.start_date), (Field::DueDate, &patch.due_date)]
-    {
-        if let Some(text) = text {
-            draft.set(field, filled(text.trim()).map(limits::date).transpose()?)?;
-        }
     }
     Ok(())
 }

@@ -11,11 +11,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{CommandRun, Context, Ledger};
-use crate::incoming::{Fact, ids_by_content};
+use crate::rules::board;
 use crate::{
-    Batch, Change, ChangeId, Field, Guid, ImportMode, ImportReport, Incoming, Log, Origin, Policy,
-    Project, Refusal, Renumbered, Status, Subject, Ticket, TicketId, Time, bridge, check_person,
-    rules,
+    Actor, Batch, Change, ChangeId, Fact, Field, Guid, ImportMode, ImportReport, Incoming, Log,
+    Origin, Policy, Privilege, Project, Refusal, Renumbered, Role, Status, Subject, Ticket,
+    TicketId, Time, note_ids_by_content,
 };
 
 const FUTURE_TIMES: &str = "the source dates some events in the future, so they are dated now";
@@ -29,7 +29,7 @@ pub fn import<L: Ledger>(
     progress: &mut dyn FnMut(usize),
 ) -> Result<ImportReport, L::Error> {
     if ledger.has_tickets()? {
-        check_person(&context.actor, "import into a board that has tickets")?;
+        Privilege::ImportBesideTickets.check(&context.actor)?;
     }
     let mut run = CommandRun::start(ledger, context)?;
     let mut report = ImportReport::default();
@@ -143,14 +143,15 @@ impl<L: Ledger> CommandRun<'_, L> {
     ) -> Result<(), L::Error> {
         let Ticket { guid, id, created_at, updated_at, .. } = &*incoming.ticket;
         if self.projects.iter().any(|project| project.guid == *guid) {
-            return Err(Refusal::invalid(
-                format!("{id} has the guid of a project"),
-                "remove its guid from the file",
-            )
-            .into());
+            return Err(Refusal::GuidOfProject { id: id.clone() }.into());
         }
         let log = self.log(Subject::Ticket, guid)?;
         let mut facts = Fact::of(&incoming.ticket, incoming.rank);
+        // Otherwise a text that was erased here would count as news.
+        let redactions = self.ledger.redactions()?;
+        for fact in facts.iter_mut().filter(|_| !redactions.is_empty()) {
+            redactions.erase_in_field(&mut fact.field, &mut fact.value);
+        }
         if let Some(ours) = Ticket::fold(&log) {
             facts = news(&log, &ours, &incoming, facts);
             facts.extend(untrash_if_import_was_undone(&log, &incoming));
@@ -217,7 +218,7 @@ impl<L: Ledger> CommandRun<'_, L> {
 pub fn overfull_lanes<L: Ledger>(ledger: &L, context: &Context) -> Result<Vec<String>, L::Error> {
     let mut warnings = Vec::new();
     for project in ledger.projects()? {
-        let Some(cap) = rules::lane_cap(project.policy, context.lane_cap) else { continue };
+        let Some(cap) = board::lane_cap(project.policy, context.lane_cap) else { continue };
         let place =
             if project.is_default() { String::new() } else { format!(" in {}", project.name) };
         for lane in Status::ALL.iter().filter(|lane| lane.is_active()) {
@@ -243,6 +244,13 @@ fn untrash_if_import_was_undone(log: &Log, incoming: &Incoming) -> Option<Fact> 
         .map(|(_, trashed)| Fact::unsigned(Field::Trashed, Value::Null, trashed.at.plus_millis(1)))
 }
 
+/// A source that is followed as it changes signs its edits with its name. A file of it may be older.
+fn is_from_live_source(change: &Change) -> bool {
+    change.author.kind == Role::Import
+        && change.author.name.is_some()
+        && change.author != Actor::sync()
+}
+
 /// The facts that a ticket already on the board should take.
 fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<Fact> {
     let theirs = &incoming.ticket;
@@ -251,11 +259,11 @@ fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<
     let newer = shown(&Field::Imported)
         .and_then(Change::read::<Time>)
         .is_none_or(|last| theirs.updated_at > last)
-        && log.changes().iter().all(|c| c.at < theirs.updated_at || c.actor != bridge::author());
+        && log.changes().iter().all(|c| c.at < theirs.updated_at || !is_from_live_source(c));
     let follows = |field: &Field| {
         newer && heads.get(field).is_none_or(|r| r.iter().all(|c| c.origin == Origin::Import))
     };
-    let notes = ids_by_content(&ours.notes);
+    let notes = note_ids_by_content(&ours.notes);
     let moved = shown(&Field::Status).map_or(ours.created_at, |change| change.at);
 
     let given: HashSet<Field> = facts.iter().map(|fact| fact.field.clone()).collect();
@@ -317,11 +325,13 @@ fn news(log: &Log, ours: &Ticket, incoming: &Incoming, facts: Vec<Fact>) -> Vec<
     for change in log.current().into_iter().filter(|change| {
         !incoming.partial && !given.contains(&change.field) && follows(&change.field)
     }) {
-        use Field::{Attachment, Criteria, Description, Link, Request, Tag, TaskDone, TaskText};
+        use Field::{
+            Attachment, Description, Link, Request, Tag, TaskDone, TaskText, VerifyCriteria,
+        };
         if matches!(
             change.field,
             Description
-                | Criteria
+                | VerifyCriteria
                 | Request
                 | Tag(_)
                 | Link(..)

@@ -14,11 +14,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             for LinkTo { relation, target } in listed(links)? {
                 let other = self.lookup(target)??;
                 if other.guid == draft.before.guid {
-                    return Err(Refusal::invalid(
-                        format!("{} cannot link to itself", other.id),
-                        "name another ticket",
-                    )
-                    .into());
+                    return Err(Refusal::LinkToItself { id: other.id }.into());
                 }
                 self.set_link(draft, *relation, &other.guid, linked)?;
             }

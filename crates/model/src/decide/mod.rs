@@ -4,7 +4,6 @@
 //! command in a transaction and rolls it back on an error.
 
 mod claim;
-mod cycles;
 mod draft;
 mod edit;
 mod import;
@@ -15,6 +14,7 @@ mod project;
 mod propose;
 mod renumber;
 mod request;
+mod secrets;
 mod settle;
 mod tasks;
 mod undo;
@@ -24,72 +24,11 @@ pub use import::{import, overfull_lanes};
 pub use renumber::renumber;
 
 use self::draft::Draft;
+use crate::rules::board;
 use crate::{
-    Actor, Applied, Card, Change, Channel, Command, CommandId, Field, Guid, Holder, LinkKind, Log,
-    Origin, Place, Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, check_person,
-    limits, rules,
+    Actor, Applied, Card, Channel, Command, CommandId, Field, Guid, Ledger, Log, Origin, Place,
+    Policy, Privilege, Project, Refusal, Status, Subject, Ticket, TicketId, Time, limits,
 };
-
-/// The board, as a command sees it from inside its transaction. Appends show at once.
-pub trait Ledger {
-    type Error: From<Refusal>;
-
-    /// Empty when the board has never heard of `guid`.
-    fn changes(&self, guid: &Guid) -> Result<Vec<Change>, Self::Error>;
-    /// `log` is the whole log, with `fresh` already in it.
-    fn append(&mut self, log: &Log, fresh: &[Change]) -> Result<(), Self::Error>;
-    /// The ticket with that number, id, handle or alias.
-    fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, Self::Error>;
-    fn card(&self, guid: &Guid) -> Result<Option<Card>, Self::Error>;
-    fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>, Self::Error>;
-    /// Another ticket that had this one's number in this clone, and lost it since then.
-    fn former_holder(&self, now: &Card, since: Time) -> Result<Option<Card>, Self::Error>;
-    /// The highest number that a ticket with this prefix ever had.
-    fn last_number(&self, prefix: &str) -> Result<u32, Self::Error>;
-    fn has_tickets(&self) -> Result<bool, Self::Error>;
-    /// Every ticket outside the trash.
-    fn untrashed(&self) -> Result<Vec<Guid>, Self::Error>;
-    /// The default project first.
-    fn projects(&self) -> Result<Vec<Project>, Self::Error>;
-    fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize, Self::Error>;
-    /// The next ticket and its rank, going from `from`, or from the far end, towards `side`.
-    fn neighbour(
-        &self,
-        project: &Guid,
-        lane: Status,
-        from: Option<&Guid>,
-        side: Side,
-    ) -> Result<Option<(Guid, f64)>, Self::Error>;
-    fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
-    fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
-    fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
-    /// The latest command that is no undo and was not undone, by this actor and on this ticket.
-    fn last_command(
-        &self,
-        actor: Option<&Actor>,
-        ticket: Option<&Guid>,
-    ) -> Result<Option<CommandId>, Self::Error>;
-    /// The tickets that this agent changed since then.
-    fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>, Self::Error>;
-    /// The first ready ticket, or a refusal that says why there is none.
-    fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid, Self::Error>;
-    /// It waits for a blocker or a child.
-    fn is_held_back(&self, ticket: &Guid) -> Result<bool, Self::Error>;
-    /// Restarts the lease on the ticket's claim. This is not logged.
-    fn renew(&mut self, ticket: &Guid, at: Time) -> Result<(), Self::Error>;
-    /// Where in this clone the ticket's latest claim was held, if that is known.
-    fn holder(&self, ticket: &Guid) -> Result<Option<Holder>, Self::Error>;
-    fn set_holder(&mut self, ticket: &Guid, holder: &Holder) -> Result<(), Self::Error>;
-    /// Whether this stdio connection is still open.
-    fn is_connected(&self, connection: &str) -> bool;
-    fn random(&mut self) -> Result<u128, Self::Error>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Above,
-    Below,
-}
 
 #[derive(Clone, Debug)]
 pub struct Context {
@@ -100,6 +39,8 @@ pub struct Context {
     pub lease_millis: i64,
     /// The `activeLaneCap` setting.
     pub lane_cap: u32,
+    /// The face asks a person before it stores a secret, or has done so. No agent may store one.
+    pub allows_secrets: bool,
 }
 
 pub fn apply<L: Ledger>(
@@ -131,10 +72,8 @@ pub fn apply<L: Ledger>(
             })?,
         Command::Decide { tickets, verdict, reason, send_back, proposal, patch } => {
             run.each(tickets, |run, draft| {
-                check_person(
-                    &run.context.actor,
-                    format!("decide the request on {}", draft.before.id),
-                )?;
+                Privilege::DecideRequest { id: draft.before.id.clone() }
+                    .check(&run.context.actor)?;
                 let reason = reason.as_deref().unwrap_or_default();
                 match request::proposal_meant(draft, proposal.as_deref(), patch.is_some())? {
                     Some(proposed) => run.rule(draft, &proposed, *verdict, reason, patch.as_ref()),
@@ -173,8 +112,10 @@ pub fn apply<L: Ledger>(
         Command::CreateProject { name, prefix, policy } => {
             run.create_project(name, prefix.as_deref(), *policy)?
         }
-        Command::OpenProject { guid, key, name } => run.create_open_project(guid, key, name)?,
-        Command::MapProject { project, path } => run.map_project(project, path)?,
+        Command::CreateOpenProject { guid, key, name } => {
+            run.create_open_project(guid, key, name)?
+        }
+        Command::SetProjectPath { project, path } => run.set_project_path(project, path)?,
         Command::EditProject { project, name, policy } => {
             run.edit_project(project, name.as_deref(), *policy)?
         }
@@ -270,19 +211,16 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
     fn next_id(&self, prefix: &str) -> Result<TicketId, L::Error> {
         let number = self.ledger.last_number(prefix)? + 1;
         if number > TicketId::MAX_NUMBER {
-            let hint = "file tickets in a new project: `dostuff project new NAME`";
-            return Err(Refusal::invalid(
-                format!("the prefix {prefix} has used its last number"),
-                hint,
-            )
-            .into());
+            return Err(Refusal::NumbersUsedUp { prefix: prefix.into() }.into());
         }
         Ok(TicketId { prefix: prefix.into(), number })
     }
 
     /// Appends a draft's changes. False when it had none.
     fn append(&mut self, draft: Draft) -> Result<bool, L::Error> {
-        let Some((log, fresh)) = draft.seal(self.command_id, || self.ledger.random())? else {
+        self.check_secrets(&draft)?;
+        let Some((log, fresh)) = draft.into_changes(self.command_id, || self.ledger.random())?
+        else {
             return Ok(false);
         };
         self.ledger.append(&log, &fresh)?;
@@ -293,71 +231,67 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
     /// Appends a ticket's changes, then checks what only the whole board can tell.
     fn save(&mut self, mut draft: Draft) -> Result<(), L::Error> {
         let is_holder = self.keeps_claim(&draft);
-        self.tend_claim(&mut draft)?;
-        let (guid, creating, was) =
-            (draft.before.guid.clone(), draft.creating, Card::from(&draft.before));
+        self.update_claim(&mut draft)?;
+        let is_new = draft.creating;
+        let before = Card::from(&draft.before);
         let links = draft.changed_links();
-        let decided = draft.sets(&Field::Decision);
+        let is_decided = draft.sets(&Field::Decision);
         let is_changed = self.append(draft)?;
-        let Some(now) = self.ledger.card(&guid)? else { return Ok(()) };
+        let Some(after) = self.ledger.card(&before.guid)? else { return Ok(()) };
         if is_holder {
-            self.remember_holder(&now)?;
+            self.remember_holder(&after)?;
         }
         if !is_changed {
             return Ok(());
         }
-        let restoring = self.restoring;
+
+        let actor = &self.context.actor;
+        if after.project != before.project {
+            board::check_move_into(actor, Project::find(&self.projects, after.project.as_str())?)?;
+        }
         for (link, is_added) in links {
             let Some(target) = self.ledger.card(&link.target)? else { continue };
-            rules::check_link_target(
-                &self.context.actor,
-                self.policy(&target.project),
-                &target,
-                link.kind,
-            )?;
-            if is_added && !restoring {
-                self.check_no_cycle(&now, link.kind, &target)?;
+            board::check_link_target(actor, self.policy(&target.project), &target, link.kind)?;
+            if is_added && !self.restoring {
+                board::check_no_cycle(self.ledger, &after, link.kind, &target)?;
             }
+        }
+        if lane_of(&after).is_some() && (is_new || lane_of(&after) != lane_of(&before)) {
+            self.check_room(&after)?;
         }
 
-        let lane_of = |card: &Card| {
-            (!card.trashed && !card.archived).then(|| (card.project.clone(), card.status))
-        };
-        if lane_of(&now).is_some() && (creating || lane_of(&now) != lane_of(&was)) {
-            match self.room(&now.project, now.status)? {
-                Err(Refusal::LaneFull { lane, cap, .. }) if restoring => {
-                    let warning = format!("{lane} went over its cap of {cap}");
-                    self.applied.warnings.retain(|earlier| *earlier != warning);
-                    self.applied.warnings.push(warning);
-                }
-                verdict => verdict?,
-            }
-        }
         let confirmations = &mut self.applied.confirmations;
-        if now.trashed && !was.trashed {
-            confirmations.push(format!("move {} to the trash", now.id));
-        } else if now.status.is_finished() && now.status != was.status {
-            confirmations.push(format!("set {} to {}", now.id, now.status));
-        } else if decided {
-            confirmations.push(format!("deny the request on {}", now.id));
+        if after.trashed && !before.trashed {
+            confirmations.push(format!("move {} to the trash", after.id));
+        } else if after.status.is_finished() && after.status != before.status {
+            confirmations.push(format!("set {} to {}", after.id, after.status));
+        } else if is_decided {
+            confirmations.push(format!("deny the request on {}", after.id));
         }
         Ok(())
     }
 
-    /// Called once the ticket is in the lane.
-    fn room(&self, project: &Guid, lane: Status) -> Result<Result<(), Refusal>, L::Error> {
-        if let Some(cap) = rules::lane_cap(self.policy(project), self.context.lane_cap)
-            .filter(|_| lane.is_active())
-        {
-            let held = self.ledger.lane_size(project, lane)?.saturating_sub(1);
-            if held >= cap as usize {
-                return Ok(Err(Refusal::LaneFull { lane, held, cap }));
+    /// Called once the ticket is in its new lane.
+    fn check_room(&mut self, card: &Card) -> Result<(), L::Error> {
+        let cap = board::lane_cap(self.policy(&card.project), self.context.lane_cap);
+        match board::lack_of_room(self.ledger, &card.project, card.status, cap)? {
+            Some(Refusal::LaneFull { lane, cap, .. }) if self.restoring => {
+                let warning = format!("{lane} went over its cap of {cap}");
+                self.applied.warnings.retain(|earlier| *earlier != warning);
+                self.applied.warnings.push(warning);
+                Ok(())
             }
+            Some(refusal) => Err(refusal.into()),
+            None => Ok(()),
         }
-        Ok(Ok(()))
     }
 
     fn set_trashed(&mut self, draft: &mut Draft, trashed: bool) -> Result<(), L::Error> {
         Ok(draft.set(Field::Trashed, trashed.then_some(true))?)
     }
+}
+
+/// A ticket in the archive or the trash is in no lane.
+fn lane_of(card: &Card) -> Option<(&Guid, Status)> {
+    (!card.trashed && !card.archived).then_some((&card.project, card.status))
 }

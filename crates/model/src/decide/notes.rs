@@ -39,6 +39,6 @@ impl<L: Ledger> CommandRun<'_, L> {
         for id in limits::list(WHAT, patch.remove_notes.as_deref().unwrap_or_default())? {
             draft.set(Field::Note(draft.before.note(id)?.id.clone()), ())?;
         }
-        patch.foreign.comment.as_ref().map_or(Ok(()), |text| self.write_note(draft, None, text))
+        patch.add_notes.iter().try_for_each(|text| self.write_note(draft, None, text))
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{CommandRun, Draft, Ledger, Side};
-use crate::{Field, Guid, Place, Refusal, Status};
+use super::{CommandRun, Draft, Ledger};
+use crate::{Field, Guid, Place, Refusal, Side, Status};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn place(
@@ -21,6 +21,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             other => Ok(other),
         };
         let (above, below) = match place {
+            Place::Rank(rank) => return Ok(set_rank(draft, *rank)?),
             Place::Top => (None, next(self, None, Side::Below)?),
             Place::Bottom => (next(self, None, Side::Above)?, None),
             Place::Before(reference) | Place::After(reference) => {
@@ -72,9 +73,11 @@ fn is_stale(draft: &Draft, rank: f64) -> bool {
         && (draft.changes(&Field::Status) || draft.before.rank != rank)
 }
 
-pub(super) fn set_rank(draft: &mut Draft, rank: f64) -> Result<(), Refusal> {
+fn set_rank(draft: &mut Draft, rank: f64) -> Result<(), Refusal> {
     if !is_stale(draft, rank) {
         return draft.set(Field::Order, rank);
     }
-    draft.check(&Field::Order, &json!(rank)).map(|()| draft.force_write(Field::Order, json!(rank)))
+    draft.check(&Field::Order, &json!(rank))?;
+    draft.force_write(Field::Order, json!(rank));
+    Ok(())
 }

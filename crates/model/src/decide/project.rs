@@ -3,16 +3,14 @@
 use serde_json::json;
 
 use super::{CommandRun, Draft, Ledger};
-use crate::{
-    Field, Guid, Policy, Project, Refusal, Subject, Ticket, TicketId, check_person, limits,
-};
+use crate::{Field, Guid, Policy, Privilege, Project, Refusal, Subject, Ticket, TicketId, limits};
 
 impl<L: Ledger> CommandRun<'_, L> {
-    fn open_project(&self, guid: &Guid) -> Result<Draft, L::Error> {
+    pub(super) fn project_draft(&self, guid: &Guid, policy: Policy) -> Result<Draft, L::Error> {
         Ok(Draft::new(
             self.log(Subject::Project, guid)?,
             Ticket::default(),
-            Policy::default(),
+            policy,
             self.context,
             self.origin,
         ))
@@ -24,7 +22,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         prefix: Option<&str>,
         policy: Option<Policy>,
     ) -> Result<(), L::Error> {
-        check_person(&self.context.actor, "create a project")?;
+        Privilege::CreateProject.check(&self.context.actor)?;
         let name = self.free_name(name, None)?;
         let prefix = match prefix {
             Some(prefix) => prefix.trim().to_ascii_uppercase(),
@@ -36,15 +34,10 @@ impl<L: Ledger> CommandRun<'_, L> {
                 .to_ascii_uppercase(),
         };
         if !TicketId::is_prefix(&prefix) {
-            let hint =
-                "give a prefix of up to 12 Latin letters and digits that starts with a letter";
-            return Err(
-                Refusal::invalid(format!("{prefix:?} cannot start a ticket's id"), hint).into()
-            );
+            return Err(Refusal::NotAPrefix { text: prefix }.into());
         }
         if let Some(taken) = self.projects.iter().find(|project| project.prefix == prefix) {
-            let message = format!("the prefix {prefix} belongs to the project {}", taken.name);
-            return Err(Refusal::invalid(message, "give another prefix").into());
+            return Err(Refusal::PrefixTaken { prefix, project: taken.name.clone() }.into());
         }
         self.check_unused(&prefix, None)?;
         let words: Vec<_> =
@@ -53,7 +46,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             .filter(|key| !key.is_empty() && Project::find(&self.projects, key).is_err());
 
         let guid = Project::guid_for(&prefix);
-        let mut draft = self.open_project(&guid)?;
+        let mut draft = self.project_draft(&guid, policy.unwrap_or_default())?;
         draft.set(Field::Created, true)?;
         draft.set(Field::Key, key.as_ref().unwrap_or(&prefix).to_lowercase())?;
         draft.set(Field::Name, name)?;
@@ -62,26 +55,22 @@ impl<L: Ledger> CommandRun<'_, L> {
         if policy == Some(Policy::Open) {
             self.applied.confirmations.push(format!("create {name} with the open policy"));
         }
-        self.append(draft).map(drop)
+        self.append(draft)?;
+        Ok(())
     }
 
-    /// No ticket of another project can reach it by an agent's hand, so it frees none from its rules.
     pub(super) fn create_open_project(
         &mut self,
         guid: &Guid,
         key: &str,
         name: &str,
     ) -> Result<(), L::Error> {
-        let mut draft = self.open_project(guid)?;
+        let mut draft = self.project_draft(guid, Policy::Open)?;
         if !draft.creating || self.projects.iter().any(|project| project.key == key) {
-            return Err(Refusal::invalid(
-                format!("there is a project {key:?} already"),
-                "give another id",
-            )
-            .into());
+            return Err(Refusal::ProjectKeyTaken { key: key.into() }.into());
         }
         self.check_unused(key, None)?;
-        // Taskboard lets its projects share a name. A name is looked up last, so it captures nothing.
+        // Open projects may share a name. A name is looked up last, so it captures nothing.
         if Project::find(&self.projects, name)
             .is_ok_and(|named| named.is_default() || named.policy != Policy::Open)
         {
@@ -94,23 +83,18 @@ impl<L: Ledger> CommandRun<'_, L> {
             (Field::Prefix, json!(Project::free_prefix(&self.projects, None, key))),
             (Field::Policy, json!(Policy::Open)),
         ] {
-            draft.set_unchecked(field, value);
+            draft.set(field, value)?;
         }
-        self.append(draft).map(drop)
+        self.append(draft)?;
+        Ok(())
     }
 
-    pub(super) fn map_project(&mut self, reference: &str, path: &str) -> Result<(), L::Error> {
+    pub(super) fn set_project_path(&mut self, reference: &str, path: &str) -> Result<(), L::Error> {
         let project = Project::find(&self.projects, reference)?;
-        let (mut draft, path) = (
-            self.open_project(&project.guid)?,
-            limits::line("the path", path, limits::PATH_CHARS)?,
-        );
-        if project.policy == Policy::Open {
-            draft.set_unchecked(Field::Path, json!(path));
-        } else {
-            draft.set(Field::Path, path)?;
-        }
-        self.append(draft).map(drop)
+        let mut draft = self.project_draft(&project.guid, project.policy)?;
+        draft.set(Field::Path, limits::line("the path", path, limits::PATH_CHARS)?)?;
+        self.append(draft)?;
+        Ok(())
     }
 
     pub(super) fn edit_project(
@@ -120,7 +104,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         policy: Option<Policy>,
     ) -> Result<(), L::Error> {
         let project = Project::find(&self.projects, reference)?.clone();
-        let mut draft = self.open_project(&project.guid)?;
+        let mut draft = self.project_draft(&project.guid, project.policy)?;
         if let Some(name) = name {
             draft.set_or_settle(Field::Name, self.free_name(name, Some(&project.guid))?)?;
         }
@@ -132,7 +116,8 @@ impl<L: Ledger> CommandRun<'_, L> {
                 .confirmations
                 .push(format!("set the policy of {} to {policy}", project.name));
         }
-        self.append(draft).map(drop)
+        self.append(draft)?;
+        Ok(())
     }
 
     fn free_name<'n>(&self, name: &'n str, own: Option<&Guid>) -> Result<&'n str, Refusal> {
@@ -141,11 +126,10 @@ impl<L: Ledger> CommandRun<'_, L> {
             Some(&other.guid) != own && other.name.to_lowercase() == name.to_lowercase()
         };
         match name {
-            "" => Err(Refusal::invalid("the project's name is empty", "give it a word or two")),
-            _ if self.projects.iter().any(clashes) => Err(Refusal::invalid(
-                format!("a project is already called {name:?}"),
-                "give another name",
-            )),
+            "" => Err(Refusal::EmptyProjectName),
+            _ if self.projects.iter().any(clashes) => {
+                Err(Refusal::ProjectNameTaken { name: name.into() })
+            }
             _ => self.check_unused(name, own).map(|()| name),
         }
     }

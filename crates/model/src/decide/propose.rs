@@ -5,9 +5,6 @@ use serde_json::json;
 use super::{CommandRun, Draft, Ledger};
 use crate::{Effect, Field, Patch, Proposed, Refusal, Status, Target, Verdict, limits};
 
-/// So that one agent cannot bury the inbox.
-const PENDING_PER_TICKET: usize = 20;
-
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn propose(
         &mut self,
@@ -19,18 +16,10 @@ impl<L: Ledger> CommandRun<'_, L> {
         let id = draft.before.id.clone();
         let reason = limits::text("the reason", reason.trim())?;
         if reason.is_empty() {
-            return Err(Refusal::invalid(
-                "the proposal has no reason",
-                "say why the change is needed",
-            )
-            .into());
+            return Err(Refusal::ProposalWithoutReason.into());
         }
         if draft.before.status.is_finished() {
-            return Err(Refusal::invalid(
-                format!("{id} is {}", draft.before.status),
-                "file a new ticket instead",
-            )
-            .into());
+            return Err(Refusal::ProposalOnFinished { id, status: draft.before.status }.into());
         }
         if let Some(status) = patch.status.filter(|status| status.is_finished()) {
             let target = if status == Status::Complete { Target::Complete } else { Target::Closed };
@@ -39,25 +28,16 @@ impl<L: Ledger> CommandRun<'_, L> {
         let has_notes =
             patch.note.is_some() || patch.edit_notes.is_some() || patch.remove_notes.is_some();
         if patch.place.is_some() || has_notes || patch.commit.is_some() {
-            return Err(Refusal::invalid(
-                "a note, a commit or a place in the lane cannot be proposed",
-                "leave it out",
-            )
-            .into());
+            return Err(Refusal::NotProposable.into());
         }
 
         let mut sketch = self.open(&draft.before.guid)?.into_sketch();
         self.set_fields(&mut sketch, patch)?;
-        // The number in another project is given when the move happens.
+        // This leaves out the number in another project, which is given when the move happens.
         let mut effects = sketch.effects();
-        effects
-            .retain(|effect| !matches!(Field::from(&*effect.field), Field::Id | Field::Alias(_)));
+        effects.retain(|effect| Field::from(&*effect.field).spec().can_be_proposed);
         if effects.is_empty() {
-            return Err(Refusal::invalid(
-                format!("the proposal would change nothing in {id}"),
-                "give at least one new value",
-            )
-            .into());
+            return Err(Refusal::EmptyProposal { id }.into());
         }
         if let Some(same) = draft.before.pending_proposals().find(|pending| {
             without_new_task_ids(&pending.effects) == without_new_task_ids(&effects)
@@ -65,11 +45,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             self.applied.proposal = Some(same.id.clone());
             return Ok(());
         }
-        if draft.before.pending_proposals().count() >= PENDING_PER_TICKET {
-            let message = format!(
-                "{id} already has {PENDING_PER_TICKET} proposals pending, which is the limit"
-            );
-            return Err(Refusal::invalid(message, "wait for a person to decide them").into());
+        if draft.before.pending_proposals().count() >= limits::PENDING_PROPOSALS {
+            return Err(Refusal::TooManyProposals { id, limit: limits::PENDING_PROPOSALS }.into());
         }
         let name = format!("p{:06x}", self.ledger.random()? as u32 >> 8);
         draft
@@ -91,13 +68,10 @@ impl<L: Ledger> CommandRun<'_, L> {
 
         draft.check_writable()?;
         if let Some(ruling) = &proposed.ruling {
-            return Err(Refusal::invalid(
-                format!("that proposal on {id} was already {}", ruling.verdict),
-                "the inbox lists what is pending",
-            )
-            .into());
+            return Err(Refusal::ProposalDecided { id, verdict: ruling.verdict }.into());
         }
-        let (mut edited, mut stale) = (false, Vec::new());
+        let mut edited = false;
+        let mut stale = Vec::new();
         if verdict == Verdict::Approved {
             for effect in &proposed.effects {
                 let field = Field::from(&*effect.field);
@@ -117,53 +91,30 @@ impl<L: Ledger> CommandRun<'_, L> {
             json!({ "verdict": verdict, "reason": reason, "edited": edited }),
         )?;
 
-        let (wish, verb) = (
-            format!("the proposal for the {}", proposed.fields()),
-            if verdict == Verdict::Approved { "accept" } else { "deny" },
-        );
+        let subject = format!("the proposal for the {}", proposed.fields());
+        let verb = if verdict == Verdict::Approved { "accept" } else { "deny" };
         let since = if stale.is_empty() {
             String::new()
         } else {
             format!(" (its {} changed after it was proposed)", stale.join(", "))
         };
-        self.applied.confirmations.push(format!("{verb} {wish} of {id}{since}"));
+        self.applied.confirmations.push(format!("{verb} {subject} of {id}{since}"));
         self.applied.proposal = Some(proposed.id.clone());
         let done = if verdict == Verdict::Approved { "Accepted" } else { "Denied" };
-        self.add_note(draft, Some(&format!("{done} {wish}")), reason)
+        self.add_note(draft, Some(&format!("{done} {subject}")), reason)
     }
 
     /// An import can bring any proposal, so only the kinds that `propose` makes and a person is
     /// shown are enacted.
     fn enact(&mut self, draft: &mut Draft, field: Field, effect: &Effect) -> Result<(), L::Error> {
-        use Field as F;
         match (&field, &effect.on) {
-            (F::Link(kind, _), Some(other)) => {
+            (Field::Link(kind, _), Some(other)) => {
                 self.set_link(draft, kind.relation(true), other, !effect.to.is_null())
             }
-            (F::Project, _) => {
+            (Field::Project, _) => {
                 self.move_to_project(draft, effect.to.as_str().unwrap_or_default(), false)
             }
-            (
-                F::Title
-                | F::Description
-                | F::Criteria
-                | F::Type
-                | F::Priority
-                | F::Status
-                | F::Blocked
-                | F::Archived
-                | F::Assignee
-                | F::StartDate
-                | F::DueDate
-                | F::Branch
-                | F::Tag(_)
-                | F::Link(..)
-                | F::TaskText(_)
-                | F::TaskDone(_)
-                | F::TaskPosition(_)
-                | F::Attachment(_),
-                None,
-            ) => Ok(draft.set(field, &effect.to)?),
+            (_, None) if field.spec().can_be_proposed => Ok(draft.set(field, &effect.to)?),
             _ => Ok(()),
         }
     }

@@ -6,11 +6,10 @@
 use serde_json::json;
 
 use super::{CommandRun, Context, Ledger};
-use crate::incoming::Fact;
-use crate::{Actor, Card, Field, Guid, Reference, Refusal, Renumbered, Role, Subject};
+use crate::{Actor, Card, Fact, Field, Guid, Reference, Refusal, Renumbered, Subject};
 
 /// An agent may have read the old number before the sync, and still be at work.
-const WARY_MILLIS: i64 = 24 * 60 * 60 * 1000;
+const OLD_NUMBER_MILLIS: i64 = 24 * 60 * 60 * 1000;
 
 /// `holders` are all the tickets of each number that has several, each with whether the remote
 /// already has it under that number.
@@ -34,7 +33,7 @@ pub fn renumber<L: Ledger>(
             field: Field::Id,
             value: json!(to),
             at: context.now.after(updated_at),
-            by: Actor::new(Role::Import, Some("sync")),
+            by: Actor::sync(),
         };
         run.append_facts(run.log(Subject::Ticket, &guid)?, vec![fact])?;
         moved.push((guid, Renumbered { from: id, to }));
@@ -51,7 +50,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             && by_number
             && !self.context.actor.is_person()
             && let Some(former) =
-                self.ledger.former_holder(now, self.context.now.plus_millis(-WARY_MILLIS))?
+                self.ledger.former_holder(now, self.context.now.plus_millis(-OLD_NUMBER_MILLIS))?
         {
             return Err(
                 Refusal::Renumbered { former: former.into(), now: now.clone().into() }.into()

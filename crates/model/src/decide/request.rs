@@ -15,11 +15,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         draft.check_writable()?;
         let (id, status) = (draft.before.id.clone(), draft.before.status);
         if status.is_finished() {
-            return Err(Refusal::invalid(
-                format!("{id} is already {status}"),
-                "there is nothing left to ask for",
-            )
-            .into());
+            return Err(Refusal::RequestOnFinished { id, status }.into());
         }
         if target == Target::Complete && status != Status::Verification {
             return Err(Refusal::NotInVerification { id, status }.into());
@@ -45,11 +41,7 @@ impl<L: Ledger> CommandRun<'_, L> {
 
         draft.check_writable()?;
         let Some(target) = draft.before.awaiting().map(|request| request.target) else {
-            return Err(Refusal::invalid(
-                format!("{id} awaits no decision"),
-                "the inbox lists those that do",
-            )
-            .into());
+            return Err(Refusal::NothingToDecide { id }.into());
         };
         let reason = limits::text("the reason", reason.trim())?;
         draft.set(Field::Request, ())?;
@@ -63,8 +55,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             Verdict::Denied => {}
         }
         let verb = if verdict == Verdict::Approved { "Approved" } else { "Denied" };
-        let wish = if target == Target::Complete { "completion" } else { "closing" };
-        self.add_note(draft, Some(&format!("{verb} {wish}")), reason)
+        let subject = if target == Target::Complete { "completion" } else { "closing" };
+        self.add_note(draft, Some(&format!("{verb} {subject}")), reason)
     }
 }
 
@@ -78,20 +70,14 @@ pub(super) fn proposal_meant(
     let pending: Vec<_> = ticket.pending_proposals().collect();
     match (named, &pending[..]) {
         (Some(named), _) => Ok(Some(ticket.proposal(named)?.clone())),
-        (None, []) if edits => {
-            Err(Refusal::invalid(format!("{id} has no proposal to edit"), "edit the ticket itself"))
-        }
+        (None, []) if edits => Err(Refusal::NoProposalToEdit { id: id.clone() }),
         (None, _) if !edits && (pending.is_empty() || ticket.awaiting().is_some()) => Ok(None),
         (None, [only]) => Ok(Some((*only).clone())),
         (None, several) => {
-            let names: Vec<_> = several
-                .iter()
-                .map(|proposed| format!("{} ({})", proposed.id, proposed.fields()))
-                .collect();
-            Err(Refusal::invalid(
-                format!("{id} has {} proposals pending", several.len()),
-                format!("name the proposal: {}", names.join(", ")),
-            ))
+            let describe =
+                |proposed: &&Proposed| format!("{} ({})", proposed.id, proposed.fields());
+            let proposals = several.iter().map(describe).collect();
+            Err(Refusal::SeveralProposals { id: id.clone(), proposals })
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::{CommandRun, Draft, Ledger};
 use crate::log::conflict;
-use crate::{ConflictValue, Field, Refusal, check_person, limits};
+use crate::{ConflictValue, Field, Privilege, Refusal, limits};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn settle(&mut self, draft: &mut Draft, ids: &[String]) -> Result<(), L::Error> {
         let id = draft.before.id.clone();
-        check_person(&self.context.actor, format!("settle a conflict on {id}"))?;
+        Privilege::SettleConflict { id: id.clone() }.check(&self.context.actor)?;
         draft.check_writable()?;
         for wanted in limits::list("the list of values", ids)? {
             let heads = draft.log.heads();
@@ -19,11 +19,9 @@ impl<L: Ledger> CommandRun<'_, L> {
                 })
                 .filter(|candidate| !draft.changes(&candidate.field))
                 .map(|candidate| (candidate.field.clone(), candidate.value.clone()));
-            let (field, value) = chosen.ok_or_else(|| {
-                Refusal::invalid(
-                    format!("no open conflict of {id} has the value {wanted:?}"),
-                    "the inbox gives each value's id; name one for each field",
-                )
+            let (field, value) = chosen.ok_or_else(|| Refusal::NoConflictValue {
+                id: id.clone(),
+                value: wanted.clone(),
             })?;
             if let (Field::Project, Some(project)) = (&field, value.as_str()) {
                 self.move_to_project(draft, project, false)?;

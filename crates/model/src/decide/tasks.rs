@@ -56,7 +56,7 @@ fn listed<T>(items: &Option<Vec<T>>) -> Result<&[T], Refusal> {
 
 fn task_text(text: &str) -> Result<&str, Refusal> {
     match limits::line("the task", text, limits::LINE_CHARS)? {
-        "" => Err(Refusal::invalid("a task is empty", "give it some text, or remove it")),
+        "" => Err(Refusal::EmptyTask),
         text => Ok(text),
     }
 }

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::{CommandRun, Draft, Ledger};
-use crate::{
-    Change, CommandId, Field, Log, Origin, Policy, Project, Refusal, Subject, Ticket, check_person,
-};
+use crate::{Change, CommandId, Field, Log, Origin, Privilege, Project, Refusal, Subject, Ticket};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo(
@@ -22,14 +20,10 @@ impl<L: Ledger> CommandRun<'_, L> {
             }
             (None, None) => self.ledger.last_command(Some(&self.context.actor), None)?,
         };
-        let nothing = |message: String| {
-            Refusal::invalid(message, "`dostuff log` lists each command with its id")
-        };
-        let command_id =
-            command_id.ok_or_else(|| nothing("there is nothing of yours left to undo".into()))?;
+        let command_id = command_id.ok_or(Refusal::NothingToUndo)?;
         let touched = self.ledger.touched_by(command_id)?;
         if touched.is_empty() {
-            return Err(nothing(format!("no command has the id {command_id}")).into());
+            return Err(Refusal::NoCommand { command: command_id }.into());
         }
         self.origin = Origin::Undo(command_id);
 
@@ -40,15 +34,8 @@ impl<L: Ledger> CommandRun<'_, L> {
                 self.named.push(guid);
                 self.save(draft)?;
             } else if subject == Subject::Project {
-                let log = self.log(subject, &guid)?;
-                let name = Project::fold(&log).name;
-                let mut draft = Draft::new(
-                    log,
-                    Ticket::default(),
-                    Policy::default(),
-                    self.context,
-                    self.origin,
-                );
+                let mut draft = self.project_draft(&guid, self.policy(&guid))?;
+                let name = Project::fold(&draft.log).name;
                 self.revert(&mut draft, command_id)?;
                 if draft.changes(&Field::Policy) {
                     self.applied.confirmations.push(format!("change the policy of {name} back"));
@@ -57,9 +44,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             }
         }
         if self.applied.command.is_none() {
-            let message = format!("nothing of the command {command_id} is left to undo");
-            let hint = "its fields have changed since, and a project cannot be unmade; undo an earlier command by its id in `dostuff log`";
-            return Err(Refusal::invalid(message, hint).into());
+            return Err(Refusal::NothingLeftOfCommand { command: command_id }.into());
         }
         Ok(())
     }
@@ -68,11 +53,8 @@ impl<L: Ledger> CommandRun<'_, L> {
     fn revert(&mut self, draft: &mut Draft, command_id: CommandId) -> Result<(), L::Error> {
         let made: Vec<&Change> =
             draft.log.changes().iter().filter(|change| change.command_id == command_id).collect();
-        if made
-            .iter()
-            .any(|change| change.actor != self.context.actor || change.origin == Origin::Import)
-        {
-            check_person(&self.context.actor, "undo another's work")?;
+        if made.iter().any(|change| change.author != self.context.actor) {
+            Privilege::UndoOthersWork.check(&self.context.actor)?;
         }
         if made.iter().any(|change| change.field == Field::Created) {
             let unmakes = draft.log.subject == Subject::Ticket;
@@ -85,12 +67,13 @@ impl<L: Ledger> CommandRun<'_, L> {
             fields.entry(change.field.clone()).or_insert_with(|| (old(), Value::Null)).1 =
                 change.value.clone();
         }
-        let (mut kept, stored_rank) = (BTreeSet::new(), draft.get(&Field::Order).as_f64());
+        let mut kept = BTreeSet::new();
+        let stored_rank = draft.get(&Field::Order).as_f64();
         for (field, (old, new)) in fields {
             // A person who has since chosen the same value has made it theirs.
             let last = draft.log.changes().iter().rfind(|change| change.field == field);
             let adopted = !self.context.actor.is_person()
-                && last.is_some_and(|last| last.actor.is_person() && last.origin == Origin::Local);
+                && last.is_some_and(|last| last.author.is_person() && last.origin == Origin::Local);
             if *draft.get(&field) == new && !adopted {
                 draft.set(field, old)?;
             } else if *draft.get(&field) != old && field != Field::Order {

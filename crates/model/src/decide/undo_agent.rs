@@ -6,16 +6,14 @@ use serde_json::Value;
 
 use super::undo::restore_place;
 use super::{CommandRun, Draft, Ledger};
-use crate::{Actor, Change, Field, Log, Origin, Refusal, Time, check_person};
+use crate::{Actor, Change, Field, Log, Origin, Privilege, Refusal, Time};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo_agent(&mut self, agent: &Actor, since: Time) -> Result<(), L::Error> {
         if *agent != self.context.actor {
-            check_person(&self.context.actor, "undo another's work")?;
+            Privilege::UndoOthersWork.check(&self.context.actor)?;
         }
-        let is_theirs = |change: &Change| {
-            change.actor == *agent && change.at >= since && change.origin != Origin::Import
-        };
+        let is_theirs = |change: &Change| change.author == *agent && change.at >= since;
         self.restoring = self.context.actor.is_person();
         let mut changed = 0;
         for guid in self.ledger.touched_by_agent(agent, since)? {
@@ -40,12 +38,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             }
         }
         if changed == 0 {
-            let hint = "`dostuff log` shows who did what; an earlier time reaches further back";
-            return Err(Refusal::invalid(
-                format!("nothing that {agent} did in that time is left to undo"),
-                hint,
-            )
-            .into());
+            return Err(Refusal::NothingLeftOfAgent { agent: agent.to_string() }.into());
         }
         let tickets = if changed == 1 { "1 ticket".into() } else { format!("{changed} tickets") };
         self.applied.confirmations = vec![format!("undo the work of {agent} on {tickets}")];
@@ -57,7 +50,8 @@ impl<L: Ledger> CommandRun<'_, L> {
         draft: &mut Draft,
         is_theirs: &dyn Fn(&Change) -> bool,
     ) -> Result<(), Refusal> {
-        let (log, id) = (draft.log.clone(), draft.before.id.clone());
+        let log = draft.log.clone();
+        let id = draft.before.id.clone();
         if log.changes().iter().any(|change| change.field == Field::Created && is_theirs(change)) {
             if log.changes().iter().all(|change| is_theirs(change) || change.field == Field::Order)
             {
@@ -75,7 +69,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             .filter(|change| is_theirs(change))
             .map(|change| &change.field)
             .collect();
-        let (mut kept, stored_rank) = (BTreeSet::new(), draft.get(&Field::Order).as_f64());
+        let mut kept = BTreeSet::new();
+        let stored_rank = draft.get(&Field::Order).as_f64();
         for (field, concurrent) in
             log.heads().into_iter().filter(|(field, _)| touched.contains(field))
         {
@@ -92,7 +87,9 @@ impl<L: Ledger> CommandRun<'_, L> {
                         field,
                         Field::Claim | Field::Request | Field::Decision | Field::Order
                     ) => {}
-                None => drop(kept.insert(field.label())),
+                None => {
+                    kept.insert(field.label());
+                }
             }
         }
         restore_place(draft, stored_rank, is_theirs);
@@ -106,12 +103,13 @@ impl<L: Ledger> CommandRun<'_, L> {
 
 /// What the field held before the agent's latest run of writes. None when another wrote it last.
 fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) -> Option<Value> {
-    let born = log
+    let creation = log
         .changes()
         .iter()
         .find(|change| change.field == Field::Created)
         .map(|change| change.command_id);
-    let (mut at, mut met_theirs) = (Some(head), false);
+    let mut at = Some(head);
+    let mut met_theirs = false;
     // Bounded, since merged logs could name each other in a ring.
     for _ in log.changes() {
         let Some(change) = at else { break };
@@ -126,7 +124,7 @@ fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) 
                 log.before(old)
             }
             _ if !is_theirs(change) => break,
-            _ if Some(change.command_id) == born => return Some(change.value.clone()),
+            _ if Some(change.command_id) == creation => return Some(change.value.clone()),
             _ => {
                 met_theirs = true;
                 log.before(change)

@@ -4,17 +4,18 @@
 //! however often. So an import or a sync can always be repeated.
 //!
 //! A change names the ones it replaces, because two laptops rarely agree on the time. A clock
-//! can decide which of two rival values shows, never which is kept.
+//! can decide which of two concurrent values shows, never which is kept.
 //!
 //! Checked by `store/tests/convergence.rs`.
 
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::{Actor, ChangeId, CommandId, Field, Guid, Time};
+use crate::{Actor, ChangeId, CommandId, Field, Guid, REDACTED, Role, Time};
 
 /// An effect: this field now has this value.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +26,15 @@ pub struct Change {
     pub at: Time,
     /// Orders the changes that share a time.
     pub step: u32,
-    pub actor: Actor,
+    /// Who made it. An imported change is always made by an import, whatever its source says.
+    pub author: Actor,
+    /// Whom the source of an imported change names. That shows in history, and carries no authority.
+    pub credit: Option<Actor>,
     pub command_id: CommandId,
     pub origin: Origin,
     pub replaces: Vec<ChangeId>,
+    /// What a later version has written beside the above. It is kept and passed on.
+    pub unknown_keys: Option<Box<Map<String, Value>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +51,15 @@ impl Origin {
         if imported { Self::Import } else { undoes.map_or(Self::Local, Self::Undo) }
     }
 
+    /// Splits the actor that a change's source states into the change's author and its credit.
+    pub fn author_and_credit(self, stated: Actor) -> (Actor, Option<Actor>) {
+        if self == Self::Import && stated.kind != Role::Import {
+            (Actor::default(), Some(stated))
+        } else {
+            (stated, None)
+        }
+    }
+
     pub fn undoes(self) -> Option<CommandId> {
         if let Self::Undo(command_id) = self { Some(command_id) } else { None }
     }
@@ -56,27 +71,57 @@ impl Change {
         Option::<T>::deserialize(&self.value).ok().flatten()
     }
 
+    /// Whom to show it under. Ask `author` for anything that depends on authority.
+    pub fn by(&self) -> &Actor {
+        self.credit.as_ref().unwrap_or(&self.author)
+    }
+
     pub(crate) fn moment(&self) -> (Time, u32, ChangeId) {
         (self.at, self.step, self.id)
     }
 
-    /// The greatest shows: a person's, then an agent's, then an import's; then the later.
+    /// Of concurrent changes the greatest shows: first by the author's role, and then the later.
     pub(crate) fn precedence(&self) -> impl Ord + use<> {
-        (self.actor.kind, self.moment())
+        (self.author.kind, self.moment())
     }
 
     /// Whether this copy of a change takes the place of the `stored` one, which has the same id.
-    /// A change is never rewritten, so one that reuses an id for another effect does not.
+    /// One that reuses an id for another effect does not.
     pub fn prevails_over(&self, stored: &Self) -> bool {
         let has_same_effect = self.field == stored.field
             && self.value == stored.value
             && self.replaces == stored.replaces;
-        has_same_effect && self.provenance() < stored.provenance()
+        has_same_effect && self.compare_copies(stored).is_lt()
     }
 
-    /// Two clones that import one file make the same change at different moments. The least wins.
-    fn provenance(&self) -> (Time, u32, &Actor, CommandId, Origin) {
-        (self.at, self.step, &self.actor, self.command_id, self.origin)
+    /// Two clones that erase overlapping texts in another order leave different remains of a change.
+    /// The copy with less left of it wins, so that they agree.
+    pub fn is_more_redacted_than(&self, stored: &Self) -> bool {
+        stored.remains().is_some()
+            && self.remains().is_some()
+            && self.replaces == stored.replaces
+            && self.compare_copies(stored).is_lt()
+    }
+
+    /// Orders the copies of one change. The least is kept.
+    fn compare_copies(&self, other: &Self) -> Ordering {
+        self.remains()
+            .cmp(&other.remains())
+            .then_with(|| self.provenance().cmp(&other.provenance()))
+    }
+
+    /// If something has been erased from it, how much is left, and what.
+    fn remains(&self) -> Option<(usize, String)> {
+        let text = format!("{} {}", self.field, self.value);
+        let marks = text.matches(REDACTED).count();
+        (marks > 0).then(|| (text.len() - marks * REDACTED.len(), text))
+    }
+
+    /// Two clones that import one file make the same change at different moments. And an older
+    /// version passes a change on without the keys that it does not know.
+    fn provenance(&self) -> impl Ord {
+        let unknown_keys = self.unknown_keys.as_ref().map_or(0, |keys| keys.len());
+        (self.at, self.step, self.by(), self.command_id, self.origin, Reverse(unknown_keys))
     }
 }
 
@@ -125,8 +170,7 @@ impl Log {
     /// Set union.
     pub fn merge(&mut self, changes: impl IntoIterator<Item = Change>) {
         self.changes.extend(changes);
-        self.changes
-            .sort_by(|a, b| a.id.cmp(&b.id).then_with(|| a.provenance().cmp(&b.provenance())));
+        self.changes.sort_by(|a, b| a.id.cmp(&b.id).then_with(|| a.compare_copies(b)));
         self.changes.dedup_by_key(|change| change.id);
         self.changes.sort_by_key(Change::moment);
     }
@@ -171,7 +215,7 @@ impl Log {
     }
 
     /// What showed when `change` was made.
-    pub(crate) fn before(&self, change: &Change) -> Option<&Change> {
+    pub fn before(&self, change: &Change) -> Option<&Change> {
         if change.replaces.is_empty() {
             return None;
         }

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::field::any_scalar;
 use crate::log::history;
-use crate::{Actor, Change, DeltaField, Field, Guid, Log, Origin, Time};
+use crate::{Actor, Change, Field, FieldKind, Guid, Log, Origin, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Conflict {
-    pub field: DeltaField,
+    pub field: FieldKind,
     /// For a tick, the task; for a link, the relation.
     pub item: Option<String>,
     /// The first is the one that shows.
@@ -44,20 +45,37 @@ fn compared_part(change: &Change) -> &Value {
         Field::Order | Field::TaskPosition(_) | Field::Id => &Value::Null,
         Field::Created | Field::Imported | Field::Resolved => &Value::Null,
         Field::Key | Field::Path | Field::Extra(_) | Field::Unknown(_) => &Value::Null,
-        Field::Tag(_) | Field::Alias(_) | Field::Attachment(_) if !value.is_null() => {
-            &Value::Bool(true)
+        Field::Tag(_) | Field::Alias(_) | Field::Attachment(_) => {
+            if value.is_null() {
+                value
+            } else {
+                &Value::Bool(true)
+            }
         }
         // Two connections may give one name.
         Field::Claim => value.get("connection").unwrap_or(&value["agent"]),
-        // Their words are also in a note, which nothing rivals.
+        // Their words are also in a note, which conflicts with nothing.
         Field::Request => &value["target"],
         Field::Decision | Field::Ruling(_) => &value["verdict"],
-        _ => value,
+        any_scalar!()
+        | Field::Project
+        | Field::Status
+        | Field::Blocked
+        | Field::Trashed
+        | Field::Name
+        | Field::Prefix
+        | Field::Policy
+        | Field::Note(_)
+        | Field::Commit(_)
+        | Field::TaskText(_)
+        | Field::TaskDone(_)
+        | Field::Proposal(_)
+        | Field::Link(..) => value,
     }
 }
 
 /// A change from outside that nobody need choose: it only brought an attachment's bytes, or its
-/// value also came by another road, such as a file and DoStuff's ref, and was replaced there.
+/// value also came from a second source, and was replaced there.
 fn is_moot(log: &Log, change: &Change) -> bool {
     let brings_bytes = matches!(change.field, Field::Attachment(_))
         && !change.value.is_null()
@@ -118,14 +136,14 @@ impl Conflict {
             let candidate = |change: &&Change| ConflictValue {
                 id: ConflictValue::id_of(change),
                 value: read(change).and_then(|delta| delta.to),
-                by: change.actor.clone(),
+                by: change.by().clone(),
                 at: change.at,
             };
             Some(Self {
                 field: about.field,
                 item: about
                     .item
-                    .filter(|_| matches!(about.field, DeltaField::Tick | DeltaField::Link)),
+                    .filter(|_| matches!(about.field, FieldKind::TaskDone | FieldKind::Link)),
                 values: concurrent.iter().map(candidate).collect(),
             })
         };

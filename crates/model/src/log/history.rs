@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::field::any_scalar;
 use crate::{
-    Actor, Attachment, Change, Claim, CommandId, Decision, Field, Guid, Log, Note, Origin,
-    Proposed, Request, Ruling, Time,
+    Actor, Attachment, Change, Claim, CommandId, Decision, Field, FieldKind, Guid, Log, Note,
+    Origin, Proposed, Request, Role, Ruling, Time,
 };
 
 /// What one command did to one ticket or project.
@@ -17,7 +18,10 @@ use crate::{
 pub struct Event {
     pub command: CommandId,
     pub at: Time,
+    /// Who made it, or whom the source of an import credits.
     pub by: Actor,
+    #[serde(skip)]
+    pub author: Role,
     pub undoes: Option<CommandId>,
     /// The ticket's id or the project's name.
     pub subject: String,
@@ -27,54 +31,16 @@ pub struct Event {
 }
 
 /// One field's change. Null is absent: an addition is from null, and a removal is to null.
+///
+/// A claim goes from holder to holder. A proposal names its fields, and its ruling goes to the verdict.
+/// A tick goes to "done" or "open". A decision goes from the target to the verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Delta {
-    pub field: DeltaField,
+    pub field: FieldKind,
     /// For a tick, the task; for a link, the relation; for a request or decision, its words.
     pub item: Option<String>,
     pub from: Option<String>,
     pub to: Option<String>,
-}
-
-/// A claim goes from holder to holder. A proposal names its fields; its ruling goes to the verdict.
-/// A tick goes to "done" or "open". A decision goes from the target to the verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum DeltaField {
-    Created,
-    Imported,
-    Id,
-    Project,
-    Title,
-    Description,
-    VerifyCriteria,
-    Type,
-    Priority,
-    Status,
-    Blocked,
-    Request,
-    Decision,
-    Assignee,
-    StartDate,
-    DueDate,
-    Branch,
-    Archived,
-    Trashed,
-    Tag,
-    Task,
-    Tick,
-    Link,
-    Note,
-    Commit,
-    Attachment,
-    Alias,
-    Name,
-    Prefix,
-    Policy,
-    Path,
-    Claim,
-    Proposal,
-    Ruling,
 }
 
 /// Oldest first. `name_of` gives the id of a ticket or the name of a project.
@@ -88,12 +54,12 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
     let together = |a: &Change, b: &Change| {
         a.command_id == b.command_id
             && (a.origin != Origin::Import
-                || (a.at == b.at && (a.actor == b.actor || !has_author(b))))
+                || (a.at == b.at && (a.by() == b.by() || !has_author(b))))
     };
     let is_echo = echoes_in(log);
-    let told: Vec<&Change> = log.changes().iter().filter(|change| !is_echo(change)).collect();
-    let mut born = None;
-    for run in told.chunk_by(|a, b| together(a, b)) {
+    let shown: Vec<&Change> = log.changes().iter().filter(|change| !is_echo(change)).collect();
+    let mut creation = None;
+    for run in shown.chunk_by(|a, b| together(a, b)) {
         let first = &run[0];
         let mut changes = Vec::new();
         for &change in run {
@@ -101,9 +67,9 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
                 tasks.insert(id.as_str(), text);
             }
             if change.field == Field::Created {
-                born = Some((change.command_id, change.at));
+                creation = Some((change.command_id, change.at));
             }
-            if born == Some((change.command_id, change.at)) && is_starting_value(change) {
+            if creation == Some((change.command_id, change.at)) && is_starting_value(change) {
                 continue;
             }
             if !repeats_another(change, run) {
@@ -112,14 +78,12 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
             }
         }
         if !changes.is_empty() {
-            let undoes =
-                if let Origin::Undo(command_id) = first.origin { Some(command_id) } else { None };
-            let (command, at, by) = (first.command_id, first.at, first.actor.clone());
             events.push(Event {
-                command,
-                at,
-                by,
-                undoes,
+                command: first.command_id,
+                at: first.at,
+                by: first.by().clone(),
+                author: first.author.kind,
+                undoes: first.origin.undoes(),
                 subject: subject.clone(),
                 title: title.clone(),
                 changes,
@@ -160,7 +124,7 @@ fn overruled<'a>(log: &'a Log, change: &Change) -> Option<&'a Change> {
 }
 
 fn has_author(change: &Change) -> bool {
-    change.actor.kind != crate::Role::Import || change.field == Field::Imported
+    change.credit.is_some() || change.field == Field::Imported
 }
 
 /// "Created" stands for the values that a ticket starts with.
@@ -176,7 +140,7 @@ fn is_starting_value(change: &Change) -> bool {
     }
 }
 
-/// A request and a decision also leave a note for DoStuff's record, and each clears the other.
+/// A request and a decision also leave a note, and each clears the other.
 fn repeats_another(change: &Change, run: &[&Change]) -> bool {
     let sets = |field| run.iter().any(|other| other.field == field && !other.value.is_null());
     let rules = || run.iter().any(|other| matches!(other.field, Field::Ruling(_)));
@@ -201,76 +165,60 @@ pub(crate) fn delta(
     tasks: &HashMap<&str, &str>,
     name_of: &dyn Fn(&Guid) -> String,
 ) -> Option<Delta> {
-    use DeltaField as D;
-    let shown = |field, item, show: &dyn Fn(&Value) -> Option<String>| {
+    let kind = field.kind();
+    let shown = |item, show: &dyn Fn(&Value) -> Option<String>| {
         let show = |value: &Value| if value.is_null() { None } else { show(value) };
         let (from, to) = (show(old), show(new));
-        (from.is_some() || to.is_some()).then_some(Delta { field, item, from, to })
+        (from.is_some() || to.is_some()).then_some(Delta { field: kind, item, from, to })
     };
-    let plain = |field| {
-        shown(field, None, &|value| {
-            Some(value.as_str().map_or_else(|| value.to_string(), String::from))
-        })
-    };
-    let bare = |field| Some(Delta { field, item: None, from: None, to: None });
     let words = |text: String| Some(text).filter(|text| !text.is_empty());
     match field {
-        Field::Created => bare(D::Created),
-        Field::Imported => bare(D::Imported),
-        Field::Id => plain(D::Id),
-        Field::Title => plain(D::Title),
-        Field::Description => plain(D::Description),
-        Field::Criteria => plain(D::VerifyCriteria),
-        Field::Type => plain(D::Type),
-        Field::Priority => plain(D::Priority),
-        Field::Status => plain(D::Status),
-        Field::Blocked => plain(D::Blocked),
-        Field::Assignee => plain(D::Assignee),
-        Field::StartDate => plain(D::StartDate),
-        Field::DueDate => plain(D::DueDate),
-        Field::Branch => plain(D::Branch),
-        Field::Archived => plain(D::Archived),
-        Field::Trashed => plain(D::Trashed),
-        Field::Name => plain(D::Name),
-        Field::Prefix => plain(D::Prefix),
-        Field::Policy => plain(D::Policy),
-        Field::Path => plain(D::Path),
-        Field::Tag(_) => plain(D::Tag),
-        Field::Alias(_) => plain(D::Alias),
-        Field::TaskText(_) => plain(D::Task),
-        Field::Project => shown(D::Project, None, &|value| read(value).map(|guid| name_of(&guid))),
-        Field::Commit(sha) => shown(D::Commit, None, &|_| Some(sha.clone())),
-        Field::Link(kind, target) => {
-            shown(D::Link, Some(kind.to_string()), &|_| Some(name_of(target)))
+        any_scalar!()
+        | Field::Id
+        | Field::Status
+        | Field::Blocked
+        | Field::Trashed
+        | Field::Name
+        | Field::Prefix
+        | Field::Policy
+        | Field::Path
+        | Field::Tag(_)
+        | Field::Alias(_)
+        | Field::TaskText(_) => shown(None, &|value| {
+            Some(value.as_str().map_or_else(|| value.to_string(), String::from))
+        }),
+        Field::Created | Field::Imported => {
+            Some(Delta { field: kind, item: None, from: None, to: None })
         }
-        Field::Note(_) => shown(D::Note, None, &|value| words(read::<Note>(value)?.text)),
-        Field::Attachment(_) => {
-            shown(D::Attachment, None, &|value| Some(read::<Attachment>(value)?.name))
-                .filter(|delta| delta.from != delta.to)
-        }
+        Field::Project => shown(None, &|value| read(value).map(|guid| name_of(&guid))),
+        Field::Commit(sha) => shown(None, &|_| Some(sha.clone())),
+        Field::Link(link, target) => shown(Some(link.to_string()), &|_| Some(name_of(target))),
+        Field::Note(_) => shown(None, &|value| words(read::<Note>(value)?.text)),
+        Field::Attachment(_) => shown(None, &|value| Some(read::<Attachment>(value)?.name))
+            .filter(|delta| delta.from != delta.to),
         Field::Request => {
             let note = read::<Request>(new).and_then(|request| words(request.note));
-            shown(D::Request, note, &|value| Some(read::<Request>(value)?.target.to_string()))
+            shown(note, &|value| Some(read::<Request>(value)?.target.to_string()))
         }
         Field::Decision => read::<Decision>(new).map(|decision| Delta {
-            field: D::Decision,
+            field: kind,
             item: words(decision.reason),
             from: Some(decision.target.to_string()),
             to: Some(decision.verdict.to_string()),
         }),
-        Field::Claim => shown(D::Claim, None, &|value| Some(read::<Claim>(value)?.agent)),
+        Field::Claim => shown(None, &|value| Some(read::<Claim>(value)?.agent)),
         Field::Proposal(_) => {
             let reason = read::<Proposed>(new).and_then(|proposed| words(proposed.reason));
-            shown(D::Proposal, reason, &|value| Some(read::<Proposed>(value)?.fields()))
+            shown(reason, &|value| Some(read::<Proposed>(value)?.fields()))
         }
         Field::Ruling(_) => {
             let reason = read::<Ruling>(new).and_then(|ruling| words(ruling.reason));
-            shown(D::Ruling, reason, &|value| Some(read::<Ruling>(value)?.verdict.to_string()))
+            shown(reason, &|value| Some(read::<Ruling>(value)?.verdict.to_string()))
         }
         Field::TaskDone(id) => {
             let (from, to) = if new.is_null() { ("done", "open") } else { ("open", "done") };
             let item = tasks.get(id.as_str()).map(|text| text.to_string());
-            Some(Delta { field: D::Tick, item, from: Some(from.into()), to: Some(to.into()) })
+            Some(Delta { field: kind, item, from: Some(from.into()), to: Some(to.into()) })
         }
         Field::Order
         | Field::Resolved

@@ -1,7 +1,7 @@
 //! Changes, and what follows from a set of them: the current values, conflicts and history.
 
+pub mod batch;
 pub(crate) mod change;
 pub(crate) mod conflict;
-pub(crate) mod field;
 pub(crate) mod history;
 pub(crate) mod review;

@@ -17,6 +17,11 @@ pub const BATCH_BYTES: u64 = 64 << 20;
 /// All that an archive holds, unpacked.
 pub const ARCHIVE_BYTES: u64 = 16 << 30;
 pub const IMPORT_BYTES: u64 = 512 << 20;
+/// For one ticket, so that one agent cannot bury the inbox.
+pub const PENDING_PROPOSALS: usize = 20;
+/// Erasing cannot be undone, and a shorter text could be part of many other words.
+pub const ERASED_CHARS_AT_LEAST: usize = 8;
+pub const ERASED_BYTES: usize = 64 << 10;
 
 pub fn check(what: &str, size: u64, limit: u64, unit: &'static str) -> Result<(), Refusal> {
     if size > limit {
@@ -26,28 +31,32 @@ pub fn check(what: &str, size: u64, limit: u64, unit: &'static str) -> Result<()
     }
 }
 
+pub fn count(what: &str, count: usize, limit: usize) -> Result<(), Refusal> {
+    if count > limit { Err(Refusal::TooMany { what: what.into(), count, limit }) } else { Ok(()) }
+}
+
 pub(crate) fn text<'a>(what: &str, text: &'a str) -> Result<&'a str, Refusal> {
-    check(what, text.len() as u64, TEXT_BYTES as u64, "bytes").map(|()| text)
+    check(what, text.len() as u64, TEXT_BYTES as u64, "bytes")?;
+    Ok(text)
 }
 
 pub(crate) fn list<'a, T>(what: &str, items: &'a [T]) -> Result<&'a [T], Refusal> {
-    check(what, items.len() as u64, LIST_ITEMS as u64, "items").map(|()| items)
+    count(what, items.len(), LIST_ITEMS)?;
+    Ok(items)
 }
 
 /// Trimmed, and within `limit` characters.
 pub(crate) fn line<'a>(what: &str, text: &'a str, limit: usize) -> Result<&'a str, Refusal> {
     let text = text.trim();
-    check(what, text.chars().count() as u64, limit as u64, "characters").map(|()| text)
+    check(what, text.chars().count() as u64, limit as u64, "characters")?;
+    Ok(text)
 }
 
 /// On one line.
 pub(crate) fn title(text: &str) -> Result<String, Refusal> {
     let text = line("the title", text, TITLE_CHARS)?;
     if text.is_empty() {
-        return Err(Refusal::invalid(
-            "the title is empty",
-            "give the ticket a few words that say what it is",
-        ));
+        return Err(Refusal::EmptyTitle);
     }
     Ok(text.lines().collect::<Vec<_>>().join(" "))
 }
@@ -63,14 +72,10 @@ pub fn sha(text: &str) -> Result<String, Refusal> {
     if (7..=40).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_hexdigit()) {
         return Ok(text.to_ascii_lowercase());
     }
-    Err(Refusal::invalid(
-        format!("{text:?} is not a commit"),
-        "give 7 to 40 hex digits, as `git rev-parse HEAD` prints",
-    ))
+    Err(Refusal::NotACommit { text: text.into() })
 }
 
 pub fn date(text: &str) -> Result<String, Refusal> {
     let date = text.parse::<jiff::civil::Date>();
-    date.map(|date| date.to_string())
-        .map_err(|_| Refusal::invalid(format!("{text:?} is not a date"), "write it as 2026-03-02"))
+    date.map(|date| date.to_string()).map_err(|_| Refusal::NotADate { text: text.into() })
 }

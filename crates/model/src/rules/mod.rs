@@ -1,40 +1,43 @@
 //! Who may do what.
 //!
-//! Invariant: rules judge effects, not commands. Whatever the road (an edit, a creation, an
-//! undo), each field that would change passes through [`check`], so there is no side door.
+//! Invariant: rules judge effects, not commands. Whether by an edit, a creation or an undo, each
+//! field that would change passes through [`check`], so there is no side door. What only the whole
+//! board can tell is judged once the changes are appended, by [`board`].
 //!
 //! Checked through every face by `cli/tests/suite/policy.rs`.
 
+pub(crate) mod board;
+mod cycles;
 pub mod limits;
+pub(crate) mod privilege;
 pub(crate) mod refusal;
+pub mod secrets;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::privilege::Privilege;
+use crate::field::AgentMay;
 use crate::ticket::claim::Standing;
-use crate::{Actor, Card, Field, LinkKind, Policy, Refusal, Status, Target, Ticket};
+use crate::{Actor, Field, FieldKind, Policy, Refusal, Status, Target, Ticket};
 
-/// The circumstances of a write.
+/// The circumstances of a write to one field.
 pub(crate) struct RuleContext<'a> {
     pub actor: &'a Actor,
     /// How the actor relates to the ticket's claim, if it has one.
     pub standing: Standing,
     pub policy: Policy,
-    /// As it was before the command.
+    /// The ticket as it was before the command.
     pub ticket: &'a Ticket,
-    pub creating: bool,
-    /// The command moved the ticket to another lane.
-    pub moved: bool,
+    pub is_filing: bool,
+    /// The command moves the ticket to another lane.
+    pub is_moving: bool,
     /// The actor is taking back its own command.
-    pub undoing: bool,
+    pub is_undoing: bool,
     /// The field is in conflict, and one of its values is a person's.
-    pub disputed: bool,
-    /// The field is the blocked flag, and a person set it.
-    pub is_flagged_by_person: bool,
-}
-
-pub fn check_person(actor: &Actor, action: impl Into<String>) -> Result<(), Refusal> {
-    if actor.is_person() { Ok(()) } else { Err(Refusal::NeedsPerson { action: action.into() }) }
+    pub is_disputed_by_person: bool,
+    /// A person gave the field the value that it has. This is worked out only where a rule asks.
+    pub is_set_by_person: &'a dyn Fn() -> bool,
 }
 
 /// Whether the ticket takes any write at all from this actor.
@@ -43,74 +46,106 @@ pub(crate) fn check_writable(
     policy: Policy,
     ticket: &Ticket,
 ) -> Result<(), Refusal> {
-    if ticket.trashed {
-        return Err(Refusal::Trashed { id: ticket.id.clone() });
-    }
-    if ticket.status.is_finished() && !actor.is_person() && policy != Policy::Open {
-        return Err(Refusal::Finished { id: ticket.id.clone(), status: ticket.status });
-    }
-    Ok(())
-}
-
-/// Whether the actor may give `field` this new value.
-pub(crate) fn check(context: &RuleContext, field: &Field, value: &Value) -> Result<(), Refusal> {
-    let RuleContext { actor, policy, ticket, .. } = *context;
     let id = || ticket.id.clone();
-    match field {
-        Field::Trashed if value.is_null() => {
-            return check_person(actor, format!("restore {}", id()));
-        }
-        Field::Trashed => return check_person(actor, format!("move {} to the trash", id())),
-        Field::Decision if !value.is_null() && !context.undoing => {
-            check_person(actor, format!("decide the request on {}", id()))?;
-        }
-        Field::Ruling(_) => check_person(actor, format!("decide a proposal on {}", id()))?,
-        _ => {}
+    if ticket.trashed {
+        return Err(Refusal::Trashed { id: id() });
     }
     if actor.is_person() {
         return Ok(());
     }
+    // That status may well be a finished one.
+    if ticket.unknown_status.is_some() {
+        return Err(Refusal::FromLaterVersion { id: id(), field: FieldKind::Status });
+    }
+    if ticket.status.is_finished() && policy != Policy::Open {
+        return Err(Refusal::Finished { id: id(), status: ticket.status });
+    }
+    Ok(())
+}
+
+/// Whether the actor may give a ticket's field this new value.
+pub(crate) fn check(context: &RuleContext, field: &Field, value: &Value) -> Result<(), Refusal> {
+    let RuleContext { actor, policy, ticket, .. } = *context;
+    if actor.is_person() {
+        return Ok(());
+    }
+    if let Some(privilege) = privilege_in_any_project(context, field, value) {
+        return privilege.check(actor);
+    }
     check_writable(actor, policy, ticket)?;
     check_holder(context, field, value)?;
-    if context.disputed {
-        return Err(Refusal::Disputed { id: id(), field: field.label() });
+
+    let id = ticket.id.clone();
+    if ticket.from_later_version.contains(field) {
+        return Err(Refusal::FromLaterVersion { id, field: field.kind() });
+    }
+    if context.is_disputed_by_person {
+        return Err(Refusal::Disputed { id, field: field.kind() });
     }
     let old_note = if let Field::Note(id) = field { ticket.note(id).ok() } else { None };
     if old_note.is_some_and(|note| note.by.is_person()) {
-        check_person(actor, format!("change a person's note on {}", id()))?;
+        return Privilege::ChangePersonsNote { id }.check(actor);
     }
     if policy == Policy::Open || field.is_bookkeeping() {
         return Ok(());
     }
 
-    let draft = ticket.status == Status::Thinking;
-    let allow = |allowed: bool, draft_only| {
-        if allowed {
-            Ok(())
-        } else {
-            Err(Refusal::Locked { id: id(), field: field.label(), draft_only })
-        }
+    let is_draft = ticket.status == Status::Thinking;
+    let is_allowed = match field.spec().agent_may {
+        AgentMay::Move => return check_move(context, value),
+        AgentMay::Archive => return Privilege::Archive { id }.check(actor),
+        AgentMay::Edit => true,
+        AgentMay::Add => (!value.is_null() && old_note.is_none()) || context.is_undoing,
+        AgentMay::EditInDraft => is_draft,
+        AgentMay::EditUnlessStrict => is_draft || policy == Policy::Guarded,
+        AgentMay::EditUnlessSetByPerson => !(context.is_set_by_person)(),
+        AgentMay::SetWhenFiling => context.is_filing,
+        AgentMay::SetWithMove => context.is_moving || context.is_undoing,
+        AgentMay::Nothing => false,
     };
-    match field {
-        Field::Status => check_move(context, Status::deserialize(value).unwrap_or_default()),
-        Field::Blocked => allow(!context.is_flagged_by_person, false),
-        Field::Created | Field::TaskDone(_) | Field::Request | Field::Decision => Ok(()),
-        Field::Claim | Field::Proposal(_) => Ok(()),
-        Field::Note(_) | Field::Commit(_) | Field::Attachment(_) => {
-            allow(!value.is_null() && old_note.is_none() || context.undoing, false)
+    match field.spec().agent_may {
+        _ if is_allowed => Ok(()),
+        AgentMay::EditInDraft | AgentMay::EditUnlessStrict => {
+            Err(Refusal::LockedOutsideDraft { id, field: field.kind() })
         }
-        Field::Order => allow(context.moved || context.undoing, false),
-        Field::Description => allow(draft || policy == Policy::Guarded, true),
-        Field::Tag(_) | Field::Link(..) | Field::TaskText(_) | Field::TaskPosition(_) => {
-            allow(draft, true)
-        }
-        Field::Archived => check_person(actor, format!("archive {} or bring it back", id())),
-        _ => allow(context.creating, false),
+        _ => Err(Refusal::Locked { id, field: field.kind() }),
     }
 }
 
-/// Another agent than the holder may add notes, or take a lapsed claim. One that may be the holder,
-/// as DoStuff's nameless clients may, can do anything but end a live claim.
+/// Some effects are a person's even in an open project.
+fn privilege_in_any_project(
+    context: &RuleContext,
+    field: &Field,
+    value: &Value,
+) -> Option<Privilege> {
+    let id = context.ticket.id.clone();
+    match field {
+        Field::Trashed if value.is_null() => Some(Privilege::Restore { id }),
+        Field::Trashed => Some(Privilege::Trash { id }),
+        Field::Decision if !value.is_null() && !context.is_undoing => {
+            Some(Privilege::DecideRequest { id })
+        }
+        Field::Ruling(_) => Some(Privilege::DecideProposal { id }),
+        _ => None,
+    }
+}
+
+/// Whether the actor may change a project's field. An agent may make an open project and say where
+/// its work is. That frees no ticket from its rules, since only a person can move one there.
+pub(crate) fn check_project(
+    actor: &Actor,
+    policy: Policy,
+    is_creating: bool,
+    field: &Field,
+) -> Result<(), Refusal> {
+    if policy == Policy::Open && (is_creating || *field == Field::Path) {
+        return Ok(());
+    }
+    Privilege::ChangeProject { field: field.kind() }.check(actor)
+}
+
+/// An agent that is not the holder may add notes, or take a lapsed claim. One that may be the holder,
+/// as a client that gives no name may, can do anything but end a live claim.
 fn check_holder(context: &RuleContext, field: &Field, value: &Value) -> Result<(), Refusal> {
     let RuleContext { actor, ticket, standing, .. } = *context;
     let Some(claim) = &ticket.claim else { return Ok(()) };
@@ -132,53 +167,30 @@ fn check_holder(context: &RuleContext, field: &Field, value: &Value) -> Result<(
     }
     let id = ticket.id.clone();
     let holder = claim.agent.clone();
-    if name == Some(&holder) && !claim.stale {
-        return Err(Refusal::HeldByNamesake { id, holder });
-    }
-    let from_you = name.is_some() && claim.taken_from.as_deref() == name;
-    Err(Refusal::Held { id, holder, from_you, stale: claim.stale })
+    Err(if claim.stale {
+        Refusal::HeldButLapsed { id, holder }
+    } else if name == Some(&holder) {
+        Refusal::HeldByNamesake { id, holder }
+    } else if name.is_some() && claim.taken_from.as_deref() == name {
+        Refusal::TakenOver { id, holder }
+    } else {
+        Refusal::Held { id, holder }
+    })
 }
 
-/// Whether the actor may add or remove a link that another ticket stores, and that points at
-/// `target`. Such a link can hold `target` back, so a strict project locks it as it does its own. In
-/// a guarded project a draft may point at any ticket, since that is how agents file related work.
-pub(crate) fn check_link_target(
-    actor: &Actor,
-    policy: Policy,
-    target: &Card,
-    kind: LinkKind,
-) -> Result<(), Refusal> {
-    let is_locked = policy == Policy::Strict
-        && target.status != Status::Thinking
-        && kind != LinkKind::RelatesTo;
-    if is_locked && !actor.is_person() {
-        return Err(Refusal::Locked { id: target.id.clone(), field: "links", draft_only: true });
-    }
-    Ok(())
-}
-
-fn check_move(context: &RuleContext, to: Status) -> Result<(), Refusal> {
+fn check_move(context: &RuleContext, to: &Value) -> Result<(), Refusal> {
     let id = context.ticket.id.clone();
-    if context.creating && to != Status::Thinking {
-        return check_person(
-            context.actor,
-            format!("file a ticket into {to}; an agent's tickets start in Thinking"),
-        );
+    let Ok(status) = Status::deserialize(to) else {
+        return Err(Refusal::FromLaterVersion { id, field: FieldKind::Status });
+    };
+    if context.is_filing && status != Status::Thinking {
+        return Privilege::FileInto { status }.check(context.actor);
     }
-    match to {
+    let is_promotion = context.ticket.status == Status::Thinking && !context.is_filing;
+    match status {
         Status::Complete => Err(Refusal::SignOff { id, target: Target::Complete }),
         Status::Closed => Err(Refusal::SignOff { id, target: Target::Closed }),
-        _ if context.policy == Policy::Strict
-            && context.ticket.status == Status::Thinking
-            && !context.creating =>
-        {
-            Err(Refusal::Promotion { id })
-        }
+        _ if is_promotion && context.policy == Policy::Strict => Err(Refusal::Promotion { id }),
         _ => Ok(()),
     }
-}
-
-/// How many tickets each active lane of a project holds, given the `activeLaneCap` setting.
-pub fn lane_cap(policy: Policy, setting: u32) -> Option<u32> {
-    (policy != Policy::Open && setting > 0).then_some(setting)
 }

@@ -1,184 +1,292 @@
-//! Why a command was refused, and what to do next. Every face shows these same words.
+//! Why a command was refused, as data.
+//!
+//! The hints here name no command, tool or button. A face that has a better next step words its own.
 
-use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Card, Status, Target, TicketId};
+use crate::rules::privilege::Privilege;
+use crate::{
+    Card, CommandId, FieldKind, LinkKind, Problem, Status, Target, TicketId, Verdict, limits,
+};
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Refusal {
-    #[error("{message}")]
-    Invalid { message: String, hint: String },
-    #[error("{what} is too large: {size} {unit}, and the limit is {limit}")]
-    TooLarge { what: String, size: u64, limit: u64, unit: &'static str },
-    #[error("no ticket matches {reference:?}")]
-    NoTicket { reference: String },
-    #[error("no project is called {reference:?}")]
-    NoProject { reference: String, known: Vec<String> },
-    #[error("{word:?} already means the project {project}")]
-    ProjectExists { word: String, project: String },
-    #[error("{reference:?} matches {total} tickets:{}", listing(candidates))]
-    Ambiguous { reference: String, candidates: Vec<Card>, total: usize },
-    #[error("{lane} is full ({held} of {cap})")]
-    LaneFull { lane: Status, held: usize, cap: u32 },
-    #[error("the {field} of {id} changed since you read it")]
-    Stale { id: TicketId, field: &'static str },
-    #[error("the board changed just now, and this would no longer do what was shown")]
-    ChangedSinceShown,
-    #[error("{id} is in the trash")]
-    Trashed { id: TicketId },
-    #[error("{id} is {status}, and only a person can change a finished ticket")]
-    Finished { id: TicketId, status: Status },
-    #[error("only a person can set {id} to {}", target.status())]
-    SignOff { id: TicketId, target: Target },
-    #[error("only a person can change the {field} of {id}{}", if *.draft_only { " once it has left Thinking" } else { "" })]
-    Locked { id: TicketId, field: &'static str, draft_only: bool },
-    #[error("only a person can promote {id} out of Thinking in a strict project")]
-    Promotion { id: TicketId },
-    #[error("{id} is held by {holder}{}", if *.from_you { ", who took it over from you" } else if *.stale { ", whose claim has lapsed" } else { "" })]
-    Held { id: TicketId, holder: String, from_you: bool, stale: bool },
-    #[error("{id} is held by {holder} on another connection, which is still open")]
-    HeldByNamesake { id: TicketId, holder: String },
-    #[error(
-        "nothing is ready: {hindered} in Planned (flagged, or waiting for other tickets), {working} in Working, {drafts} in Thinking"
-    )]
-    NothingReady { hindered: usize, working: usize, drafts: usize },
-    #[error("the {field} of {id} has two values, and one is a person's")]
-    Disputed { id: TicketId, field: &'static str },
-    #[error("a sync gave the number {} to another ticket:{}", now.id, listing(&[*former.clone(), *now.clone()]))]
-    Renumbered { former: Box<Card>, now: Box<Card> },
-    #[error("only a person can {action}")]
-    NeedsPerson { action: String },
-    #[error("{id} is in {status}, and completion is requested from Verification")]
-    NotInVerification { id: TicketId, status: Status },
-}
+crate::problems! {
+    #[derive(TS)]
+    pub enum Refusal {
+        // A value cannot be read.
+        NotOneOf { text: String, what: &'static str, choices: &'static [&'static str] } => "invalid",
+            ("{text:?} is not {what}"),
+            ("use one of {}", choices.join(", "));
+        NotATicketId { text: String } => "invalid",
+            ("{text:?} is not a ticket id"),
+            ("write it as DS-042");
+        NotAChangeId { text: String } => "invalid",
+            ("{text:.40?} is not a change's id"),
+            ("give 32 hex digits");
+        NotACommandId { text: String } => "invalid",
+            ("{text:?} is not a command's id"),
+            ("the board's history shows the id of each command");
+        NotATime { text: String } => "invalid",
+            ("{text:?} is not a time"),
+            ("write it as 2026-03-02T09:00:00Z");
+        NotADate { text: String } => "invalid",
+            ("{text:?} is not a date"),
+            ("write it as 2026-03-02");
+        NotACommit { text: String } => "invalid",
+            ("{text:?} is not a commit"),
+            ("give 7 to 40 hex digits, as `git rev-parse HEAD` prints");
+        NotAPrefix { text: String } => "invalid",
+            ("{text:?} cannot start a ticket's id"),
+            ("give a prefix of up to 12 Latin letters and digits that starts with a letter");
+        TooLarge { what: String, size: u64, limit: u64, unit: &'static str } => "too-large",
+            ("{what} is too large: {size} {unit}, and the limit is {limit}"),
+            ("make it smaller, or keep it in the repository and refer to it");
+        TooMany { what: String, count: usize, limit: usize } => "too-large",
+            ("{what} is too large: {count} items, and the limit is {limit}"),
+            ("send fewer at a time");
+        EmptyTitle => "invalid",
+            ("the title is empty"),
+            ("give the ticket a few words that say what it is");
+        EmptyTask => "invalid",
+            ("a task is empty"),
+            ("give it some text, or remove it");
+        EmptyProjectName => "invalid",
+            ("the project's name is empty"),
+            ("give it a word or two");
+        EmptyReference => "invalid",
+            ("no ticket was named"),
+            ("give its id, such as DS-042");
 
-fn listing(cards: &[Card]) -> String {
-    let line = |c: &Card| {
-        format!("\n  #{} {} [{}] {} ({})", c.id.number, c.id, c.status, c.title, c.guid.handle())
-    };
-    cards.iter().map(line).collect()
-}
+        // What a command names is not there, or is not one thing.
+        NoTicket { reference: String } => "not-found",
+            ("no ticket matches {reference:?}"),
+            ("search for it in the list");
+        NoProject { reference: String, known: Vec<String> } => "not-found",
+            ("no project is called {reference:?}"),
+            ("use one of {}", known.join(", "));
+        NoProposal { id: TicketId, proposal: String } => "invalid",
+            ("{id} has no proposal {proposal:?}"),
+            ("the inbox gives the id of each");
+        NoNote { id: TicketId, note: String } => "invalid",
+            ("{id} has no note {note:?}"),
+            ("read the ticket again");
+        NoAttachment { id: TicketId, attachment: String } => "invalid",
+            ("{id} has no attachment {attachment:?}"),
+            ("name it by its id or file name");
+        NoBytes { name: String } => "invalid",
+            ("this board has the name of {name:?}, but not its bytes"),
+            ("it was too large to sync, or came in a JSON export; attach it again");
+        NoTask { id: TicketId, task: String, count: usize } => "invalid",
+            ("{id} has no task {task:?}"),
+            ("{}", how_to_name_a_task(*count));
+        NoConflictValue { id: TicketId, value: String } => "invalid",
+            ("no open conflict of {id} has the value {value:?}"),
+            ("the inbox gives each value's id; name one for each field");
+        Ambiguous { reference: String, candidates: Vec<Card>, total: usize } => "ambiguous",
+            ("{reference:?} matches {total} tickets:{}", listing(candidates)),
+            ("name one by its id");
+        Renumbered { former: Box<Card>, now: Box<Card> } => "ambiguous",
+            ("a sync gave the number {} to another ticket:{}", now.id, listing([&**former, &**now])),
+            (
+                "the ticket that was {} is now {}; name the one you mean by its handle, {} or {}",
+                now.id, former.id, former.guid.handle(), now.guid.handle()
+            );
 
-/// Where a refusal is shown. The next step is a command, a tool or a button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Face {
-    Cli,
-    Mcp,
-    Web,
-    Taskboard,
-}
+        // The board has changed.
+        Stale { id: TicketId, field: Option<FieldKind> } => "stale",
+            ("the {} of {id} changed since you read it", field.map_or("content", FieldKind::label)),
+            ("read it again, then repeat your edit");
+        ChangedSinceShown => "stale",
+            ("the board changed just now, and this would no longer do what was shown"),
+            ("nothing was changed. Look again, then repeat the command");
+        Trashed { id: TicketId } => "trashed",
+            ("{id} is in the trash"),
+            ("restore it first");
 
-/// A refusal or a failure, ready to show.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Problem {
-    pub code: &'static str,
-    pub message: String,
-    pub hint: Option<String>,
-}
+        // Only a person may do it.
+        NeedsPerson { privilege: Privilege } => "needs-person",
+            ("only a person can {privilege}"),
+            ("ask a person to do it, on the board or in their own terminal");
+        Finished { id: TicketId, status: Status } => "needs-person",
+            ("{id} is {status}, and only a person can change a finished ticket"),
+            ("file a new ticket for further work, and link it to this one");
+        SignOff { id: TicketId, target: Target } => "needs-person",
+            ("only a person can set {id} to {}", target.status()),
+            ("ask a person to decide");
+        Locked { id: TicketId, field: FieldKind } => "needs-person",
+            ("only a person can change the {} of {id}", field.label()),
+            ("propose the change");
+        LockedOutsideDraft { id: TicketId, field: FieldKind } => "needs-person",
+            ("only a person can change the {} of {id} once it has left Thinking", field.label()),
+            ("propose the change");
+        Promotion { id: TicketId } => "needs-person",
+            ("only a person can promote {id} out of Thinking in a strict project"),
+            ("propose the change");
+        Disputed { id: TicketId, field: FieldKind } => "needs-person",
+            ("the {} of {id} has two values, and one is a person's", field.label()),
+            ("a person settles it in the inbox; add a note meanwhile");
+        FromLaterVersion { id: TicketId, field: FieldKind } => "needs-person",
+            ("a later version of dostuff wrote the {} of {id}, so this one keeps it locked", field.label()),
+            ("upgrade dostuff, or ask a person");
 
-impl std::fmt::Display for Problem {
-    /// The cause and the next step on one line, unless the cause is a list.
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let gap = if self.message.contains('\n') { "\n" } else { "; " };
-        match &self.hint {
-            Some(hint) => write!(f, "{}{gap}{hint}", self.message),
-            None => f.write_str(&self.message),
-        }
+        // Claims and lanes.
+        Held { id: TicketId, holder: String } => "held",
+            ("{id} is held by {holder}"),
+            ("add a note, or claim another ticket. If you are the holder, use the connection or the name that claimed it");
+        HeldButLapsed { id: TicketId, holder: String } => "held",
+            ("{id} is held by {holder}, whose claim has lapsed"),
+            ("claim it to take it over");
+        TakenOver { id: TicketId, holder: String } => "held",
+            ("{id} is held by {holder}, who took it over from you"),
+            ("stop working on it, and claim another ticket");
+        HeldByNamesake { id: TicketId, holder: String } => "held",
+            ("{id} is held by {holder} on another connection, which is still open"),
+            ("the same name does not make you its holder; claim another ticket, or use the connection that claimed it");
+        ClaimOfFinished { id: TicketId, status: Status } => "invalid",
+            ("{id} is {status}"),
+            ("claim without an id to take the next ready ticket");
+        ClaimOfArchived { id: TicketId } => "invalid",
+            ("{id} is archived"),
+            ("claim without an id to take the next ready ticket");
+        NothingReady { hindered: usize, working: usize, drafts: usize } => "nothing-ready",
+            ("nothing is ready: {hindered} in Planned (flagged, or waiting for other tickets), {working} in Working, {drafts} in Thinking"),
+            ("{}", when_work_is_ready(hindered + working));
+        LaneFull { lane: Status, held: usize, cap: u32 } => "lane-full",
+            ("{lane} is full ({held} of {cap})"),
+            ("move a ticket out of it first, or have a person raise activeLaneCap");
+
+        // Links.
+        LinkToItself { id: TicketId } => "invalid",
+            ("{id} cannot link to itself"),
+            ("name another ticket");
+        Cycle { source: TicketId, link: LinkKind, target: TicketId } => "invalid",
+            ("\"{source} {link} {target}\" would make a cycle"),
+            ("remove one of the links that lead from one to the other; a parent waits for its children, and a child for its parent's blockers");
+
+        // Requests and proposals.
+        NotInVerification { id: TicketId, status: Status } => "invalid",
+            ("{id} is in {status}, and completion is requested from Verification"),
+            ("move it to Verification first");
+        RequestOnFinished { id: TicketId, status: Status } => "invalid",
+            ("{id} is already {status}"),
+            ("there is nothing left to ask for");
+        NothingToDecide { id: TicketId } => "invalid",
+            ("{id} awaits no decision"),
+            ("the inbox lists those that do");
+        NothingToWaitFor { id: TicketId } => "invalid",
+            ("{id} awaits no decision"),
+            ("make a request or a proposal first");
+        ProposalWithoutReason => "invalid",
+            ("the proposal has no reason"),
+            ("say why the change is needed");
+        ProposalOnFinished { id: TicketId, status: Status } => "invalid",
+            ("{id} is {status}"),
+            ("file a new ticket instead");
+        NotProposable => "invalid",
+            ("a note, a commit or a place in the lane cannot be proposed"),
+            ("leave it out");
+        EmptyProposal { id: TicketId } => "invalid",
+            ("the proposal would change nothing in {id}"),
+            ("give at least one new value");
+        TooManyProposals { id: TicketId, limit: usize } => "invalid",
+            ("{id} already has {limit} proposals pending, which is the limit"),
+            ("wait for a person to decide them");
+        ProposalDecided { id: TicketId, verdict: Verdict } => "invalid",
+            ("that proposal on {id} was already {verdict}"),
+            ("the inbox lists what is pending");
+        NoProposalToEdit { id: TicketId } => "invalid",
+            ("{id} has no proposal to edit"),
+            ("edit the ticket itself");
+        SeveralProposals { id: TicketId, proposals: Vec<String> } => "invalid",
+            ("{id} has {} proposals pending", proposals.len()),
+            ("name the proposal: {}", proposals.join(", "));
+
+        // Undo.
+        NothingToUndo => "invalid",
+            ("there is nothing of yours left to undo"),
+            ("the board's history lists each command with its id");
+        NoCommand { command: CommandId } => "invalid",
+            ("no command has the id {command}"),
+            ("the board's history lists each command with its id");
+        NothingLeftOfCommand { command: CommandId } => "invalid",
+            ("nothing of the command {command} is left to undo"),
+            ("its fields have changed since, and a project cannot be unmade; undo an earlier command");
+        NothingLeftOfAgent { agent: String } => "invalid",
+            ("nothing that {agent} did in that time is left to undo"),
+            ("the board's history shows who did what; an earlier time reaches further back");
+
+        // Projects.
+        ProjectExists { word: String, project: String } => "invalid",
+            ("{word:?} already means the project {project}"),
+            ("give the new project another name, id or prefix");
+        ProjectNameTaken { name: String } => "invalid",
+            ("a project is already called {name:?}"),
+            ("give another name");
+        ProjectKeyTaken { key: String } => "invalid",
+            ("there is a project {key:?} already"),
+            ("give another id");
+        PrefixTaken { prefix: String, project: String } => "invalid",
+            ("the prefix {prefix} belongs to the project {project}"),
+            ("give another prefix");
+        NumbersUsedUp { prefix: String } => "invalid",
+            ("the prefix {prefix} has used its last number"),
+            ("file tickets in a new project");
+        GuidOfProject { id: TicketId } => "invalid",
+            ("{id} has the guid of a project"),
+            ("remove its guid from the file");
+
+        // Secrets, and erasing them. None of these repeats the text.
+        Secret { secret: &'static str } => "secret",
+            ("this holds what looks like {secret}, so nothing was stored"),
+            ("the board keeps its history and may be pushed. Take the secret out, or mask it, and write the rest again");
+        FileWasErased { name: String } => "secret",
+            ("{name:?} is, or holds, something that a person has erased from this board"),
+            ("take that part out, and attach the rest");
+        TooShortToErase => "invalid",
+            ("text of under {} characters cannot be erased", limits::ERASED_CHARS_AT_LEAST),
+            ("it could be part of many other words. Give more of it");
+        HoldsRedactionMark => "invalid",
+            ("that text holds the mark of an earlier redaction"),
+            ("give only the part that is beside the mark");
+        NothingToErase => "not-found",
+            ("nothing on this board holds that text"),
+            ("copy it exactly as it is stored. If another clone has it, sync first");
     }
 }
+
+/// A face's own next steps, for the refusals where it has a better one.
+pub type Hints = fn(&Refusal) -> Option<String>;
 
 impl Refusal {
-    pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self::Invalid { message: message.into(), hint: hint.into() }
-    }
-
-    pub fn problem(&self, face: Face) -> Problem {
-        Problem { code: self.code(), message: self.to_string(), hint: Some(self.hint(face)) }
+    pub fn problem(&self, hints: Hints) -> Problem {
+        let problem = Problem::from(self.clone());
+        Problem { hint: hints(self).or(problem.hint), ..problem }
     }
 
     /// The cause and the next step on one line.
     pub fn in_full(&self) -> String {
-        self.problem(Face::Cli).to_string()
+        Problem::from(self.clone()).to_string()
     }
+}
 
-    fn code(&self) -> &'static str {
-        match self {
-            Self::Invalid { .. } | Self::NotInVerification { .. } | Self::ProjectExists { .. } => {
-                "invalid"
-            }
-            Self::TooLarge { .. } => "too-large",
-            Self::NoTicket { .. } | Self::NoProject { .. } => "not-found",
-            Self::Ambiguous { .. } | Self::Renumbered { .. } => "ambiguous",
-            Self::LaneFull { .. } => "lane-full",
-            Self::Stale { .. } | Self::ChangedSinceShown => "stale",
-            Self::Held { .. } | Self::HeldByNamesake { .. } => "held",
-            Self::NothingReady { .. } => "nothing-ready",
-            Self::Promotion { .. } | Self::Disputed { .. } => "needs-person",
-            Self::Trashed { .. } => "trashed",
-            Self::Finished { .. }
-            | Self::SignOff { .. }
-            | Self::Locked { .. }
-            | Self::NeedsPerson { .. } => "needs-person",
-        }
+fn listing<'a>(cards: impl IntoIterator<Item = &'a Card>) -> String {
+    let line = |Card { id, status, title, guid, .. }: &Card| {
+        format!("\n  #{} {id} [{status}] {title} ({})", id.number, guid.handle())
+    };
+    cards.into_iter().map(line).collect()
+}
+
+fn how_to_name_a_task(count: usize) -> String {
+    if count == 0 {
+        "it has no tasks".into()
+    } else {
+        format!("give a task's id, or its place from 1 to {count}")
     }
+}
 
-    fn hint(&self, face: Face) -> String {
-        use Face::{Cli, Mcp, Taskboard, Web};
-        match (self, face) {
-            (Self::Invalid { hint, .. }, _) => hint.clone(),
-            (Self::TooLarge { unit: "items", .. }, _) => "send fewer at a time".into(),
-            (Self::TooLarge { .. }, _) => {
-                "make it smaller, or keep it in the repository and refer to it".into()
-            }
-            (Self::NoTicket { .. }, Cli) => {
-                "find it with `dostuff search WORDS` or `dostuff list --all`".into()
-            }
-            (Self::NoTicket { .. }, Mcp) => "find it with list_issues".into(),
-            (Self::NoTicket { .. }, Web | Taskboard) => "search for it in the list".into(),
-            (Self::NoProject { known, .. }, _) => format!("use one of {}", known.join(", ")),
-            (Self::ProjectExists { .. }, _) => "give the new project another name, id or prefix".into(),
-            (Self::Ambiguous { .. }, _) => "name one by its id".into(),
-            (Self::Renumbered { former, now }, _) => format!(
-                "the ticket that was {} is now {}; name the one you mean by its handle, {} or {}",
-                now.id, former.id, former.guid.handle(), now.guid.handle()),
-            (Self::Disputed { .. }, _) => "a person settles it in the inbox; add a note meanwhile".into(),
-            (Self::LaneFull { .. }, _) => {
-                "move a ticket out of it first, or have a person raise activeLaneCap".into()
-            }
-            (Self::Stale { .. }, _) => "read it again, then repeat your edit".into(),
-            (Self::ChangedSinceShown, _) => "nothing was changed. Look again, then repeat the command".into(),
-            (Self::Trashed { .. }, Web) => "restore it first".into(),
-            (Self::Trashed { id }, _) => {
-                format!("a person can bring it back with `dostuff restore {id}`")
-            }
-            (Self::NotInVerification { .. }, _) => "move it to Verification first".into(),
-            (Self::HeldByNamesake { .. }, _) => "the same name does not make you its holder; claim another ticket, or use the connection that claimed it".into(),
-            (Self::Held { stale: true, .. }, _) => "claim it to take it over".into(),
-            (Self::Held { from_you: true, .. }, _) => "stop working on it, and claim another ticket".into(),
-            (Self::Held { .. }, Taskboard) => "you may only comment; take another issue".into(),
-            (Self::Held { .. }, _) => "add a note, or claim another ticket. If you are the holder, use the connection or the name that claimed it".into(),
-            (Self::NothingReady { hindered: 0, working: 0, .. }, _) => "a ticket is ready once it is in Planned".into(),
-            (Self::NothingReady { .. }, _) => "try again when other work finishes, or more is planned".into(),
-            (_, Web) => "run `dostuff open` in the project's folder to sign in".into(),
-            (Self::Finished { .. }, _) => {
-                "file a new ticket for further work, and link it to this one".into()
-            }
-            (Self::SignOff { id, target: Target::Complete }, Cli) => {
-                format!("move it to Verification, then ask with `dostuff request {id} complete`")
-            }
-            (Self::SignOff { id, .. }, Cli) => format!("ask with `dostuff request {id} close`"),
-            (Self::SignOff { target: Target::Complete, .. }, Mcp) => {
-                "move it to Verification, then ask with request_ticket_complete".into()
-            }
-            (Self::SignOff { .. }, Mcp) => "ask with request_ticket_close".into(),
-            (Self::Locked { id, .. } | Self::Promotion { id }, Cli) => format!("ask with `dostuff propose {id} … --reason TEXT`"),
-            (Self::Locked { .. } | Self::Promotion { .. }, Mcp) => "ask with propose_change".into(),
-            (Self::SignOff { .. }, Taskboard) => "move it to in_review, and ask the user".into(),
-            (Self::Locked { .. } | Self::Promotion { .. }, Taskboard) => "propose the change".into(),
-            (Self::NeedsPerson { .. }, _) => {
-                "ask a person to do it, on the board or in their own terminal".into()
-            }
-        }
+fn when_work_is_ready(planned_or_started: usize) -> &'static str {
+    if planned_or_started == 0 {
+        "a ticket is ready once it is in Planned"
+    } else {
+        "try again when other work finishes, or more is planned"
     }
 }

@@ -69,16 +69,13 @@ impl Outcome {
             (None, None, None) if status.is_finished() => {
                 return Ok(Self { verdict: Verdict::Approved.as_str(), ..outcome });
             }
-            // DoStuff denies a request by clearing it.
+            // Another tool may deny a request by clearing it.
             (None, None, None) if ticket.requested_at != Time::default() => {
                 let reason = "The request was taken off the ticket.".into();
                 return Ok(Self { verdict: Verdict::Denied.as_str(), reason, ..outcome });
             }
             (None, None, None) => {
-                return Err(Refusal::invalid(
-                    format!("{} awaits no decision", ticket.id),
-                    "make a request or a proposal first",
-                ));
+                return Err(Refusal::NothingToWaitFor { id: ticket.id.clone() });
             }
         };
         Ok(match answer {

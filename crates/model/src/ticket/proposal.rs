@@ -10,7 +10,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::log::history;
-use crate::{Actor, Delta, DeltaField, Field, Guid, Log, Ticket, Time, Verdict};
+use crate::{Actor, Delta, Field, FieldKind, Guid, Log, Ticket, Time, Verdict};
 
 /// As it is stored and exported.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,13 +89,13 @@ impl Proposal {
                 log.current().into_iter().map(|change| (&change.field, &change.value)).collect();
             let tasks =
                 ticket.tasks.iter().map(|task| (task.id.as_str(), task.text.as_str())).collect();
-            let wish = |effect: &Effect| {
+            let describe = |effect: &Effect| {
                 let field = Field::from(&*effect.field);
                 if let (Field::Link(kind, _), Some(other)) = (&field, &effect.on) {
                     let end = |value: &Value| (!value.is_null()).then(|| name_of(other));
                     let item = Some(kind.relation(true).to_string());
                     let change = Delta {
-                        field: DeltaField::Link,
+                        field: FieldKind::Link,
                         item,
                         from: end(&effect.from),
                         to: end(&effect.to),
@@ -111,7 +111,13 @@ impl Proposal {
                 })
             };
             let Proposed { id, reason, at, by, .. } = proposed.clone();
-            Self { id, reason, at, by, changes: proposed.effects.iter().filter_map(wish).collect() }
+            Self {
+                id,
+                reason,
+                at,
+                by,
+                changes: proposed.effects.iter().filter_map(describe).collect(),
+            }
         };
         ticket.pending_proposals().map(read).collect()
     }

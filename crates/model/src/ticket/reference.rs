@@ -16,7 +16,7 @@ impl Reference {
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let text = text.trim();
         if text.is_empty() {
-            return Err(Refusal::invalid("no ticket was named", "give its id, such as DS-042"));
+            return Err(Refusal::EmptyReference);
         }
         // A handle can be twelve decimal digits; a number never has as many.
         let number = TicketId::parse_number(text.strip_prefix('#').unwrap_or(text))

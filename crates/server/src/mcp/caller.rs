@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use dostuff_model::Actor;
-use dostuff_store::{Reader, Result, StdioConnection, Writer};
+use dostuff_store::{Reader, Result, StdioConnection};
 
 /// What the transport knows of the agent.
 #[derive(Clone, Debug, Default)]
@@ -64,9 +64,14 @@ impl Connection {
 }
 
 impl Caller {
-    /// Says who writes, and tells `writer` where from. `given` is the call's `agent` argument, and
+    /// Says who writes, and from where. `given` is the call's `agent` argument, and
     /// `ticket` its `id`; either may be empty.
-    pub(super) fn identify(&self, writer: &mut Writer, given: &str, ticket: &str) -> Result<Actor> {
+    pub(super) fn identify(
+        &self,
+        board: &Reader,
+        given: &str,
+        ticket: &str,
+    ) -> Result<dostuff_app::Caller> {
         let given = Some(given.trim().to_owned()).filter(|name| !name.is_empty());
         let name = match (&self.connection, given) {
             (Some(connection), Some(name)) => {
@@ -74,16 +79,20 @@ impl Caller {
                 Some(name)
             }
             (Some(connection), None) => self
-                .name_on_own_claim(writer, connection, ticket)?
+                .name_on_own_claim(board, connection, ticket)?
                 .or_else(|| connection.state().names.get(&self.session).cloned().flatten()),
             (None, given) => given,
         };
         let name = name.or_else(|| self.agent.clone());
-        let identity = self.connection.as_ref().map(|connection| connection.identity.clone());
-        writer.set_channel(identity, self.session.as_deref(), name.is_none());
-
+        let is_nameless = name.is_none();
         let made_up = || self.connection.as_ref().map(|connection| connection.made_up_name());
-        Ok(Actor::agent(name.or_else(|| self.session.clone()).or_else(made_up).as_deref()))
+        let actor = Actor::agent(name.or_else(|| self.session.clone()).or_else(made_up).as_deref());
+        Ok(dostuff_app::Caller {
+            connection: self.connection.as_ref().map(|connection| connection.identity.clone()),
+            session: self.session.clone(),
+            is_nameless,
+            ..actor.into()
+        })
     }
 
     /// The name under which this connection, or its conversation, holds the ticket.

@@ -11,14 +11,15 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use dostuff_model::{Face, Refusal, limits};
-use dostuff_store::{Board, Result};
+use dostuff_app::wait::{Awaited, LOOK_EVERY};
+use dostuff_model::limits;
+use dostuff_store::Result;
 use futures_util::stream;
 use serde_json::Value;
 
 use super::{
-    Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, failure, parse, respond, wait,
-    writes,
+    Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, awaited_by_message, failure, parse,
+    respond, writes,
 };
 use crate::pool::{Pool, QueueFull};
 use crate::request::{header_text, read_body};
@@ -69,10 +70,10 @@ fn is_json(headers: &HeaderMap) -> bool {
 async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body) -> Response {
     let bytes = match read_body(body, "the request", limits::REQUEST_BYTES as u64).await {
         Ok(bytes) => bytes,
-        Err(refusal @ Refusal::TooLarge { .. }) => {
-            return (StatusCode::PAYLOAD_TOO_LARGE, refusal.in_full()).into_response();
+        Err(refusal) if refusal.code == "too-large" => {
+            return (StatusCode::PAYLOAD_TOO_LARGE, refusal.to_string()).into_response();
         }
-        Err(refusal) => return (StatusCode::REQUEST_TIMEOUT, refusal.in_full()).into_response(),
+        Err(refusal) => return (StatusCode::REQUEST_TIMEOUT, refusal.to_string()).into_response(),
     };
     let body = match parse(&bytes) {
         Ok(body) => body,
@@ -101,12 +102,13 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         idempotency_key: key.map(|key| key.chars().take(KEY_CHARS).collect()),
         ..Caller::default()
     };
-    let outcome = match wait::deadline_of(&body) {
-        Some(deadline) => Ok(wait_until(&pool, caller, body, deadline).await),
-        None if writes(&body) => {
-            pool.write(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await
-        }
-        None => Ok(pool.read(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await),
+    if let Some((awaited, deadline)) = awaited_by_message(&body) {
+        wait_until(&pool, awaited, deadline).await;
+    }
+    let outcome = if writes(&body) {
+        pool.write(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await
+    } else {
+        Ok(pool.read(move |board| Ok(respond(&mut Ok(board), &caller, &body))).await)
     };
     match outcome {
         Ok(Ok(Some(reply))) if reply["error"]["code"] == INVALID_REQUEST => {
@@ -116,9 +118,10 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
             .unwrap_or_else(|error| refuse(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
         Ok(Ok(Some(reply))) => json(StatusCode::OK, &reply),
         Ok(Ok(None)) => StatusCode::ACCEPTED.into_response(),
-        Ok(Err(error)) => {
-            refuse(StatusCode::INTERNAL_SERVER_ERROR, error.problem(Face::Mcp).to_string())
-        }
+        Ok(Err(error)) => refuse(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            error.problem(crate::hints::for_mcp).to_string(),
+        ),
         Err(QueueFull) => {
             let reply = refuse(
                 StatusCode::SERVICE_UNAVAILABLE,
@@ -130,29 +133,16 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
 }
 
 /// Holds no thread between looks, and ends when the client hangs up.
-async fn wait_until(
-    pool: &Pool,
-    caller: Caller,
-    body: Value,
-    deadline: Instant,
-) -> Result<Option<Value>> {
-    let mark = |board: &mut Board| board.read(|reader| reader.mark());
-    loop {
-        let (caller, body) = (caller.clone(), body.clone());
-        let (seen, reply) = pool
-            .read(move |board| Ok((mark(board)?, respond(&mut Ok(board), &caller, &body))))
-            .await?;
-        if !wait::is_pending(&reply) {
-            return Ok(reply);
-        }
-        loop {
-            if Instant::now() >= deadline {
-                return Ok(reply);
-            }
-            tokio::time::sleep(2 * wait::LOOK_EVERY).await;
-            if pool.read(mark).await? != seen {
-                break;
-            }
-        }
+async fn wait_until(pool: &Pool, awaited: Awaited, deadline: Instant) {
+    let mut seen = None;
+    while Instant::now() < deadline {
+        let awaited = awaited.clone();
+        let look = pool.read(move |board| {
+            let mark = Some(board.read(|reader| reader.mark())?);
+            Ok((mark, mark == seen || awaited.is_pending(board)))
+        });
+        let Ok((mark, true)) = look.await else { return };
+        seen = mark;
+        tokio::time::sleep(2 * LOOK_EVERY).await;
     }
 }

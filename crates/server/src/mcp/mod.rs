@@ -3,25 +3,25 @@
 //! The protocol is spoken directly, not through an SDK, because DoStuff's clients skip the
 //! handshake, send any `Accept` and expect refusals as tool results.
 
-mod args;
 mod caller;
 pub(crate) mod http;
 mod instructions;
+mod problem;
 mod project;
-mod read;
 mod resources;
 mod shapes;
 pub mod stdio;
 mod tools;
-pub mod wait;
-mod write;
 
+use std::time::Instant;
+
+use dostuff_app::wait::Awaited;
 use dostuff_model::Problem;
 use dostuff_store::Board;
 use serde_json::{Value, json};
 
 pub use self::caller::Caller;
-pub use self::tools::call;
+pub use self::tools::{awaited_by, call};
 
 /// The first is the answer to a version that is not here.
 const VERSIONS: [&str; 5] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"];
@@ -64,11 +64,17 @@ fn messages(body: &Value) -> &[Value] {
 
 fn writes(body: &Value) -> bool {
     let writes = |message: &Value| {
-        tools::named(message["params"]["name"].as_str()?).map(|tool| tool.writes())
+        message["method"] == "tools/call"
+            && message["params"]["name"].as_str().is_some_and(tools::writes)
     };
-    messages(body)
-        .iter()
-        .any(|message| message["method"] == "tools/call" && writes(message) == Some(true))
+    messages(body).iter().any(writes)
+}
+
+/// What a message waits for before it is answered, and until when.
+fn awaited_by_message(message: &Value) -> Option<(Awaited, Instant)> {
+    let params = Some(&message["params"]).filter(|_| message["method"] == "tools/call")?;
+    let (awaited, timeout) = awaited_by(params["name"].as_str()?, &params["arguments"])?;
+    Some((awaited, Instant::now() + timeout))
 }
 
 /// None when nothing in `body` asks for a reply.

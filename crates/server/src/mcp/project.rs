@@ -5,11 +5,13 @@
 
 use std::path::Path;
 
+use dostuff_app::takeover;
 use dostuff_config::{Inputs, Workspace};
-use dostuff_model::{Face, Problem, Refusal};
+use dostuff_model::Problem;
 use dostuff_store::Board;
 use dostuff_sync::Background;
-use dostuff_transfer::takeover;
+
+use super::problem::CallProblem;
 
 pub(super) struct Project {
     inputs: Inputs,
@@ -50,7 +52,7 @@ impl Project {
     /// Finds the workspace, and starts to sync it.
     pub fn refresh(&mut self) -> Result<&Workspace, Problem> {
         let found = Workspace::find(&self.inputs).map_err(|error| error.problem())?;
-        self.check(&found).map_err(|refusal| refusal.problem(Face::Mcp))?;
+        self.check(&found)?;
         let is_same = |known: &Workspace| {
             known.storage == found.storage && known.repository == found.repository
         };
@@ -61,21 +63,18 @@ impl Project {
         Ok(self.workspace.insert(found))
     }
 
-    fn check(&self, found: &Workspace) -> Result<(), Refusal> {
-        let folder = found.inputs.folder.display();
-        let message = if self.is_named {
-            return Ok(());
+    fn check(&self, found: &Workspace) -> Result<(), CallProblem> {
+        let folder = found.inputs.folder.display().to_string();
+        if self.is_named {
+            Ok(())
         } else if found.is_only_home() {
             // Some clients start every server there, and it may be a repository of dotfiles.
-            format!("the server was started in the home folder, {folder}, which names no project")
+            Err(CallProblem::StartedAtHome { folder })
         } else if !found.is_project() {
-            format!("there is no git repository or board in {folder} or above it")
+            Err(CallProblem::NoProjectHere { folder })
         } else {
-            return Ok(());
-        };
-        let hint =
-            "start the server in the project's folder, or name it: `dostuff mcp --workspace PATH`";
-        Err(Refusal::invalid(message, hint))
+            Ok(())
+        }
     }
 
     pub fn board(&mut self) -> Result<&mut Board, Problem> {
@@ -83,9 +82,10 @@ impl Project {
         let board = match self.board.take() {
             Some(board) => board,
             None => {
-                let mut board = Board::open(workspace).map_err(|error| error.problem(Face::Mcp))?;
-                if let Some(trouble) = takeover::first_use(&mut board, &self.inputs.folder) {
-                    eprintln!("{}", trouble.escape_debug());
+                let mut board =
+                    Board::open(workspace).map_err(|error| error.problem(crate::hints::for_mcp))?;
+                if let Some(failure) = takeover::first_use(&mut board, &self.inputs.folder) {
+                    eprintln!("{}", failure.escape_debug());
                 }
                 board
             }

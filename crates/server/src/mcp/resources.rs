@@ -1,13 +1,13 @@
 //! The four resources.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use dostuff_model::{Card, Face, Status};
+use dostuff_model::{Card, Status};
 use dostuff_store::{Query, Reader, Result, Sort};
 use serde_json::{Value, json};
 
 use super::instructions::{self, POINTER};
 use super::shapes::{self, Window};
-use super::{BoardHandle, INTERNAL_ERROR, INVALID_PARAMS, RpcError, read, with};
+use super::{BoardHandle, INTERNAL_ERROR, INVALID_PARAMS, RpcError, with};
 
 const TICKETS: &str = "dostuff://tickets";
 const TICKET: &str = "dostuff://tickets/{id}";
@@ -38,7 +38,7 @@ pub(super) fn read(handle: &mut BoardHandle, uri: &str) -> Result<Value, RpcErro
     let contents = match path[..] {
         ["tickets"] => board.read(|reader| Ok(text(JSON, tickets(reader)?))),
         ["tickets", id] => board.read(|reader| {
-            let detail = reader.detail(&read::untrashed(reader.resolve(id)?)?.guid)?;
+            let detail = reader.detail(&shapes::untrashed(reader.resolve(id)?)?.guid)?;
             let ticket = shapes::full(reader, &detail, &Window::default())?;
             Ok(text(JSON, json!({ "workflow": POINTER, "ticket": ticket }).to_string()))
         }),
@@ -53,7 +53,8 @@ pub(super) fn read(handle: &mut BoardHandle, uri: &str) -> Result<Value, RpcErro
             return Err(RpcError(INVALID_PARAMS, message));
         }
     };
-    contents.map_err(|error| RpcError(INTERNAL_ERROR, error.problem(Face::Mcp).to_string()))
+    contents
+        .map_err(|error| RpcError(INTERNAL_ERROR, error.problem(crate::hints::for_mcp).to_string()))
 }
 
 /// The list is unpaged, so each row becomes text at once, at a tenth of the memory of a tree.

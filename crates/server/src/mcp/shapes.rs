@@ -1,8 +1,8 @@
 //! Tickets as DoStuff's clients expect them. Keys may be added, never changed.
 
 use dostuff_config::Setting;
-use dostuff_formats::dostuff::{PendingClose, RecordEntry};
-use dostuff_model::{Card, Detail, Ticket};
+use dostuff_formats::dostuff::{PendingClose, RecordEntry, shown_priority};
+use dostuff_model::{Card, Detail, Refusal, Ticket};
 use dostuff_store::{Reader, Result};
 use serde_json::{Value, json};
 
@@ -23,10 +23,14 @@ pub(super) fn reply(reader: &Reader, payload: Value) -> Result<String> {
     Ok([head].into_iter().chain(fields).collect::<Value>().to_string())
 }
 
+pub(super) fn untrashed(card: Card) -> Result<Card, Refusal> {
+    if card.trashed { Err(Refusal::Trashed { id: card.id }) } else { Ok(card) }
+}
+
 pub(super) fn row(card: &Card) -> Value {
     json!({
         "id": card.id, "number": card.id.number, "title": card.title,
-        "type": card.kind, "priority": card.priority.or_regular(), "status": card.status,
+        "type": card.kind, "priority": shown_priority(card.priority), "status": card.status,
     })
 }
 

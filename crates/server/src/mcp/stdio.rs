@@ -12,6 +12,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use dostuff_app::wait::Awaited;
 use dostuff_config::Inputs;
 use dostuff_model::limits;
 use dostuff_store::Board;
@@ -20,7 +21,8 @@ use serde_json::{Value, json};
 use super::caller::Connection;
 use super::project::Project;
 use super::{
-    Caller, INVALID_REQUEST, RpcError, failure, instructions, messages, parse, respond, wait,
+    Caller, INVALID_REQUEST, RpcError, awaited_by_message, failure, instructions, messages, parse,
+    respond,
 };
 use crate::signals::on_stop_signal;
 
@@ -187,16 +189,16 @@ impl Session {
         if is_handshake && board.is_err() {
             self.provisional_instructions = Some(instructions::current(&mut board));
         }
-        let mut reply = respond(&mut board, &self.caller, body);
-        if let Some(deadline) = wait::deadline_of(body)
-            && wait::is_pending(&reply)
+        if let Some((awaited, deadline)) = awaited_by_message(body)
             && self.waiters.len() < WAITERS
-            && let Ok(Ok(own_board)) =
-                board.as_ref().map(|board| Board::open(board.workspace().clone()))
+            && let Ok(board) = &mut board
+            && awaited.is_pending(board)
+            && let Ok(own_board) = Board::open(board.workspace().clone())
         {
-            self.wait(own_board, body.clone(), deadline);
+            self.wait(own_board, body.clone(), awaited, deadline);
             return Ok(());
         }
+        let mut reply = respond(&mut board, &self.caller, body);
         // A client cannot be asked for its roots until the handshake is over. So the board's own
         // instructions, if they differ, come with the first result.
         if let (Some(given), Some(reply)) = (&self.provisional_instructions, &mut reply)
@@ -210,18 +212,14 @@ impl Session {
         reply.as_ref().map_or(Ok(()), send)
     }
 
-    fn wait(&mut self, mut board: Board, body: Value, deadline: Instant) {
+    fn wait(&mut self, mut board: Board, body: Value, awaited: Awaited, deadline: Instant) {
         let caller = self.caller.clone();
         let (id, stop) = (body["id"].clone(), Arc::new(AtomicBool::new(false)));
         let stopped = stop.clone();
         let thread = std::thread::spawn(move || {
             let give_up = || stopped.load(Ordering::Relaxed) || Instant::now() >= deadline;
-            let reply = wait::until(
-                &mut board,
-                |board| respond(&mut Ok(board), &caller, &body),
-                wait::is_pending,
-                give_up,
-            );
+            awaited.wait(&mut board, give_up);
+            let reply = respond(&mut Ok(&mut board), &caller, &body);
             let _ = reply.as_ref().map(send);
         });
         self.waiters.push(Waiter { id, stop, thread });

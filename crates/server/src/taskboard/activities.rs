@@ -2,13 +2,13 @@
 
 use axum::extract::{Path, State};
 use dostuff_formats::taskboard::{Who, priority_word, status_word};
-use dostuff_model::{Actor, Delta, DeltaField, Project, Relation, Status, Ticket, Time};
+use dostuff_model::{Actor, Delta, FieldKind, Project, Relation, Status, Ticket, Time};
 use dostuff_store::Reader;
 use serde_json::{Value, json};
 
 use super::relations::RELATIONS;
 use super::{Result, reply, shapes};
-use crate::app::App;
+use crate::state::ServerState;
 
 /// Taskboard gives these whole, before and after. So history is read backwards from the present.
 #[derive(Clone)]
@@ -23,12 +23,12 @@ impl Wholes {
         let mut earlier = self.clone();
         for Delta { field, from, to, .. } in deltas {
             match field {
-                DeltaField::Status => {
+                FieldKind::Status => {
                     earlier.lane =
                         from.as_ref().and_then(|lane| lane.parse().ok()).unwrap_or(self.lane)
                 }
-                DeltaField::Blocked => earlier.blocked = from.is_some(),
-                DeltaField::Tag => {
+                FieldKind::Blocked => earlier.blocked = from.is_some(),
+                FieldKind::Tag => {
                     earlier.labels.retain(|label| Some(label) != to.as_ref());
                     earlier.labels.extend(from.clone());
                 }
@@ -45,20 +45,20 @@ impl Wholes {
 
 fn change(board: &Reader, projects: &[Project], delta: &Delta, at: Time) -> Option<Value> {
     let (field, show): (_, &dyn Fn(&str) -> Value) = match delta.field {
-        DeltaField::Title => ("title", &|text| json!(text)),
-        DeltaField::Description => ("description", &|text| json!(text)),
-        DeltaField::StartDate => ("startDate", &|text| json!(text)),
-        DeltaField::DueDate => ("dueDate", &|text| json!(text)),
-        DeltaField::Priority => ("priority", &|word| json!(word.parse().ok().map(priority_word))),
-        DeltaField::Assignee => ("assignee", &|name| json!(Who::named(name))),
-        DeltaField::Branch => {
+        FieldKind::Title => ("title", &|text| json!(text)),
+        FieldKind::Description => ("description", &|text| json!(text)),
+        FieldKind::StartDate => ("startDate", &|text| json!(text)),
+        FieldKind::DueDate => ("dueDate", &|text| json!(text)),
+        FieldKind::Priority => ("priority", &|word| json!(word.parse().ok().map(priority_word))),
+        FieldKind::Assignee => ("assignee", &|name| json!(Who::named(name))),
+        FieldKind::Branch => {
             ("developmentContext", &|branch| json!({ "type": "branch", "branch": branch }))
         }
-        DeltaField::Archived => ("archivedAt", &|_| json!(at)),
-        DeltaField::Project => ("projectId", &|name| {
+        FieldKind::Archived => ("archivedAt", &|_| json!(at)),
+        FieldKind::Project => ("projectId", &|name| {
             json!(Project::find(projects, name).ok().map(|project| &project.key))
         }),
-        DeltaField::Link => ("relation", &|id| {
+        FieldKind::Link => ("relation", &|id| {
             let relation = delta.item.as_ref().and_then(|kind| kind.parse::<Relation>().ok());
             let kind =
                 RELATIONS.iter().find(|(_, ours)| Some(*ours) == relation).map(|(kind, _)| kind);
@@ -114,19 +114,21 @@ fn activities(board: &Reader, ticket: &Ticket) -> dostuff_store::Result<Vec<Acti
     Ok(all)
 }
 
-pub(super) async fn list(State(app): State<App>, Path(id): Path<String>) -> Result {
-    app.read(move |board| {
-        let ticket = shapes::find(board, &id)?.ticket;
-        let shape = |(place, (at, by, changes)): (usize, Activity)| {
-            let who = Who::of(&by);
-            json!({
-                "id": shapes::part_id(&ticket, &place.to_string()), "taskId": ticket.guid,
-                "actorType": who.kind, "actorId": who.id, "actorName": who.name,
-                "actorAvatarUrl": null, "changes": changes, "createdAt": at,
-            })
-        };
-        let all: Vec<_> = activities(board, &ticket)?.into_iter().enumerate().map(shape).collect();
-        Ok(reply(200, json!({ "activities": all })))
-    })
-    .await
+pub(super) async fn list(State(state): State<ServerState>, Path(id): Path<String>) -> Result {
+    state
+        .read(move |board| {
+            let ticket = shapes::find(board, &id)?.ticket;
+            let shape = |(place, (at, by, changes)): (usize, Activity)| {
+                let who = Who::of(&by);
+                json!({
+                    "id": shapes::part_id(&ticket, &place.to_string()), "taskId": ticket.guid,
+                    "actorType": who.kind, "actorId": who.id, "actorName": who.name,
+                    "actorAvatarUrl": null, "changes": changes, "createdAt": at,
+                })
+            };
+            let all: Vec<_> =
+                activities(board, &ticket)?.into_iter().enumerate().map(shape).collect();
+            Ok(reply(200, json!({ "activities": all })))
+        })
+        .await
 }

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::caller::Caller;
 use super::{Failure, Result, comments, input, reply, shapes};
-use crate::app::App;
 use crate::request::header_text;
+use crate::state::ServerState;
 
 /// The ticket, and the id of the note if `id` is a comment's.
 fn owner(board: &Reader, id: &str, of_comment: bool) -> Result<(Ticket, Option<String>)> {
@@ -20,18 +20,19 @@ fn owner(board: &Reader, id: &str, of_comment: bool) -> Result<(Ticket, Option<S
 }
 
 pub(super) async fn list<const OF_COMMENT: bool>(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
 ) -> Result {
-    app.read(move |board| {
-        let (ticket, note) = owner(board, &id, OF_COMMENT)?;
-        Ok(reply(200, json!({ "attachments": shapes::attachments(&ticket, note.as_deref()) })))
-    })
-    .await
+    state
+        .read(move |board| {
+            let (ticket, note) = owner(board, &id, OF_COMMENT)?;
+            Ok(reply(200, json!({ "attachments": shapes::attachments(&ticket, note.as_deref()) })))
+        })
+        .await
 }
 
 pub(super) async fn upload<const OF_COMMENT: bool>(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
     caller: Caller,
     headers: HeaderMap,
@@ -51,36 +52,40 @@ pub(super) async fn upload<const OF_COMMENT: bool>(
         files[0].mime_type = kind.to_lowercase();
     }
     let hash = Some(hash_of(&files[0].bytes));
-    app.write(move |board| {
-        let (Ticket { guid, .. }, note) = owner(board, &id, OF_COMMENT)?;
-        board.attach(&caller.actor, guid.as_str(), &files)?;
-        let ticket = board.ticket(&guid)?;
-        let file =
-            ticket.attachments.iter().rfind(|file| file.name == files[0].name && file.hash == hash);
-        let file = input::required("the file", file)?;
-        if let Some(note) = note {
-            let mut patch = Patch::default();
-            patch.foreign.extra.push((format!("{}{}", Field::NOTE_OF, file.id), note.into()));
-            board.apply(&caller.actor, &Command::edit(guid.as_str(), patch))?;
-        }
-        Ok(reply(201, json!({ "attachment": shapes::attachment(&board.ticket(&guid)?, file) })))
-    })
-    .await
+    state
+        .write(move |board| {
+            let (Ticket { guid, .. }, note) = owner(board, &id, OF_COMMENT)?;
+            board.attach(&caller.outside_thread(), guid.as_str(), &files)?;
+            let ticket = board.ticket(&guid)?;
+            let file = ticket
+                .attachments
+                .iter()
+                .rfind(|file| file.name == files[0].name && file.hash == hash);
+            let file = input::required("the file", file)?;
+            if let Some(note) = note {
+                let mut patch = Patch::default();
+                patch.extra.push((format!("{}{}", Field::NOTE_OF, file.id), note.into()));
+                board.apply(&caller.outside_thread(), &Command::edit(guid.as_str(), patch))?;
+            }
+            Ok(reply(201, json!({ "attachment": shapes::attachment(&board.ticket(&guid)?, file) })))
+        })
+        .await
 }
 
 pub(super) async fn bytes<const TO_SHOW: bool>(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
 ) -> Result {
-    app.read(move |board| {
-        let pick = |ticket: &Ticket, id: &str| {
-            ticket.attachments.iter().find(|file| file.id == id && !file.missing).cloned()
-        };
-        let (ticket, file) = shapes::find_part(board, &id, "ATTACHMENT_NOT_FOUND", pick)?;
-        let is_inert = file.is_picture()
-            || ["application/pdf", "text/plain"].contains(&file.mime_type.as_str());
-        let (_, bytes) = board.attachment(ticket.guid.as_str(), &file.id)?;
-        Ok(crate::web::attachments::serve(&file, bytes, TO_SHOW && is_inert))
-    })
-    .await
+    state
+        .read(move |board| {
+            let pick = |ticket: &Ticket, id: &str| {
+                ticket.attachments.iter().find(|file| file.id == id && !file.missing).cloned()
+            };
+            let (ticket, file) = shapes::find_part(board, &id, "ATTACHMENT_NOT_FOUND", pick)?;
+            let is_inert = file.is_picture()
+                || ["application/pdf", "text/plain"].contains(&file.mime_type.as_str());
+            let (_, bytes) = board.attachment(ticket.guid.as_str(), &file.id)?;
+            Ok(crate::web::attachments::serve(&file, bytes, TO_SHOW && is_inert))
+        })
+        .await
 }

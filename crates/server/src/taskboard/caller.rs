@@ -7,8 +7,8 @@ use dostuff_model::{Actor, Role};
 
 use super::input::{Thread, decoded};
 use super::{Failure, Result};
-use crate::app::App;
 use crate::request::header_text;
+use crate::state::ServerState;
 
 pub(super) struct Caller {
     pub actor: Actor,
@@ -16,10 +16,10 @@ pub(super) struct Caller {
     pub user: String,
 }
 
-impl FromRequestParts<App> for Caller {
+impl FromRequestParts<ServerState> for Caller {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, state: &ServerState) -> Result<Self> {
         let header = |name| header_text(&parts.headers, name).map(str::trim);
         let is_plain = |text: &str, most| {
             (1..=most).contains(&text.chars().count()) && !text.contains(['<', '>'])
@@ -37,21 +37,28 @@ impl FromRequestParts<App> for Caller {
                 return Err(Failure::new(400, "INVALID_ACTOR", message));
             }
         };
-        let actor = if app.admits(&parts.headers) {
-            Actor::person(user.as_deref().or(app.person.name.as_deref()))
+        let actor = if state.admits(&parts.headers) {
+            Actor::person(user.as_deref().or(state.person.name.as_deref()))
         } else {
             Actor::agent(user.as_deref().or(header("x-dostuff-agent")))
         };
-        Ok(Self { actor, user: user.or(app.person.name.clone()).unwrap_or(Who::USER.name.into()) })
+        Ok(Self {
+            actor,
+            user: user.or(state.person.name.clone()).unwrap_or(Who::USER.name.into()),
+        })
     }
 }
 
 impl Caller {
     /// An agent is named for its conversation, so that two of them cannot hold one issue.
-    pub fn within(&self, thread: &Thread) -> Actor {
+    pub fn within(&self, thread: &Thread) -> dostuff_app::Caller {
         match (&thread.id, self.actor.kind) {
-            (Some(id), Role::Agent) => Actor::agent(Some(id)),
-            _ => self.actor.clone(),
+            (Some(id), Role::Agent) => Actor::agent(Some(id)).into(),
+            _ => self.outside_thread(),
         }
+    }
+
+    pub fn outside_thread(&self) -> dostuff_app::Caller {
+        self.actor.clone().into()
     }
 }

@@ -1,32 +1,34 @@
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
+use dostuff_app::Transaction;
 use dostuff_model::{Command, Note, NoteEdit, Patch, Ticket};
-use dostuff_store::{Reader, Writer};
+use dostuff_store::Reader;
 use serde_json::json;
 
 use super::caller::Caller;
 use super::input::{Fields, TEXT_CHARS, required};
 use super::{Failure, Result, reply, shapes};
-use crate::app::App;
+use crate::state::ServerState;
 
 pub(super) fn find(board: &Reader, id: &str) -> Result<(Ticket, Note)> {
     shapes::find_part(board, id, "COMMENT_NOT_FOUND", |ticket, id| ticket.note(id).ok().cloned())
 }
 
-pub(super) async fn list(State(app): State<App>, Path(id): Path<String>) -> Result {
-    app.read(move |board| {
-        let ticket = shapes::find(board, &id)?.ticket;
-        let comments = ticket.notes.iter().filter(|note| shapes::is_comment(note));
-        let comments: Vec<_> = comments.map(|note| shapes::comment(&ticket, note)).collect();
-        Ok(reply(200, json!({ "comments": comments })))
-    })
-    .await
+pub(super) async fn list(State(state): State<ServerState>, Path(id): Path<String>) -> Result {
+    state
+        .read(move |board| {
+            let ticket = shapes::find(board, &id)?.ticket;
+            let comments = ticket.notes.iter().filter(|note| !note.is_bookkeeping());
+            let comments: Vec<_> = comments.map(|note| shapes::comment(&ticket, note)).collect();
+            Ok(reply(200, json!({ "comments": comments })))
+        })
+        .await
 }
 
 /// Gives the ticket as it then is.
 fn edit(
-    board: &mut Writer,
+    board: &mut Transaction,
     caller: &Caller,
     body: &Fields,
     ticket: &Ticket,
@@ -37,15 +39,15 @@ fn edit(
 }
 
 pub(super) async fn create(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
     caller: Caller,
     body: Fields,
 ) -> Result {
     body.only_threaded(&["body"])?;
-    let mut patch = Patch::default();
-    patch.foreign.comment = Some(body.prose("body", TEXT_CHARS)?.unwrap_or_default());
-    app.write(move |board| {
+    let text = body.prose("body", TEXT_CHARS)?.unwrap_or_default();
+    let patch = Patch { add_notes: vec![text], ..Patch::default() };
+    state.write(move |board| {
         let ticket = shapes::find(board, &id)?.ticket;
         let ticket = edit(board, &caller, &body, &ticket, patch.clone())?;
         Ok(reply(
@@ -62,45 +64,47 @@ fn at_version(board: &Reader, id: &str, body: &Fields) -> Result<(Ticket, Note)>
 }
 
 pub(super) async fn update(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
     caller: Caller,
     body: Fields,
 ) -> Result {
     body.only_threaded(&["version", "body"])?;
     let text = required("body", body.prose("body", TEXT_CHARS)?)?;
-    app.write(move |board| {
-        let (ticket, note) = at_version(board, &id, &body)?;
-        let edit_notes = Some(vec![NoteEdit { id: note.id.clone(), text: text.clone() }]);
-        let ticket =
-            edit(board, &caller, &body, &ticket, Patch { edit_notes, ..Patch::default() })?;
-        Ok(reply(200, json!({ "comment": shapes::comment(&ticket, ticket.note(&note.id)?) })))
-    })
-    .await
+    state
+        .write(move |board| {
+            let (ticket, note) = at_version(board, &id, &body)?;
+            let edit_notes = Some(vec![NoteEdit { id: note.id.clone(), text: text.clone() }]);
+            let ticket =
+                edit(board, &caller, &body, &ticket, Patch { edit_notes, ..Patch::default() })?;
+            Ok(reply(200, json!({ "comment": shapes::comment(&ticket, ticket.note(&note.id)?) })))
+        })
+        .await
 }
 
 pub(super) async fn delete(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(id): Path<String>,
     caller: Caller,
     body: Fields,
 ) -> Result {
     body.only_threaded(&["version"])?;
-    app.write(move |board| {
-        let (ticket, note) = at_version(board, &id, &body)?;
-        let files = ticket
-            .attachments
-            .iter()
-            .filter(|file| shapes::note_of(&ticket, file) == Some(&note.id));
-        let remove_attachments = Some(files.map(|file| file.id.clone()).collect());
-        edit(
-            board,
-            &caller,
-            &body,
-            &ticket,
-            Patch { remove_notes: Some(vec![note.id]), remove_attachments, ..Patch::default() },
-        )?;
-        Ok(StatusCode::NO_CONTENT.into_response())
-    })
-    .await
+    state
+        .write(move |board| {
+            let (ticket, note) = at_version(board, &id, &body)?;
+            let files = ticket
+                .attachments
+                .iter()
+                .filter(|file| shapes::note_of(&ticket, file) == Some(&note.id));
+            let remove_attachments = Some(files.map(|file| file.id.clone()).collect());
+            edit(
+                board,
+                &caller,
+                &body,
+                &ticket,
+                Patch { remove_notes: Some(vec![note.id]), remove_attachments, ..Patch::default() },
+            )?;
+            Ok(StatusCode::NO_CONTENT.into_response())
+        })
+        .await
 }

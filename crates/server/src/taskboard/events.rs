@@ -11,25 +11,27 @@ use dostuff_store::{Query, Reader, Shelf, now};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::{Result, projects, shapes};
-use crate::app::App;
+use super::{Result, projects, shapes, version};
+use crate::state::ServerState;
 
 const HEARTBEAT: Duration = Duration::from_secs(20);
 /// How many changes are read at a time.
 const STRIDE: i64 = 500;
 
-pub(super) async fn subscribe(State(app): State<App>) -> Result {
-    let mark = app.read(|board| Ok(board.mark()?)).await?;
-    let rings = Box::pin(app.feed.subscribe(&app.pool)?);
-    let batches =
-        stream::unfold((app, rings, mark, true), async |(app, mut rings, mark, is_level)| {
-            if is_level {
-                rings.next().await?;
+pub(super) async fn subscribe(State(state): State<ServerState>) -> Result {
+    let mark = state.read(|board| Ok(board.mark()?)).await?;
+    let notifications = Box::pin(state.feed.subscribe(&state.pool)?);
+    let batches = stream::unfold(
+        (state, notifications, mark, true),
+        async |(state, mut notifications, mark, is_at_end)| {
+            if is_at_end {
+                notifications.next().await?;
             }
-            let (events, reached, is_level) =
-                app.read(move |board| since(board, mark)).await.ok()?;
-            Some((stream::iter(events), (app, rings, reached, is_level)))
-        });
+            let (events, reached, is_at_end) =
+                state.read(move |board| since(board, mark)).await.ok()?;
+            Some((stream::iter(events), (state, notifications, reached, is_at_end)))
+        },
+    );
     let events = stream::iter([Event::default().comment("connected")]).chain(batches.flatten());
     Ok(Sse::new(events.map(Ok::<_, Infallible>))
         .keep_alive(KeepAlive::new().interval(HEARTBEAT))
@@ -146,11 +148,16 @@ impl News<'_> {
                     Some(Note {
                         id: id.clone(),
                         at: last.at,
-                        by: last.actor.clone(),
+                        by: last.by().clone(),
                         ..last.read()?
                     })
                 };
-                let note = ticket.note(id).ok().cloned().or_else(then).filter(shapes::is_comment);
+                let note = ticket
+                    .note(id)
+                    .ok()
+                    .cloned()
+                    .or_else(then)
+                    .filter(|note| !note.is_bookkeeping());
                 ("comment", note.map(|note| shapes::comment(ticket, &note)))
             }
             Field::Attachment(id) => {
@@ -185,8 +192,11 @@ fn kind_of(run: &Log, links: bool) -> Option<&'static str> {
             .find(|change| change.field == field)
             .map(|change| !change.value.is_null())
     };
-    let mut edits =
-        run.changes().iter().map(|change| &change.field).filter(|field| field.is_versioned());
+    let mut edits = run
+        .changes()
+        .iter()
+        .map(|change| &change.field)
+        .filter(|field| version::is_versioned(field));
     let is_move = |field: &Field| matches!(field, Field::Status | Field::Order | Field::Blocked);
     Some(match (sets(Field::Created), sets(Field::Trashed), sets(Field::Archived)) {
         (_, Some(true), _) => "task.deleted",

@@ -3,7 +3,7 @@
 use axum::extract::{FromRequest, Request};
 use axum::http::Method;
 use axum::middleware::Next;
-use dostuff_model::{Field, Refusal, limits};
+use dostuff_model::{Field, limits};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
@@ -39,9 +39,16 @@ pub(super) async fn check_address(request: Request, next: Next) -> Result {
     let is_list = uri.path() == "/tasks" && request.method() == Method::GET;
     let known: &[&str] =
         if is_list { &["projectId", "status", "archived", "q", "limit", "offset"] } else { &[] };
-    let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-    match query.find(|(name, _)| !known.contains(&&**name)) {
-        Some((name, _)) => Err(Failure::new(
+    let parameters: Vec<(String, String)> =
+        request::parse_query(uri.query().unwrap_or_default()).unwrap_or_default();
+    let names: Vec<&str> = parameters.iter().map(|(name, _)| name.as_str()).collect();
+    if let Some(name) =
+        known.iter().find(|name| names.iter().filter(|given| given == name).count() > 1)
+    {
+        return Err(Failure::new(400, "INVALID_QUERY_PARAMETER", format!("{name} is given twice")));
+    }
+    match names.iter().find(|name| !known.contains(name)) {
+        Some(name) => Err(Failure::new(
             400,
             "UNKNOWN_QUERY_PARAMETER",
             format!("this route has no parameter {name:?}"),
@@ -51,9 +58,9 @@ pub(super) async fn check_address(request: Request, next: Next) -> Result {
 }
 
 pub(super) async fn bytes(body: axum::body::Body, limit: u64) -> Result<axum::body::Bytes> {
-    request::read_body(body, "the request", limit).await.map_err(|refusal| match refusal {
-        Refusal::TooLarge { .. } => Failure::new(413, "BODY_TOO_LARGE", refusal.in_full()),
-        _ => Failure::new(400, "INVALID_BODY", refusal.in_full()),
+    request::read_body(body, "the request", limit).await.map_err(|problem| match problem.code {
+        "too-large" => Failure::new(413, "BODY_TOO_LARGE", problem.to_string()),
+        _ => Failure::new(400, "INVALID_BODY", problem.to_string()),
     })
 }
 

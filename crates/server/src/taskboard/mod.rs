@@ -12,21 +12,22 @@ mod projects;
 mod relations;
 mod shapes;
 mod tasks;
+mod version;
 
 use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post, put};
-use dostuff_model::Refusal;
-use dostuff_store::{Board, Reader, Writer};
+use dostuff_app::{Agreement, Transaction};
+use dostuff_store::{Board, Reader};
 use serde_json::{Value, json};
 
 use self::failure::Failure;
-use crate::app::App;
+use crate::state::ServerState;
 
 type Result<T = Response> = std::result::Result<T, Failure>;
 
-pub(crate) fn routes(app: App) -> Router {
+pub(crate) fn routes(state: ServerState) -> Router {
     let api = Router::new()
         .route("/projects", get(projects::list).post(projects::create))
         .route("/local/project-mappings/{id}", put(projects::map))
@@ -61,7 +62,7 @@ pub(crate) fn routes(app: App) -> Router {
         .method_not_allowed_fallback(async || {
             Failure::new(405, "METHOD_NOT_ALLOWED", "this route takes another method")
         })
-        .with_state(app)
+        .with_state(state)
 }
 
 fn reply(status: u16, body: Value) -> Response {
@@ -76,7 +77,7 @@ fn json_reply(status: u16, body: axum::body::Body) -> Response {
     (StatusCode::from_u16(status).unwrap_or_default(), headers, body).into_response()
 }
 
-impl App {
+impl ServerState {
     async fn read<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Reader) -> Result<T> + Send + 'static,
@@ -85,20 +86,15 @@ impl App {
     }
 
     /// Any failure takes the whole of `work` back.
-    async fn write(&self, mut work: impl FnMut(&mut Writer) -> Result + Send + 'static) -> Result {
-        let transact = move |board: &mut Board| {
-            let mut own = None;
-            let outcome = board.write(|writer| {
-                work(writer).map_err(|failure| match failure {
-                    Failure::Store(error) => error,
-                    other => {
-                        own = Some(other);
-                        Refusal::invalid("", "").into()
-                    }
-                })
-            });
-            Ok(outcome.map_err(|error| own.unwrap_or(error.into())))
+    async fn write(
+        &self,
+        mut work: impl FnMut(&mut Transaction) -> Result + Send + 'static,
+    ) -> Result {
+        let write = move |board: &mut Board| {
+            dostuff_app::write(board, &Agreement::WithinRules, |board| {
+                work(board).map_err(Into::into)
+            })
         };
-        self.pool.write(transact).await??
+        Ok(self.pool.write(write).await??)
     }
 }

@@ -74,7 +74,7 @@ pub(super) fn of(body: &Fields, caller: &Caller) -> Result<Patch> {
         due_date: date(body, "dueDate")?,
         ..Patch::default()
     };
-    let mut keep = |key: &str, value: Value| patch.foreign.extra.push((key.into(), value));
+    let mut keep = |key: &str, value: Value| patch.extra.push((key.into(), value));
     if let Some(id) = body.nullable("workflowId", 128)? {
         keep("workflow_id", json!(Some(id).filter(|id| !id.is_empty())));
     }

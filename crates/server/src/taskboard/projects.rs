@@ -1,15 +1,16 @@
 use std::path::Path as Folder;
 
 use axum::extract::{Path, State};
+use dostuff_app::Transaction;
 use dostuff_formats::taskboard::project_guid;
-use dostuff_model::{Actor, Command, Project, Refusal, limits};
-use dostuff_store::{Query, Reader, Writer};
+use dostuff_model::{Command, Project, Refusal, limits};
+use dostuff_store::{Query, Reader};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
 use super::input::{Fields, required};
 use super::{Failure, Result, reply};
-use crate::app::App;
+use crate::state::ServerState;
 
 /// Taskboard always has this project. Here it is made when it is first used.
 pub(super) const LOCAL: &str = "local";
@@ -33,7 +34,11 @@ pub(super) fn with_key(board: &Reader, key: &str) -> Result<Option<Project>> {
     Ok(board.projects()?.into_iter().find(|project| project.key == key))
 }
 
-pub(super) fn ensure(board: &mut Writer, actor: &Actor, key: &str) -> Result<Project> {
+pub(super) fn ensure(
+    board: &mut Transaction,
+    caller: &dostuff_app::Caller,
+    key: &str,
+) -> Result<Project> {
     if let Some(project) = with_key(board, key)? {
         return Ok(project);
     }
@@ -42,7 +47,7 @@ pub(super) fn ensure(board: &mut Writer, actor: &Actor, key: &str) -> Result<Pro
         return Err(Refusal::NoProject { reference: key.into(), known }.into());
     }
     let (guid, name) = (project_guid(key), LOCAL_NAME.into());
-    board.apply(actor, &Command::OpenProject { guid, key: key.into(), name })?;
+    board.apply(caller, &Command::CreateOpenProject { guid, key: key.into(), name })?;
     required("project", with_key(board, key)?)
 }
 
@@ -64,26 +69,27 @@ pub(super) fn shape(board: &Reader, project: &Project) -> Result<Value> {
     }))
 }
 
-pub(super) async fn list(State(app): State<App>) -> Result {
-    app.read(|board| {
-        let mut projects = board.projects()?;
-        if projects.iter().all(|project| project.key != LOCAL) {
-            projects.push(Project {
-                guid: project_guid(LOCAL),
-                key: LOCAL.into(),
-                name: LOCAL_NAME.into(),
-                ..Project::default()
-            });
-        }
-        // Our default project is no news to Taskboard's users until it has a ticket.
-        let is_used = board.has_tickets()? && board.home()? == Project::default_guid();
-        projects.retain(|project| is_used || !project.is_default());
-        projects.sort_by_key(|project| (project.key != LOCAL, project.created_at));
-        let shapes =
-            projects.iter().map(|project| shape(board, project)).collect::<Result<Vec<_>>>()?;
-        Ok(reply(200, json!({ "projects": shapes })))
-    })
-    .await
+pub(super) async fn list(State(state): State<ServerState>) -> Result {
+    state
+        .read(|board| {
+            let mut projects = board.projects()?;
+            if projects.iter().all(|project| project.key != LOCAL) {
+                projects.push(Project {
+                    guid: project_guid(LOCAL),
+                    key: LOCAL.into(),
+                    name: LOCAL_NAME.into(),
+                    ..Project::default()
+                });
+            }
+            // Our default project is no news to Taskboard's users until it has a ticket.
+            let is_used = board.has_tickets()? && board.home()? == Project::default_guid();
+            projects.retain(|project| is_used || !project.is_default());
+            projects.sort_by_key(|project| (project.key != LOCAL, project.created_at));
+            let shapes =
+                projects.iter().map(|project| shape(board, project)).collect::<Result<Vec<_>>>()?;
+            Ok(reply(200, json!({ "projects": shapes })))
+        })
+        .await
 }
 
 fn folder(body: &Fields) -> Result<Option<String>> {
@@ -102,7 +108,11 @@ fn slug(name: &str) -> String {
         .into()
 }
 
-pub(super) async fn create(State(app): State<App>, caller: Caller, body: Fields) -> Result {
+pub(super) async fn create(
+    State(state): State<ServerState>,
+    caller: Caller,
+    body: Fields,
+) -> Result {
     body.only(&["id", "name", "workspacePath"])?;
     let (name, path) = (required("name", body.text("name", 120)?)?, folder(&body)?);
     let key = body.text("id", 64)?.unwrap_or_else(|| slug(&name));
@@ -110,40 +120,52 @@ pub(super) async fn create(State(app): State<App>, caller: Caller, body: Fields)
     if key.is_empty() || !key.chars().all(is_allowed) || key.trim_matches('-') != key {
         return Err(Failure::field("id", "lower-case letters and digits, with hyphens between"));
     }
-    app.write(move |board| {
-        if key == LOCAL || with_key(board, &key)?.is_some() {
-            return Err(Failure::new(
-                409,
-                "PROJECT_EXISTS",
-                format!("there is a project {key:?} already"),
-            ));
-        }
-        let guid = project_guid(&key);
-        board.apply(
-            &caller.actor,
-            &Command::OpenProject { guid: guid.clone(), key: key.clone(), name: name.clone() },
-        )?;
-        if let Some(path) = path.clone() {
-            board.apply(&caller.actor, &Command::MapProject { project: guid.to_string(), path })?;
-        }
-        let project = ensure(board, &caller.actor, &key)?;
-        Ok(reply(201, json!({ "project": shape(board, &project)? })))
-    })
-    .await
+    state
+        .write(move |board| {
+            if key == LOCAL || with_key(board, &key)?.is_some() {
+                return Err(Failure::new(
+                    409,
+                    "PROJECT_EXISTS",
+                    format!("there is a project {key:?} already"),
+                ));
+            }
+            let guid = project_guid(&key);
+            board.apply(
+                &caller.outside_thread(),
+                &Command::CreateOpenProject {
+                    guid: guid.clone(),
+                    key: key.clone(),
+                    name: name.clone(),
+                },
+            )?;
+            if let Some(path) = path.clone() {
+                board.apply(
+                    &caller.outside_thread(),
+                    &Command::SetProjectPath { project: guid.to_string(), path },
+                )?;
+            }
+            let project = ensure(board, &caller.outside_thread(), &key)?;
+            Ok(reply(201, json!({ "project": shape(board, &project)? })))
+        })
+        .await
 }
 
 pub(super) async fn map(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path(key): Path<String>,
     caller: Caller,
     body: Fields,
 ) -> Result {
     body.only(&["workspacePath"])?;
     let path = required("workspacePath", folder(&body)?)?;
-    app.write(move |board| {
-        let project = ensure(board, &caller.actor, &key)?.guid.to_string();
-        board.apply(&caller.actor, &Command::MapProject { project, path: path.clone() })?;
-        Ok(reply(200, json!({ "projectId": key, "workspacePath": path })))
-    })
-    .await
+    state
+        .write(move |board| {
+            let project = ensure(board, &caller.outside_thread(), &key)?.guid.to_string();
+            board.apply(
+                &caller.outside_thread(),
+                &Command::SetProjectPath { project, path: path.clone() },
+            )?;
+            Ok(reply(200, json!({ "projectId": key, "workspacePath": path })))
+        })
+        .await
 }

@@ -9,14 +9,18 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::input::BINDING;
-use super::{Failure, Result};
+use super::{Failure, Result, version};
 
 /// By UUID or identifier. One in the trash is gone.
 pub(super) fn find(board: &Reader, reference: &str) -> Result<Detail> {
+    Ok(board.detail(&resolve(board, reference)?)?)
+}
+
+pub(super) fn resolve(board: &Reader, reference: &str) -> Result<Guid> {
     let missing = || Refusal::NoTicket { reference: reference.into() };
     match board.resolve(reference) {
-        Ok(card) if !card.trashed => Ok(board.detail(&card.guid)?),
-        Ok(_) | Err(Error::Refused(Refusal::Invalid { .. })) => Err(missing().into()),
+        Ok(card) if !card.trashed => Ok(card.guid),
+        Ok(_) | Err(Error::Refused(Refusal::EmptyReference)) => Err(missing().into()),
         Err(error) => Err(error.into()),
     }
 }
@@ -42,11 +46,6 @@ pub(super) fn find_part<T>(
     let ticket = card.map(|card| board.ticket(&card.guid)).transpose()?;
     let found = ticket.and_then(|ticket| pick(&ticket, own).map(|part| (ticket, part)));
     found.ok_or_else(|| Failure::new(404, code, format!("nothing has the id {id:?}")))
-}
-
-/// The other notes only say that something was filed, claimed or moved.
-pub(super) fn is_comment(note: &Note) -> bool {
-    note.lead.is_none() || !note.text.is_empty()
 }
 
 pub(super) fn note_of<'t>(ticket: &'t Ticket, file: &Attachment) -> Option<&'t str> {
@@ -175,7 +174,7 @@ impl<'a> Summary<'a> {
 
 fn conversations(t: &Ticket) -> Vec<Value> {
     let own = t.thread.as_deref().map(|thread| (thread, "task", t.guid.to_string(), t.updated_at));
-    let comments = t.notes.iter().rev().filter(|note| is_comment(note));
+    let comments = t.notes.iter().rev().filter(|note| !note.is_bookkeeping());
     let comments = comments.filter_map(|note| {
         Some((Who::thread_of(&note.by)?, "comment", part_id(t, &note.id), note.at))
     });
@@ -202,6 +201,7 @@ impl<'a> Task<'a> {
         board: &Reader,
         projects: &'a [Project],
         Detail { ticket: t, links, .. }: &'a Detail,
+        version: u64,
     ) -> Result<Self> {
         let mut relations = Relations::default();
         for link in links {
@@ -217,7 +217,8 @@ impl<'a> Task<'a> {
         let (extra, creator, thread_binding) =
             (|key| t.extra.get(key), Who::of(&t.created_by), binding(t));
         let mut participants = Vec::new();
-        let authors = t.notes.iter().filter(|note| is_comment(note)).map(|note| Who::of(&note.by));
+        let authors =
+            t.notes.iter().filter(|note| !note.is_bookkeeping()).map(|note| Who::of(&note.by));
         for who in [creator, assignee(&t.assignee)].into_iter().chain(authors) {
             if participants.iter().all(|known: &Who| (known.kind, known.id) != (who.kind, who.id)) {
                 participants.push(who);
@@ -259,7 +260,7 @@ impl<'a> Task<'a> {
             source: extra("external_source").and_then(Value::as_str).unwrap_or("local"),
             external_origin: extra("external_origin"),
             external_url: extra("external_url"),
-            version: t.version,
+            version,
             created_at: t.created_at,
             updated_at: t.updated_at,
             relations,
@@ -278,5 +279,7 @@ impl<'a> Task<'a> {
 
 /// As it is now, even in the trash.
 pub(super) fn task(board: &Reader, guid: &Guid) -> Result<Value> {
-    Ok(json!(Task::of(board, &board.projects()?, &board.detail(guid)?)?))
+    let log = board.log(guid)?;
+    let detail = board.with_inbound(board.detail_of(&log)?)?;
+    Ok(json!(Task::of(board, &board.projects()?, &detail, version::of(&log))?))
 }

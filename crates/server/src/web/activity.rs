@@ -2,17 +2,26 @@
 
 use axum::body::Body;
 use axum::extract::{RawQuery, State};
-use dostuff_model::{Actor, Command, Event, Refusal};
+use dostuff_app::PlanId;
+use dostuff_model::{Actor, Command, CommandId, Event};
 use dostuff_store::{Activity, AgentUse};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::caller::Caller;
-use super::reply::{Json, Reply, read_json};
-use crate::app::App;
+use super::caller::{Caller, Consent};
+use super::reply::{Json, PageSize, Parameters, Reply, read_json};
+use crate::request::parse_query;
+use crate::state::ServerState;
 
 const PAGE: usize = 50;
-const LARGEST_PAGE: usize = 500;
+
+#[derive(Deserialize)]
+struct FeedParameters {
+    /// An empty name stands for the agents that gave none.
+    agent: Option<String>,
+    before: Option<CommandId>,
+    limit: Option<PageSize>,
+}
 
 #[derive(Serialize, TS)]
 pub(super) struct Preview {
@@ -20,47 +29,44 @@ pub(super) struct Preview {
     count: usize,
     events: Vec<Event>,
     warnings: Vec<String>,
+    /// Given with the command, it makes sure that the command does what this shows.
+    plan: PlanId,
 }
 
-pub(super) async fn feed(State(app): State<App>, RawQuery(raw): RawQuery) -> Reply<Vec<Event>> {
-    let (mut wanted, mut limit) = (Activity::default(), PAGE);
-    for (name, value) in form_urlencoded::parse(raw.unwrap_or_default().as_bytes()) {
-        match &*name {
-            "agent" => wanted.by = Some(Actor::agent(Some(&value))),
-            "before" => wanted.before = Some(value.parse()?),
-            "limit" => {
-                let bad = || {
-                    Refusal::invalid(
-                        format!("{value:?} is not a value for limit"),
-                        format!("give a whole number up to {LARGEST_PAGE}"),
-                    )
-                };
-                limit =
-                    value.parse().ok().filter(|limit| *limit <= LARGEST_PAGE).ok_or_else(bad)?;
-            }
-            _ => {}
-        }
-    }
-    app.look(move |board| board.activity(&wanted, limit)).await
+pub(super) async fn feed(
+    State(state): State<ServerState>,
+    RawQuery(raw): RawQuery,
+) -> Reply<Vec<Event>> {
+    let FeedParameters { agent, before, limit } = parse_query(&raw.unwrap_or_default())?;
+    let by = agent.map(|name| Actor::agent(Some(&name)));
+    let wanted = Activity { by, before, command: None };
+    let limit = limit.map_or(PAGE, usize::from);
+    state.look(move |board| board.activity(&wanted, limit)).await
 }
 
-pub(super) async fn agents(State(app): State<App>) -> Reply<Vec<AgentUse>> {
-    app.look(|board| board.agents()).await
+pub(super) async fn agents(State(state): State<ServerState>) -> Reply<Vec<AgentUse>> {
+    state.look(|board| board.agents()).await
 }
 
 pub(super) async fn preview(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Caller(actor): Caller,
+    Parameters(consent): Parameters<Consent>,
     body: Body,
 ) -> Reply<Preview> {
     let command: Command = read_json(body).await?;
-    let rehearse = move |writer: &mut dostuff_store::Writer| {
-        let applied = writer.apply(&actor, &command)?;
-        Ok(Preview {
-            count: applied.tickets.len(),
-            events: writer.effects(applied.command, LARGEST_PAGE)?,
-            warnings: applied.warnings,
+    let plan = state.pool.write(move |board| {
+        dostuff_app::plan(board, |board| {
+            let applied = board.apply(&consent.caller(actor), &command)?;
+            Ok((board.effects(applied.command, PageSize::LARGEST)?, applied))
         })
-    };
-    Ok(Json(app.pool.write(move |board| board.dry_run(rehearse)).await??))
+    });
+    let plan = plan.await??;
+    let (events, applied) = plan.outcome;
+    Ok(Json(Preview {
+        count: applied.tickets.len(),
+        events,
+        warnings: applied.warnings,
+        plan: plan.id,
+    }))
 }

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::app::{App, Assets};
+use crate::state::{Assets, ServerState};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
     font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors";
@@ -26,12 +26,12 @@ fn load(assets: Assets, path: &str) -> Option<Cow<'static, [u8]>> {
     }
 }
 
-pub(super) async fn serve(State(app): State<App>, method: Method, uri: Uri) -> Response {
+pub(super) async fn serve(State(state): State<ServerState>, method: Method, uri: Uri) -> Response {
     let path = Some(uri.path().trim_start_matches('/'))
         .filter(|path| !path.is_empty())
         .unwrap_or("index.html");
     let Some(bytes) =
-        load(app.assets, path).filter(|_| method == Method::GET || method == Method::HEAD)
+        load(state.assets, path).filter(|_| method == Method::GET || method == Method::HEAD)
     else {
         return (StatusCode::NOT_FOUND, "Not found. The board is at /, and MCP at /mcp.\n")
             .into_response();
@@ -43,7 +43,8 @@ pub(super) async fn serve(State(app): State<App>, method: Method, uri: Uri) -> R
     } else {
         "no-cache"
     };
-    let ancestors = if app.embeddable { "http://127.0.0.1:* http://localhost:*" } else { "'none'" };
+    let ancestors =
+        if state.embeddable { "http://127.0.0.1:* http://localhost:*" } else { "'none'" };
     let policy = format!("{POLICY} {ancestors}");
     let headers = [
         (header::CONTENT_TYPE, kind),

@@ -1,44 +1,50 @@
 //! Files in and out. What a user attached never runs as a page of the board's origin.
 
 use axum::body::Body;
-use axum::extract::{Path, RawQuery, State};
+use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use dostuff_model::{Applied, Attachment, Refusal, limits};
+use dostuff_model::{Applied, Attachment, limits};
 use dostuff_store::NewFile;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::caller::Caller;
-use super::reply::{Failure, Json, Reply};
-use crate::app::App;
+use super::caller::{Caller, Consent};
+use super::reply::{Failure, Json, Parameters, Reply};
+use crate::problem::RequestProblem;
 use crate::request;
+use crate::state::ServerState;
+
+#[derive(serde::Deserialize)]
+pub(super) struct Upload {
+    name: Option<String>,
+}
 
 pub(super) async fn upload(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Caller(actor): Caller,
     Path(ticket): Path<String>,
-    RawQuery(raw): RawQuery,
+    Parameters(Upload { name }): Parameters<Upload>,
+    Parameters(consent): Parameters<Consent>,
     body: Body,
 ) -> Reply<Applied> {
-    let raw = raw.unwrap_or_default();
-    let name = form_urlencoded::parse(raw.as_bytes())
-        .find(|(key, name)| key == "name" && !name.trim().is_empty());
-    let (_, name) =
-        name.ok_or_else(|| Refusal::invalid("the file has no name", "add ?name= to the address"))?;
+    let name =
+        name.filter(|name| !name.trim().is_empty()).ok_or(RequestProblem::FileWithoutName)?;
     let bytes = request::read_body(body, &name, limits::ATTACHMENT_BYTES).await?;
     let files = [NewFile::new(&name, bytes.into())];
-    Ok(Json(
-        app.pool
-            .write(move |board| board.write(|writer| writer.attach(&actor, &ticket, &files)))
-            .await??,
-    ))
+    let caller = consent.caller(actor);
+    let applied = state.pool.write(move |board| {
+        dostuff_app::write(board, &consent.agreement(), |board| {
+            board.attach(&caller, &ticket, &files)
+        })
+    });
+    Ok(Json(applied.await??))
 }
 
 pub(super) async fn download(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Path((ticket, id)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, Failure> {
-    let Json((file, bytes)) = app.look(move |board| board.attachment(&ticket, &id)).await?;
+    let Json((file, bytes)) = state.look(move |board| board.attachment(&ticket, &id)).await?;
     Ok(serve(&file, bytes, file.is_picture()))
 }
 

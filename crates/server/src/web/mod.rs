@@ -5,6 +5,8 @@ mod assets;
 pub(crate) mod attachments;
 mod caller;
 mod events;
+mod filters;
+mod redactions;
 mod reply;
 mod review;
 mod session;
@@ -17,9 +19,9 @@ use axum::Router;
 use axum::routing::{get, post};
 
 pub use self::types::typescript;
-use crate::app::App;
+use crate::state::ServerState;
 
-pub(crate) fn routes(app: App) -> Router {
+pub(crate) fn routes(state: ServerState) -> Router {
     let api = Router::new()
         .route("/session", get(session::describe))
         .route("/sign-in", post(session::sign_in))
@@ -42,10 +44,12 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/agents", get(activity::agents))
         .route("/previews", post(activity::preview))
         .route("/commands", post(tickets::command))
+        .route("/redactions/preview", post(redactions::preview))
+        .route("/redactions", post(redactions::run))
         .route("/sync", get(sync::status).post(sync::now).delete(sync::cancel))
         .route("/sync/join", post(sync::join))
         .route("/events", get(events::subscribe))
         .fallback(reply::no_route)
         .layer(axum::middleware::from_fn(caller::same_origin));
-    Router::new().nest("/v1", api).fallback(assets::serve).with_state(app)
+    Router::new().nest("/v1", api).fallback(assets::serve).with_state(state)
 }

@@ -1,15 +1,18 @@
-//! JSON in, JSON out, and a failure's shape.
+//! JSON and query strings in, JSON out, and a failure's shape.
 
 use axum::body::Body;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use dostuff_model::{Face, Problem, Refusal, limits};
-use serde::Serialize;
+use dostuff_model::{Problem, Refusal, limits};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::pool::QueueFull;
-use crate::request;
+use crate::problem::RequestProblem;
+use crate::{hints, request};
 
 pub(super) type Reply<T> = Result<Json<T>, Failure>;
 
@@ -26,42 +29,97 @@ impl<T: Serialize> IntoResponse for Json<T> {
     }
 }
 
-pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
+pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Problem> {
     let bytes = request::read_body(body, "the request", limits::REQUEST_BYTES as u64).await?;
-    serde_json::from_slice(&bytes).map_err(|error| {
-        Refusal::invalid(
-            format!("the request cannot be read: {error}"),
-            "send JSON in the shape that docs/web-api.md gives",
-        )
-    })
+    serde_json::from_slice(&bytes)
+        .map_err(|error| RequestProblem::BadJson { said: error.to_string() }.into())
+}
+
+/// A request's query string. A parameter with an empty value counts as absent.
+pub(super) struct Parameters<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Parameters<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let has_value =
+            |pair: &&str| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty());
+        let pairs: Vec<_> =
+            parts.uri.query().unwrap_or_default().split('&').filter(has_value).collect();
+        Ok(Self(request::parse_query(&pairs.join("&"))?))
+    }
+}
+
+/// The parameter `limit`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "usize")]
+pub(super) struct PageSize(usize);
+
+impl PageSize {
+    pub const LARGEST: usize = 500;
+}
+
+impl TryFrom<usize> for PageSize {
+    type Error = String;
+
+    fn try_from(size: usize) -> Result<Self, String> {
+        if size > Self::LARGEST {
+            return Err(format!("give a whole number up to {}", Self::LARGEST));
+        }
+        Ok(Self(size))
+    }
+}
+
+impl From<PageSize> for usize {
+    fn from(size: PageSize) -> Self {
+        size.0
+    }
 }
 
 #[derive(Serialize, TS)]
 pub(super) struct Failure {
-    pub error: Problem,
+    error: Problem,
 }
 
-impl Failure {
-    pub fn new(code: &'static str, message: &str, hint: &str) -> Self {
-        Self { error: Problem { code, message: message.into(), hint: Some(hint.into()) } }
+impl From<Problem> for Failure {
+    fn from(error: Problem) -> Self {
+        Self { error }
+    }
+}
+
+impl From<RequestProblem> for Failure {
+    fn from(problem: RequestProblem) -> Self {
+        Problem::from(problem).into()
     }
 }
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
-        Self { error: refusal.problem(Face::Web) }
+        refusal.problem(hints::for_web).into()
     }
 }
 
 impl From<dostuff_store::Error> for Failure {
     fn from(error: dostuff_store::Error) -> Self {
-        Self { error: error.problem(Face::Web) }
+        error.problem(hints::for_web).into()
+    }
+}
+
+impl From<dostuff_sync::Error> for Failure {
+    fn from(error: dostuff_sync::Error) -> Self {
+        error.problem(hints::for_web).into()
+    }
+}
+
+impl From<tokio::task::JoinError> for Failure {
+    fn from(error: tokio::task::JoinError) -> Self {
+        dostuff_store::Error::from(std::io::Error::other(error)).into()
     }
 }
 
 impl From<QueueFull> for Failure {
     fn from(_: QueueFull) -> Self {
-        Self::new("busy", "too many writes are waiting", "try again in a second")
+        RequestProblem::QueueFull.into()
     }
 }
 
@@ -76,6 +134,7 @@ impl IntoResponse for Failure {
                 StatusCode::CONFLICT
             }
             "too-large" => StatusCode::PAYLOAD_TOO_LARGE,
+            "secret" => StatusCode::UNPROCESSABLE_ENTITY,
             "busy" => StatusCode::SERVICE_UNAVAILABLE,
             "disk-full" => StatusCode::INSUFFICIENT_STORAGE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
@@ -85,5 +144,5 @@ impl IntoResponse for Failure {
 }
 
 pub(super) async fn no_route() -> Failure {
-    Failure::new("not-found", "there is no such route", "docs/web-api.md lists them")
+    RequestProblem::NoRoute.into()
 }

@@ -1,63 +1,60 @@
 //! Import and export.
 
-use std::str::FromStr;
-
 use axum::body::Body;
-use axum::extract::{RawQuery, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
+use dostuff_app::{Agreement, Format, Import, Imported};
 use dostuff_formats::Options;
-use dostuff_model::{Refusal, limits};
+use dostuff_model::{Problem, limits};
 use dostuff_store::{Board, Reader, now};
-use dostuff_transfer::{Format, Import, Imported};
 
 use super::caller::Caller;
-use super::reply::{Failure, Json, Reply};
-use crate::app::App;
+use super::reply::{Failure, Json, Parameters, Reply};
+use crate::problem::RequestProblem;
+use crate::state::ServerState;
 use crate::{request, spool};
 
-fn parameter<T: FromStr<Err = Refusal>>(
-    query: &Option<String>,
-    name: &str,
-) -> Result<Option<T>, Refusal> {
-    let query = query.as_deref().unwrap_or_default();
-    let found = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name);
-    found.map(|(_, value)| value.parse()).transpose()
+#[derive(serde::Deserialize)]
+pub(super) struct ImportParameters {
+    mode: Option<String>,
+    dates: Option<String>,
+}
+
+#[derive(serde::Deserialize)]
+pub(super) struct ExportParameters {
+    format: Option<String>,
 }
 
 pub(super) async fn import(
-    State(app): State<App>,
+    State(state): State<ServerState>,
     Caller(actor): Caller,
-    RawQuery(query): RawQuery,
+    Parameters(ImportParameters { mode, dates }): Parameters<ImportParameters>,
     body: Body,
 ) -> Reply<Imported> {
-    let options = Options { now: now(), dates: parameter(&query, "dates")? };
-    let mode = parameter(&query, "mode")?.unwrap_or_default();
+    let options = Options { now: now(), dates: dates.as_deref().map(str::parse).transpose()? };
+    let mode = mode.as_deref().map(str::parse).transpose()?.unwrap_or_default();
     // The body is held in memory before any rule is asked, so only a person may send a large one.
     let limit = if actor.is_person() { limits::IMPORT_BYTES } else { limits::ATTACHMENT_BYTES };
     let bytes = request::read_body(body, "the file", limit).await?;
     let import = move |board: &mut Board| {
         let source = dostuff_formats::read_bytes(bytes.into(), options)?;
-        let is_clear = source.ambiguous_dates() == 0;
-        is_clear.then(|| Import { mode, ..Import::by(&actor) }.run(board, source)).transpose()
+        if source.ambiguous_dates() > 0 {
+            return Err(Problem::from(RequestProblem::AmbiguousDates).into());
+        }
+        Import { mode, ..Import::by(&actor) }.run(board, &Agreement::WithinRules, source)
     };
-    app.pool.write(import).await??.map(Json).ok_or_else(|| {
-        Failure::new(
-            "ambiguous-dates",
-            "the file has dates like 3/4/2026, where the day or the month could come first",
-            "add dates=day-first or dates=month-first",
-        )
-    })
+    Ok(Json(state.pool.write(import).await??))
 }
 
 pub(super) async fn export(
-    State(app): State<App>,
-    RawQuery(query): RawQuery,
+    State(state): State<ServerState>,
+    Parameters(ExportParameters { format }): Parameters<ExportParameters>,
 ) -> Result<impl IntoResponse, Failure> {
-    let format: Format = parameter(&query, "format")?.unwrap_or_default();
+    let format: Format = format.as_deref().map(str::parse).transpose()?.unwrap_or_default();
     let write = move |board: &Reader| {
         let mut out = spool::open();
-        dostuff_transfer::export(board, format, &mut out)??.check_whole()?;
+        dostuff_app::export(board, format, &mut out)??.check_whole()?;
         Ok(spool::body(out)?)
     };
     let name = format!(
@@ -67,5 +64,5 @@ pub(super) async fn export(
     );
     let headers =
         [(header::CONTENT_TYPE, format.media_type().into()), (header::CONTENT_DISPOSITION, name)];
-    Ok((headers, app.look(write).await?.0))
+    Ok((headers, state.look(write).await?.0))
 }

@@ -2,18 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use dostuff_git::Diff;
-use dostuff_model::{Applied, Command, Detail, Event};
+use dostuff_app::{AppProblem, Imported};
+use dostuff_formats::SourceProblem;
+use dostuff_git::{Diff, GitProblem};
+use dostuff_model::{Applied, Command, Detail, Event, Refusal};
 use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse, Week};
 use dostuff_sync::SyncStatus;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::activity::Preview;
+use super::redactions::{RedactionOrder, RedactionPreview};
 use super::reply::Failure;
 use super::review::Review;
 use super::session::{Session, Token};
 use crate::feed::Changed;
-use dostuff_transfer::Imported;
+use crate::problem::RequestProblem;
+
+/// Whatever a problem's `cause` can be.
+#[derive(TS)]
+#[ts(untagged)]
+#[expect(dead_code, reason = "only its TypeScript type is used")]
+enum Cause {
+    Model(Refusal),
+    Source(SourceProblem),
+    Git(GitProblem),
+    App(AppProblem),
+    Request(RequestProblem),
+}
 
 struct Declarations {
     config: Config,
@@ -37,6 +52,9 @@ pub fn typescript() -> String {
     <(AgentUse, Applied, Changed, Command, Counts, Detail, Diff)>::visit_generics(&mut all);
     <(Event, Failure, Graph, Imported, Page, Preview, Review)>::visit_generics(&mut all);
     <(Session, Sort, SyncStatus, TagUse, Token, Week)>::visit_generics(&mut all);
+    <(Cause, dostuff_app::redact::Redacted, RedactionOrder, RedactionPreview)>::visit_generics(
+        &mut all,
+    );
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
     format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))

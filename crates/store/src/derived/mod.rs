@@ -60,7 +60,7 @@ pub(crate) fn update(
     let standing =
         |(_, shelf, stage): Position| (shelf, STAGES[stage as usize % STAGES.len()].is_finished());
     stale_readiness.mark(db, key, &ticket, fresh, was.map(standing) != Some(standing(position)))?;
-    Ok(fresh.iter().any(|change| search::covers(&change.field)).then(|| Words::of(&ticket)))
+    Ok(fresh.iter().any(|change| change.field.spec().is_searched).then(|| Words::of(&ticket)))
 }
 
 /// A ticket's project, shelf and stage.

@@ -55,7 +55,9 @@ impl StaleReadiness {
             .chain(ticket.links.iter().filter(|_| crossed).map(|link| (link.kind, &link.target)))
         {
             match kind {
-                LinkKind::Blocks => drop(self.linked.insert(target.to_string())),
+                LinkKind::Blocks => {
+                    self.linked.insert(target.to_string());
+                }
                 LinkKind::ChildOf => {
                     self.linked.insert(ticket.guid.to_string());
                     self.reparented.insert(key);

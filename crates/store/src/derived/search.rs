@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use dostuff_model::{Field, Ticket};
 use rusqlite::{Connection, params};
+use serde_json::Value;
 
 use crate::Result;
 
@@ -18,14 +19,6 @@ const FACET: char = '\u{F8FF}';
 /// From this many tickets on, a second thread makes their tokens, and stays so far ahead.
 const AHEAD: usize = 256;
 pub(crate) const QUERY_CHARS: u64 = 1_000;
-
-pub(crate) fn covers(field: &Field) -> bool {
-    use Field::{Alias, Description, Id, Note, Priority, Status, Tag, Title, Type};
-    matches!(
-        field,
-        Id | Title | Description | Tag(_) | Note(_) | Alias(_) | Type | Priority | Status
-    )
-}
 
 fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
@@ -58,12 +51,18 @@ impl Words {
     pub fn of(ticket: &Ticket) -> Self {
         let id = &ticket.id;
         let ids = format!("{id} {}-{1} #{1}", id.prefix, id.number);
-        let own = [&ids, &ticket.title, &ticket.description].into_iter().chain(&ticket.tags);
-        let parts = own.chain(&ticket.aliases).chain(ticket.notes.iter().map(|note| &note.text));
-        let text = parts.map(String::as_str).collect::<Vec<_>>().join(" ");
-        let facets =
-            format!("{FACET}{} {FACET}{} {FACET}{}", ticket.kind, ticket.priority, ticket.status);
-        Self { facets, text }
+        let mut parts = vec![ids];
+        let mut facets = format!("{FACET}{}", ticket.status);
+        for field in Field::SCALARS.iter().filter(|field| field.spec().is_searched) {
+            let Value::String(text) = ticket.scalar(field) else { continue };
+            match field.spec().format.choices() {
+                Some(_) => facets += &format!(" {FACET}{text}"),
+                None => parts.push(text),
+            }
+        }
+        let notes = ticket.notes.iter().map(|note| &note.text);
+        parts.extend(ticket.tags.iter().chain(&ticket.aliases).chain(notes).cloned());
+        Self { facets, text: parts.join(" ") }
     }
 
     pub fn bytes(&self) -> usize {
@@ -117,7 +116,8 @@ pub(crate) fn expression(text: &str, facets: bool) -> Option<String> {
 pub(crate) fn index(db: &Connection, tickets: BTreeMap<i64, Words>) -> Result<()> {
     let insert = |(key, tokens): (i64, String)| {
         let sql = "INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)";
-        Ok(db.prepare_cached(sql)?.execute(params![key, tokens]).map(drop)?)
+        db.prepare_cached(sql)?.execute(params![key, tokens])?;
+        Ok(())
     };
     let is_few = tickets.len() < AHEAD;
     let mut rows = tickets.into_iter().map(|(key, words)| (key, words.tokens()));

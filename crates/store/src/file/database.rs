@@ -14,8 +14,11 @@ use crate::file::journal;
 use crate::{Error, Result, Workspace};
 
 /// The first makes format 1. Never edit one: add the next.
-pub(crate) const STEPS: [&str; 2] =
-    [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
+pub(crate) const STEPS: [&str; 3] = [
+    include_str!("../../migrations/1.sql"),
+    include_str!("../../migrations/2.sql"),
+    include_str!("../../migrations/3.sql"),
+];
 pub(crate) const VERSION: i32 = STEPS.len() as i32;
 
 /// "DoSt", in the file's header.
@@ -118,11 +121,7 @@ pub(crate) fn prepare_to_write(connection: &Connection, workspace: &Workspace) -
         Err(error) if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) => {
             Err(error.into())
         }
-        _ => {
-            let message = "the board cannot change to a journal that is safe on this disk \
-                           while another process has it open";
-            Err(dostuff_model::Refusal::invalid(message, "stop its servers, then try again").into())
-        }
+        _ => Err(Error::JournalInUse),
     }
 }
 

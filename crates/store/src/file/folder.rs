@@ -16,7 +16,7 @@ const IGNORE_ALL_BUT_ITSELF: &str = "*\n!.gitignore\n";
 const IGNORE_OURS: &str = "/.gitignore\n/.new-*/\n/blobs/\n/board*.db*\n/connections/\n/create.lock\n/key\n/replaced-*/\n/sign-in/\n";
 
 /// Makes the folder, and keeps it out of git.
-pub(crate) fn prepare(workspace: &Workspace) -> Result<()> {
+pub fn prepare(workspace: &Workspace) -> Result<()> {
     // A server may outlive its workspace, and must not bring a part of it back.
     let git_dir = workspace.repository.as_ref().map(|repository| &repository.git_dir);
     if !workspace.root.is_dir() || git_dir.is_some_and(|git_dir| !git_dir.is_dir()) {
@@ -68,7 +68,7 @@ pub(crate) fn lock(folder: &Path) -> io::Result<File> {
 
 /// The empty files with hexadecimal names in `folder`, which are the only kind that we keep there.
 /// Anything else is not ours to remove: a repository may have made the folder a link.
-pub(crate) fn marker_files(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
+pub fn marker_files(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
     let is_marker = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         name.len() >= 32

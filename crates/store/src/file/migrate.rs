@@ -25,7 +25,7 @@ pub(crate) fn run(connection: &mut Connection, workspace: &Workspace) -> Result<
     back_up(workspace, found)?;
     STEPS[found as usize..].iter().try_for_each(|step| transaction.execute_batch(step))?;
     transaction.pragma_update(None, "user_version", VERSION)?;
-    // A step only shapes the derived tables. What they hold comes from the log.
+    // What the derived tables hold comes from the log, and a new version may read that differently.
     let mut writer = Writer::new(Reader::new(&transaction, workspace), true);
     writer.rebuild()?;
     writer.finish()?;

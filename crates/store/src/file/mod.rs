@@ -3,7 +3,7 @@
 pub(crate) mod connections;
 pub(crate) mod database;
 pub(crate) mod files;
-pub(crate) mod folder;
+pub mod folder;
 pub(crate) mod journal;
 pub(crate) mod migrate;
 pub(crate) mod restore;

@@ -11,14 +11,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use dostuff_config::DATABASE;
-use dostuff_model::{Actor, Refusal, check_person};
 use tempfile::TempDir;
 
 use crate::file::files::side_files;
 use crate::file::folder;
 use crate::{Blobs, Board, Error, Result, Workspace, now};
-
-const ACTION: &str = "restore the board from a backup";
 
 /// A board that is being prepared to take the place of a workspace's.
 pub struct Restoration {
@@ -29,8 +26,7 @@ pub struct Restoration {
 }
 
 impl Restoration {
-    pub fn start(actor: &Actor, target: &Workspace) -> Result<Self> {
-        check_person(actor, ACTION)?;
+    pub fn start(target: &Workspace) -> Result<Self> {
         let start = || {
             folder::prepare(target)?;
             let scratch = tempfile::Builder::new().prefix(".new-").tempdir_in(&target.storage)?;
@@ -76,14 +72,9 @@ impl Restoration {
         let checked = self.board.read(|board| board.check_file());
         checked.and_then(|()| self.board.write(|board| board.rebuild())).map_err(
             |error| match error {
-                Error::Damaged { cause, .. } => Refusal::invalid(
-                    format!(
-                        "the backup {} is damaged, or is not a board: {cause}",
-                        database.display()
-                    ),
-                    "nothing was changed. Name another backup",
-                )
-                .into(),
+                Error::Damaged { cause, .. } => {
+                    Error::DamagedBackup { path: database.into(), cause }
+                }
                 other => other,
             },
         )
@@ -110,9 +101,17 @@ impl Restoration {
         })
     }
 
+    /// Erases from the new board what has been erased from the old one, if that can be read.
+    pub fn keep_redactions(&mut self) -> Result<()> {
+        let read = |mut old: Board| old.read(|old| old.stored_redactions());
+        let stored = Board::open(self.target.clone()).and_then(read).unwrap_or_default();
+        let redactions: Vec<String> = stored.into_iter().map(|stored| stored.json).collect();
+        self.board.write_once(|board| board.redact(&redactions))?;
+        self.board.clean_up_after_redactions()
+    }
+
     /// Puts the new board in place. Gives the folder that now has the old files, if there were any.
-    pub fn finish(mut self, actor: &Actor) -> Result<Option<PathBuf>> {
-        check_person(actor, ACTION)?;
+    pub fn finish(mut self) -> Result<Option<PathBuf>> {
         // This makes the file even for a backup with no tickets.
         self.board.write_once(|_| Ok(()))?;
         let Self { board, target, _scratch } = self;

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dostuff_model::{Attachment, Change, Guid, ImportReport, Log, Renumbered, Subject, Ticket};
+use dostuff_model::{
+    Attachment, Change, Guid, ImportReport, Log, REDACTED, Renumbered, Subject, Ticket, TicketId,
+    secrets,
+};
 
-use crate::log::{self, Arrived, ChangeSource};
+use crate::log;
+use crate::log::append::ChangeSource;
 use crate::{Reader, Result, Writer};
 
 impl Reader<'_> {
@@ -16,19 +20,21 @@ impl Reader<'_> {
     /// Gives `take` each run of changes that one command made to one ticket or project.
     /// It starts after one mark, and ends with another.
     pub fn replay(&self, marks: [i64; 2], mut take: impl FnMut(Log) -> Result<()>) -> Result<()> {
-        let mut select = self.db.prepare(log::ALL)?;
+        let mut select = self.db.prepare(log::SELECT_RANGE)?;
         let mut rows = select.query(marks)?;
         let mut open: Option<(String, String, Vec<Change>)> = None;
         let mut close = |(kind, guid, run): (String, String, _)| {
             take(Log::new(kind.as_str().into(), Guid::new(guid), run))
         };
         while let Some(row) = rows.next()? {
-            let (change, guid): (_, String) = (log::change(row)?, row.get(12)?);
+            let (change, guid): (_, String) = (log::change(row)?, row.get("guid")?);
             match &mut open {
                 Some((_, last, run)) if *last == guid && run[0].command_id == change.command_id => {
                     run.push(change)
                 }
-                _ => open.replace((row.get(11)?, guid, vec![change])).map_or(Ok(()), &mut close)?,
+                _ => open
+                    .replace((row.get("kind")?, guid, vec![change]))
+                    .map_or(Ok(()), &mut close)?,
             }
         }
         open.map_or(Ok(()), close)
@@ -40,26 +46,47 @@ impl Reader<'_> {
             "SELECT value FROM changes WHERE seq > ? AND seq <= ? AND field GLOB 'attachment/*'";
         let hash = |json: &String| serde_json::from_str::<Attachment>(json).ok()?.hash;
         let hashes: BTreeSet<_> = self.column(sql, marks)?.iter().filter_map(hash).collect();
-        Ok(hashes.into_iter().collect())
+        Ok(hashes.into_iter().filter(|hash| hash != REDACTED).collect())
+    }
+
+    /// The tickets whose changes since a mark seem to hold a secret, each with that secret's name.
+    pub fn secrets_since(&self, mark: i64) -> Result<BTreeSet<(TicketId, &'static str)>> {
+        let sql = "SELECT subject, field, value FROM changes WHERE seq > ?";
+        let mut select = self.db.prepare(sql)?;
+        let mut rows = select.query([mark])?;
+        let mut found = BTreeSet::new();
+        while let Some(row) = rows.next()? {
+            let (key, field, value): (i64, String, String) = row.try_into()?;
+            let file = field.starts_with("attachment/").then(|| serde_json::from_str(&value).ok());
+            let hash = file.flatten().and_then(|file: Attachment| file.hash);
+            let bytes = hash.map(|hash| self.blobs().read_unchecked(&hash)).transpose()?.flatten();
+            for text in [value.as_bytes(), &bytes.unwrap_or_default()] {
+                for secret in secrets::find(text) {
+                    let ids =
+                        self.ids("SELECT prefix, number FROM tickets WHERE key = ?", [key])?;
+                    found.extend(ids.into_iter().map(|id| (id, secret.name)));
+                }
+            }
+        }
+        Ok(found)
     }
 }
 
 impl Writer<'_> {
     /// Adds the changes that the board lacks. Rules were checked when they were made.
     pub fn restore(&mut self, runs: &mut dyn Iterator<Item = Result<Log>>) -> Result<ImportReport> {
-        self.make_room(64)?;
+        self.enlarge_cache(64)?;
         let known = self.mark()?;
         let mut is_changed = BTreeMap::new();
         let mut report = ImportReport::default();
         for run in runs {
             let run = run?;
-            let key = log::ensure_subject(self.db, &run.subject, &run.guid)?;
-            let Arrived { new, earlier } =
-                log::take_in(self.db, key, run.changes(), ChangeSource::Derived)?;
-            for change in &new {
+            let appended =
+                self.append(&run.subject, &run.guid, run.changes(), ChangeSource::Elsewhere)?;
+            for change in &appended.new {
                 report.parts.count(&change.field, &change.value);
             }
-            *is_changed.entry(key).or_default() |= !new.is_empty() || !earlier.is_empty();
+            *is_changed.entry(appended.key).or_default() |= !appended.is_empty();
         }
 
         let mut partial = 0;

@@ -4,19 +4,18 @@
 //! flagged `shared`. The rest is what a sync pushes. The mark moves only after a push succeeds,
 //! so an interrupted one is simply sent again.
 
-use dostuff_model::bridge::{self, Sources};
-use dostuff_model::{Actor, Card, Change, Field, Guid, Log, Subject, TicketId, Time};
+use dostuff_model::{Actor, Card, Change, Field, Guid, Log, REDACTED, TicketId, Time};
 use rusqlite::params;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ts_rs::TS;
 
-use crate::log::ledger::SqlLedger;
-use crate::log::{self, Arrived, ChangeSource};
+use crate::log;
+use crate::log::append::{Appended, ChangeSource};
 use crate::{Reader, Result, Writer, now};
 
 const SENT: &str = "sent";
-const JOINED: &str = "joined";
+pub(crate) const JOINED: &str = "joined";
 
 /// A ticket that a sync gave a new number.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -35,12 +34,6 @@ impl NewNumber {
 }
 
 impl Reader<'_> {
-    /// What sync noted under this key; the default if nothing, or if this version cannot read it.
-    pub fn local_state<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T> {
-        let json: Option<String> = self.first("SELECT json FROM memos WHERE key = ?", [key])?;
-        Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
-    }
-
     /// Where this board has been joined to, in whatever form sync noted that.
     pub fn joined<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         self.local_state(JOINED)
@@ -67,9 +60,9 @@ impl Reader<'_> {
         Ok(self.first("SELECT count(*) FROM tickets", [])?.unwrap_or(0))
     }
 
-    /// Nothing has been added to the log since the last push.
-    pub fn is_level(&self) -> Result<bool> {
-        Ok(self.local_state::<i64>(SENT)? == self.mark()?)
+    /// Nothing has been added to the log, or erased from it, since the last push.
+    pub fn is_unchanged_since_push(&self) -> Result<bool> {
+        Ok(self.local_state::<i64>(SENT)? == self.mark()? && !self.has_unsent_redactions()?)
     }
 
     /// The first `limit` tickets and projects that have changes to push, as far as `mark`.
@@ -123,31 +116,21 @@ impl Reader<'_> {
         self.column(sql, [])?.into_iter().map(|key| self.card_at(key)).collect()
     }
 
-    /// DoStuff is shown the default project, less the trash.
-    pub fn is_bridged(&self, ticket: &Guid) -> Result<bool> {
-        Ok(self.card(ticket)?.is_some_and(|card| bridge::is_shared(&card)))
+    /// Every ticket and project, and every subject that only a later version knows.
+    pub fn subjects(&self) -> Result<Vec<Guid>> {
+        let sql = "SELECT guid FROM subjects ORDER BY key";
+        Ok(self.column::<String>(sql, [])?.into_iter().map(Guid::new).collect())
     }
 
-    /// Of the file with this git object id.
-    pub fn sources(&self, blob: &str) -> Result<Option<Sources>> {
-        let json: Option<String> = self.first("SELECT json FROM sources WHERE blob = ?", [blob])?;
-        Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
+    /// Whether the change at this place in the order of arrival has been pushed.
+    pub(crate) fn is_sent(&self, seq: i64) -> Result<bool> {
+        Ok(seq <= self.local_state(SENT)?)
     }
 }
 
 impl Writer<'_> {
-    pub fn set_local_state(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
-        let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO memos VALUES (?, ?)")?;
-        Ok(set.execute([key, &serde_json::to_string(value)?]).map(drop)?)
-    }
-
     pub fn set_joined(&mut self, destination: &impl Serialize) -> Result<()> {
         self.set_local_state(JOINED, destination)
-    }
-
-    pub fn set_sources(&mut self, blob: &str, sources: &Sources) -> Result<()> {
-        let mut set = self.db.prepare_cached("INSERT OR REPLACE INTO sources VALUES (?, ?)")?;
-        Ok(set.execute([blob, &serde_json::to_string(sources)?]).map(drop)?)
     }
 
     pub fn mark_sent(&mut self, mark: i64) -> Result<()> {
@@ -157,38 +140,26 @@ impl Writer<'_> {
     /// Assumes nothing about what the remote has, until its log is read again.
     pub fn forget_remote(&mut self) -> Result<()> {
         self.db.execute("UPDATE changes SET shared = 0 WHERE shared", [])?;
+        self.db.execute("UPDATE redactions SET is_on_remote = 0", [])?;
         self.mark_sent(0)
     }
 
-    /// Takes in changes from the remote's log, and gives how many were new. Rules were checked
+    /// Takes in changes that a sync has brought, and gives how many were new. Rules were checked
     /// when they were made, and are not now. `known` marks the log as it was before this sync.
-    pub fn merge(&mut self, theirs: &Log, known: i64) -> Result<usize> {
-        let key = log::ensure_subject(self.db, &theirs.subject, &theirs.guid)?;
-        let Arrived { new: mut changes, earlier } =
-            log::take_in(self.db, key, theirs.changes(), ChangeSource::Remote)?;
-        let new = changes.len();
-        changes.extend(earlier);
+    pub fn merge(&mut self, theirs: &Log, source: ChangeSource, known: i64) -> Result<usize> {
+        let Appended { key, new: mut changes, replacements, .. } =
+            self.append(&theirs.subject, &theirs.guid, theirs.changes(), source)?;
+        let new_count = changes.len();
+        // A more redacted copy may have another field than the one whose rows are derived.
+        let is_renamed = |change: &Change| change.field.to_string().contains(REDACTED);
+        if replacements.iter().any(is_renamed) {
+            self.needs_rebuild = true;
+        }
+        changes.extend(replacements);
         if !changes.is_empty() {
             self.derive_arrivals(key, &log::load(self.db, key)?, &changes, known)?;
         }
-        Ok(new)
-    }
-
-    /// Like `merge`, for DoStuff's ref: `take` adds changes to the log, and gives them.
-    pub fn bridge(
-        &mut self,
-        guid: &Guid,
-        take: impl FnOnce(&mut Log) -> Vec<Change>,
-        known: i64,
-    ) -> Result<usize> {
-        let key = log::ensure_subject(self.db, &Subject::Ticket, guid)?;
-        let mut merged = log::load(self.db, key)?;
-        let news = take(&mut merged);
-        if !news.is_empty() {
-            log::take_in(self.db, key, &news, ChangeSource::Derived)?;
-            self.derive_arrivals(key, &merged, &news, known)?;
-        }
-        Ok(news.len())
+        Ok(new_count)
     }
 
     /// `fresh` came from elsewhere, and is in `log` and in the table of changes already.
@@ -219,7 +190,8 @@ impl Writer<'_> {
         let sql = "INSERT OR REPLACE INTO renumbered SELECT key, ?, ? FROM subjects
              WHERE guid = ? AND EXISTS (SELECT 1 FROM changes WHERE subject = key AND seq <= ?)";
         let values = params![was.to_string(), now().millis(), ticket.as_str(), known];
-        Ok(self.db.prepare_cached(sql)?.execute(values).map(drop)?)
+        self.db.prepare_cached(sql)?.execute(values)?;
+        Ok(())
     }
 
     /// Gives each number to one ticket. Only a number given since the last push can have two.
@@ -234,7 +206,7 @@ impl Writer<'_> {
         let context = self.context(&Actor::default())?;
         let mut moved = Vec::new();
         for (guid, change) in
-            dostuff_model::renumber(&mut SqlLedger(self, ChangeSource::Derived), &context, holders)?
+            dostuff_model::renumber(&mut self.ledger(ChangeSource::Elsewhere), &context, holders)?
         {
             self.note_number(&guid, &change.from, known)?;
             moved.extend(
@@ -255,6 +227,6 @@ impl Writer<'_> {
     /// A merge may overfill a lane.
     pub fn overfull_lanes(&mut self) -> Result<Vec<String>> {
         let context = self.context(&Actor::default())?;
-        dostuff_model::overfull_lanes(&SqlLedger(self, ChangeSource::Derived), &context)
+        dostuff_model::overfull_lanes(&self.ledger(ChangeSource::Elsewhere), &context)
     }
 }

@@ -2,77 +2,91 @@
 
 use dostuff_model::{
     Actor, Card, Change, ChangeId, CommandId, Guid, Holder, Ledger, LinkKind, Log, Project,
-    Refusal, Side, Status, Subject, TicketId, Time,
+    Redactions, Refusal, Side, Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
 use crate::derived::stage;
-use crate::log::{self, ChangeSource};
+use crate::log;
+use crate::log::append::{Appended, ChangeSource};
 use crate::{Error, Result, Writer, stdio_connection};
 
 /// Private, so that no face can append without the model's word.
-pub(crate) struct SqlLedger<'w, 'a>(pub &'w mut Writer<'a>, pub ChangeSource);
+pub(crate) struct SqlLedger<'w, 'a> {
+    pub writer: &'w mut Writer<'a>,
+    pub source: ChangeSource,
+}
 
 impl Ledger for SqlLedger<'_, '_> {
     type Error = Error;
 
     fn changes(&self, guid: &Guid) -> Result<Vec<Change>> {
-        log::subject_key(self.0.db, guid)?
-            .map_or(Ok(Vec::new()), |key| log::changes(self.0.db, key))
+        log::subject_key(self.writer.db, guid)?
+            .map_or(Ok(Vec::new()), |key| log::changes(self.writer.db, key))
     }
 
     fn append(&mut self, log: &Log, fresh: &[Change]) -> Result<()> {
-        let key = log::ensure_subject(self.0.db, &log.subject, &log.guid)?;
-        log::insert(self.0.db, key, fresh, self.1)?;
-        self.0.derive(key, log, fresh)
+        let Appended { key, new, was_redacted, .. } =
+            self.writer.append(&log.subject, &log.guid, fresh, self.source)?;
+        if !was_redacted {
+            return self.writer.derive(key, log, fresh);
+        }
+        self.writer.has_redacted_a_write = true;
+        self.writer.derive(key, &log::load(self.writer.db, key)?, &new)
+    }
+
+    fn redactions(&self) -> Result<&Redactions> {
+        self.writer.redactions()
     }
 
     fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>> {
-        match self.0.resolve(reference) {
+        match self.writer.resolve(reference) {
             Err(Error::Refused(refusal)) => Ok(Err(refusal)),
             other => other.map(Ok),
         }
     }
 
     fn card(&self, guid: &Guid) -> Result<Option<Card>> {
-        self.0.card(guid)
+        self.writer.card(guid)
     }
 
     fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>> {
         let sql =
             "SELECT guid FROM tickets JOIN subjects USING (key) WHERE number = ? AND prefix = ?";
-        Ok(self.0.first::<String>(sql, params![id.number, id.prefix])?.map(Guid::new))
+        Ok(self.writer.first::<String>(sql, params![id.number, id.prefix])?.map(Guid::new))
     }
 
     fn former_holder(&self, now: &Card, since: Time) -> Result<Option<Card>> {
         let sql = "SELECT key FROM renumbered JOIN subjects ON key = ticket WHERE was = ? AND at > ? AND guid != ?";
         let values = params![now.id.to_string(), since.millis(), now.guid.as_str()];
-        self.0.first(sql, values)?.map(|key| self.0.card_at(key)).transpose()
+        self.writer.first(sql, values)?.map(|key| self.writer.card_at(key)).transpose()
     }
 
     fn last_number(&self, prefix: &str) -> Result<u32> {
-        Ok(self.0.first("SELECT last FROM counters WHERE prefix = ?", [prefix])?.unwrap_or(0))
+        Ok(self.writer.first("SELECT last FROM counters WHERE prefix = ?", [prefix])?.unwrap_or(0))
     }
 
     fn has_tickets(&self) -> Result<bool> {
-        self.0.has_tickets()
+        self.writer.has_tickets()
     }
 
     fn untrashed(&self) -> Result<Vec<Guid>> {
         let guids: Vec<String> = self
-            .0
+            .writer
             .column("SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < 2", [])?;
         Ok(guids.into_iter().map(Guid::new).collect())
     }
 
     fn projects(&self) -> Result<Vec<Project>> {
-        self.0.projects()
+        self.writer.projects()
     }
 
     fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize> {
         let sql = "SELECT n FROM counts WHERE project = ? AND shelf = 0 AND stage = ?";
-        Ok(self.0.first::<i64>(sql, [self.0.project_key(project)?, stage(lane)])?.unwrap_or(0)
-            as usize)
+        Ok(self
+            .writer
+            .first::<i64>(sql, [self.writer.project_key(project)?, stage(lane)])?
+            .unwrap_or(0) as usize)
     }
 
     fn neighbour(
@@ -84,18 +98,18 @@ impl Ledger for SqlLedger<'_, '_> {
     ) -> Result<Option<(Guid, f64)>> {
         let (beyond, order, far_end) =
             if side == Side::Below { (">", "ASC", f64::MIN) } else { ("<", "DESC", f64::MAX) };
-        let mut locate = self.0.db.prepare_cached(
+        let mut locate = self.writer.db.prepare_cached(
             "SELECT rank, key FROM subjects JOIN tickets USING (key) WHERE guid = ?",
         )?;
         let (rank, key): (f64, i64) = from.map_or(Ok((far_end, 0)), |guid| {
             locate.query_row([guid.as_str()], |row| row.try_into())
         })?;
-        let mut select = self.0.db.prepare_cached(&format!(
+        let mut select = self.writer.db.prepare_cached(&format!(
             "SELECT (SELECT guid FROM subjects s WHERE s.key = t.key), rank FROM tickets t INDEXED BY tickets_by_place
              WHERE shelf = 0 AND stage = ? AND project = ? AND (rank, key) {beyond} (?, ?)
              ORDER BY rank {order}, key {order} LIMIT 1"
         ))?;
-        let values = params![stage(lane), self.0.project_key(project)?, rank, key];
+        let values = params![stage(lane), self.writer.project_key(project)?, rank, key];
         Ok(select
             .query_row(values, |row| Ok((Guid::new(row.get::<_, String>(0)?), row.get(1)?)))
             .optional()?)
@@ -104,7 +118,7 @@ impl Ledger for SqlLedger<'_, '_> {
     fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>> {
         let sql = "SELECT target FROM subjects s JOIN links l ON l.source = s.key WHERE s.guid = ? AND l.kind = ?";
         Ok(self
-            .0
+            .writer
             .column::<String>(sql, [source.as_str(), kind.as_str()])?
             .into_iter()
             .map(Guid::new)
@@ -114,7 +128,7 @@ impl Ledger for SqlLedger<'_, '_> {
     fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>> {
         let sql = "SELECT s.guid FROM links l CROSS JOIN subjects s WHERE l.target = ? AND l.kind = ? AND s.key = l.source";
         Ok(self
-            .0
+            .writer
             .column::<String>(sql, [target.as_str(), kind.as_str()])?
             .into_iter()
             .map(Guid::new)
@@ -123,7 +137,7 @@ impl Ledger for SqlLedger<'_, '_> {
 
     fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>> {
         let sql = "SELECT kind, guid FROM subjects WHERE key IN (SELECT subject FROM changes WHERE command = ?)";
-        let mut select = self.0.db.prepare_cached(sql)?;
+        let mut select = self.writer.db.prepare_cached(sql)?;
         let read = |row: &rusqlite::Row| {
             Ok((row.get::<_, String>(0)?.as_str().into(), Guid::new(row.get::<_, String>(1)?)))
         };
@@ -147,7 +161,7 @@ impl Ledger for SqlLedger<'_, '_> {
             actor.and_then(|a| a.name.as_ref()),
             ticket.map(Guid::as_str)
         ];
-        Ok(self.0.first::<i64>(sql, values)?.map(|id| CommandId(id.cast_unsigned())))
+        Ok(self.writer.first::<i64>(sql, values)?.map(|id| CommandId(id.cast_unsigned())))
     }
 
     fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>> {
@@ -155,7 +169,7 @@ impl Ledger for SqlLedger<'_, '_> {
              SELECT subject FROM commands c CROSS JOIN changes ON command = c.id
              WHERE c.role = 'agent' AND c.name IS ? AND changes.at >= ?)";
         Ok(self
-            .0
+            .writer
             .column::<String>(sql, params![agent.name, since.millis()])?
             .into_iter()
             .map(Guid::new)
@@ -163,37 +177,33 @@ impl Ledger for SqlLedger<'_, '_> {
     }
 
     fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid> {
-        self.0.next_ready(tags, project)
+        self.writer.next_ready(tags, project)
     }
 
     fn is_held_back(&self, ticket: &Guid) -> Result<bool> {
-        self.0.is_held_back(ticket)
+        self.writer.is_held_back(ticket)
     }
 
     fn renew(&mut self, ticket: &Guid, at: Time) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO leases SELECT key, ? FROM subjects WHERE guid = ?";
-        Ok(self
-            .0
-            .db
-            .prepare_cached(sql)?
-            .execute(params![at.millis(), ticket.as_str()])
-            .map(drop)?)
+        self.writer.db.prepare_cached(sql)?.execute(params![at.millis(), ticket.as_str()])?;
+        Ok(())
     }
 
     fn holder(&self, ticket: &Guid) -> Result<Option<Holder>> {
-        self.0.holder(ticket)
+        self.writer.holder(ticket)
     }
 
     fn set_holder(&mut self, ticket: &Guid, holder: &Holder) -> Result<()> {
-        self.0.set_holder(ticket, holder)
+        self.writer.set_holder(ticket, holder)
     }
 
     fn is_connected(&self, connection: &str) -> bool {
-        stdio_connection::is_open(self.0.workspace, connection)
+        stdio_connection::is_open(self.writer.workspace, connection)
     }
 
     fn random(&mut self) -> Result<u128> {
-        self.0.seed = self.0.seed.map(|seed| ChangeId::of(&[&seed.to_be_bytes()]).0);
-        self.0.seed.map_or_else(crate::key::random, Ok)
+        self.writer.seed = self.writer.seed.map(|seed| ChangeId::of(&[&seed.to_be_bytes()]).0);
+        self.writer.seed.map_or_else(crate::random, Ok)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use dostuff_model::{Actor, CommandId, Delta, DeltaField, Event, Guid, Log, Time, history};
+use dostuff_model::{Actor, CommandId, Delta, Event, FieldKind, Guid, Log, Time, history};
 use rusqlite::params;
 use serde::Serialize;
 use ts_rs::TS;
@@ -117,6 +117,6 @@ impl Reader<'_> {
 }
 
 fn as_import(event: Event) -> Event {
-    let changes = vec![Delta { field: DeltaField::Imported, item: None, from: None, to: None }];
+    let changes = vec![Delta { field: FieldKind::Imported, item: None, from: None, to: None }];
     Event { changes, by: Actor::default(), ..event }
 }

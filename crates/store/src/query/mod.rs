@@ -80,7 +80,7 @@ pub enum Sort {
     Urgency,
     /// By start date, or due date where there is none.
     Schedule,
-    /// As Taskboard lists them: from Thinking on, with the flagged after Verification.
+    /// By lane from Thinking on, with the flagged tickets as a lane of their own after Verification.
     #[serde(skip)]
     #[ts(skip)]
     Columns,
@@ -254,7 +254,7 @@ impl Reader<'_> {
             search::QUERY_CHARS,
             "characters",
         )?;
-        limits::check("the list of tags", query.tags.len() as u64, 100, "items")?;
+        limits::count("the list of tags", query.tags.len(), 100)?;
         let mut conditions = vec![match query.shelf {
             Shelf::Kept => "t.shelf IN (0, 1)".into(),
             shelf => format!("t.shelf = {}", shelf as i64),

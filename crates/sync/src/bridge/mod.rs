@@ -1,16 +1,20 @@
-//! DoStuff's ref, read and written in its own format. `model::bridge` says what an edit there means.
+//! DoStuff's ref, read and written in its own format. All of the bridge is here: `wire` has the
+//! files, `edits` says what an edit there means, and `receive` and `publish` run the two directions.
 //!
 //! Invariant: edits are read only from DoStuff's own commits that have one parent or none. Its
 //! merges hold reverts that nobody made, and give only new numbers and the bytes of attachments.
 //! Our commits hold nothing that the log lacks.
 
+mod edits;
 mod publish;
 mod receive;
+pub(crate) mod wire;
 
 use dostuff_model::Guid;
-use dostuff_store::Writer;
+use dostuff_store::{Reader, Writer};
 use serde::{Deserialize, Serialize};
 
+use self::edits::Sources;
 pub(crate) use self::publish::publish;
 pub(crate) use self::receive::receive;
 
@@ -48,4 +52,13 @@ impl Progress {
 
 pub(crate) fn forget_progress(board: &mut Writer) -> dostuff_store::Result<()> {
     board.set_local_state(Progress::KEY, &Progress::default())
+}
+
+/// Those of the file with this git object id, if it has been read.
+fn load_sources(board: &Reader, blob: &str) -> dostuff_store::Result<Option<Sources>> {
+    board.local_state(&format!("sources {blob}"))
+}
+
+fn save_sources(board: &mut Writer, blob: &str, sources: &Sources) -> dostuff_store::Result<()> {
+    board.set_local_state(&format!("sources {blob}"), sources)
 }

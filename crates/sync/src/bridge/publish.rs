@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Edit, Pushed};
-use dostuff_model::bridge::{Sources, Version, is_shared};
 use dostuff_model::{Attachment, Guid, limits};
 use dostuff_store::{Board, Reader};
 
-use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner, receive};
+use super::edits::{Sources, Version, is_shared};
+use super::receive::receive;
+use super::wire::{Tombstone, Wire};
+use super::{ATTACHMENTS, OURS, Progress, STEP, TICKETS, TOMBSTONES, file, load_sources, owner};
 use crate::log::attachment_limit;
 use crate::remote::GitRef;
 use crate::{Remote, Report, Result};
@@ -51,14 +52,14 @@ pub(crate) fn publish(
                 let bytes = |id| found.get(id)?.as_deref();
                 let shown = match ticket.map(|id| (id, bytes(id).map(Wire::read))) {
                     Some((id, Some(Ok(wire)))) => {
-                        Some((wire, board.sources(id)?.unwrap_or_default()))
+                        Some((wire, load_sources(board, id)?.unwrap_or_default()))
                     }
                     // DoStuff may be able to read it, and would then put it back each time.
                     Some(_) => continue,
                     None => None,
                 };
                 let buried = tombstone.and_then(|id| Tombstone::read(bytes(id)?).ok());
-                let needed = bring_level(board, guid, shown, buried)?;
+                let needed = edits_to_show(board, guid, shown, buried)?;
                 if !needed.is_empty() {
                     edits.extend(needed);
                     message += &format!(
@@ -75,7 +76,7 @@ pub(crate) fn publish(
         }
     }
     if head != tip
-        && let refused @ Pushed::Refused(_) = theirs.push(&head)?
+        && let refused @ Pushed::Refused(_) = theirs.push(&head, None)?
     {
         return Ok(refused);
     }
@@ -106,7 +107,7 @@ fn blobs(theirs: &GitRef, tip: &str, guids: &[Guid]) -> Result<HashMap<String, S
 }
 
 /// The edits that make the ref show one ticket as the board does.
-fn bring_level(
+fn edits_to_show(
     board: &Reader,
     guid: &Guid,
     shown: Option<(Wire, Sources)>,
@@ -129,7 +130,9 @@ fn bring_level(
     for link in std::mem::take(&mut ours.links) {
         // DoStuff drops a link to a ticket that it lacks. We leave that to it, and add none.
         let is_there = shown.as_ref().is_some_and(|(wire, _)| wire.ticket.links.contains(&link));
-        ours.links.extend((is_there || board.is_bridged(&link.target)?).then_some(link));
+        if is_there || board.card(&link.target)?.is_some_and(|target| is_shared(&target)) {
+            ours.links.push(link);
+        }
     }
     let files = ours.attachments.clone();
     let (next, listed) = match shown {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use dostuff_formats::dostuff::{Tombstone, Wire};
 use dostuff_git::plumbing::{Commit, Entry};
-use dostuff_model::bridge::{self, Hashes, Sources, Version};
-use dostuff_model::{Change, CommandId, Guid, Ticket, limits};
-use dostuff_store::{Board, Writer, hash_of};
+use dostuff_model::{Change, CommandId, Guid, Log, Subject, Ticket, hash_of, limits};
+use dostuff_store::{Board, ChangeSource, Writer};
 use serde_json::Value;
 
-use super::{OURS, Progress, STEP, TICKETS, TOMBSTONES, file, owner};
+use super::edits::{self, Hashes, Sources, Version};
+use super::wire::{Tombstone, Wire};
+use super::{OURS, Progress, STEP, TICKETS, TOMBSTONES, file, load_sources, owner, save_sources};
 use crate::log::attachment_limit;
 use crate::remote::{GitRef, windows};
 use crate::turns::in_turns;
@@ -185,7 +185,9 @@ fn read_files(
                 }
             });
         match file {
-            Ok(file) => drop(files.insert(id, file)),
+            Ok(file) => {
+                files.insert(id, file);
+            }
             Err(why) if entry.after.as_ref() == Some(&id) => {
                 warnings.push(format!("skipped {} in {}: {why}", entry.path, theirs.name))
             }
@@ -210,11 +212,12 @@ fn keep_attachments(
     let mut hashes = HashMap::new();
     for window in windows(&blobs) {
         let is_wanted = attachment_limit(&board.settings()?).is_some();
+        let redactions = board.read(|board| board.redactions().cloned())?;
         let ids: Vec<&str> = window.iter().map(|(_, blob)| &*blob.id).collect();
         for (id, bytes) in ids.iter().zip(theirs.read(&ids)?) {
             // The hash is part of the change, which must be the same whatever a clone's settings.
             let hash = hash_of(&bytes);
-            if is_wanted && !board.blobs().has(&hash) {
+            if is_wanted && !board.blobs().has(&hash) && !redactions.erases_file(&bytes) {
                 board.blobs().store(&bytes)?;
                 *count += 1;
             }
@@ -259,7 +262,7 @@ impl Reading<'_> {
     fn version(&self, board: &Writer, blob: Option<&String>) -> dostuff_store::Result<Version> {
         let Some(blob) = blob else { return Ok(Version::default()) };
         let ticket = self.files.get(blob).and_then(File::ticket).cloned();
-        Ok(Version { ticket, sources: board.sources(blob)?.unwrap_or_default() })
+        Ok(Version { ticket, sources: load_sources(board, blob)?.unwrap_or_default() })
     }
 
     /// Gives the ticket and how many changes were news, if any were.
@@ -271,7 +274,7 @@ impl Reading<'_> {
         if let Some(json) = step.noted {
             if let (Some(blob), Ok(sources)) = (step.after(), serde_json::from_str::<Sources>(json))
             {
-                board.set_sources(blob, &sources)?;
+                save_sources(board, blob, &sources)?;
             }
             return Ok(None);
         }
@@ -286,9 +289,9 @@ impl Reading<'_> {
 
         let (guid, changes) = match step.after().and_then(|id| self.files.get_key_value(id)) {
             // A version that was read before says nothing new, even in a history that starts afresh.
-            Some((blob, file)) if board.sources(blob)?.is_none() => {
+            Some((blob, file)) if load_sources(board, blob)?.is_none() => {
                 let (changes, sources) = self.changes(board, step, file, &hashes, command_id)?;
-                board.set_sources(blob, &sources)?;
+                save_sources(board, blob, &sources)?;
                 (file.guid().clone(), changes)
             }
             _ if hashes.is_empty() || board.card(&Guid::new(step.name))?.is_none() => {
@@ -296,11 +299,9 @@ impl Reading<'_> {
             }
             _ => (Guid::new(step.name), Vec::new()),
         };
-        let news = board.bridge(
-            &guid,
-            |log| bridge::take(log, changes, &hashes, command_id),
-            self.known,
-        )?;
+        let news = edits::take(&mut board.ticket_log(&guid)?, changes, &hashes, command_id);
+        let news = Log::new(Subject::Ticket, guid.clone(), news);
+        let news = board.merge(&news, ChangeSource::Elsewhere, self.known)?;
         Ok((news > 0).then_some((guid, news)))
     }
 

@@ -1,9 +1,11 @@
 //! Our own ref: batches of changes, and the bytes of attachments, each named by its hash.
 //!
-//! Invariant: files are only ever added. When one that this clone has seen is gone or altered, it
+//! Invariant: files are only ever added, except when a redaction rewrites the ref. When one that this clone has seen is gone or altered, it
 //! assumes nothing about the remote, reads all of it again, and sends whatever is lacking.
 
+mod commits;
 mod receive;
+mod rewrite;
 mod send;
 
 use dostuff_config::{Setting, Settings};
@@ -14,6 +16,9 @@ pub(crate) use self::receive::check_marker;
 pub use self::receive::receive;
 pub use self::send::send;
 use crate::SetAside;
+
+/// Rises when this code reads more from a ref than the last version did, so that all is read again.
+const READER_VERSION: u64 = 2;
 
 /// The size of the largest attachment to send; none when their bytes do not travel at all.
 pub(crate) fn attachment_limit(settings: &Settings) -> Option<u64> {
@@ -26,7 +31,7 @@ pub(crate) fn attachment_limit(settings: &Settings) -> Option<u64> {
 pub(crate) struct Progress {
     /// The last commit that is wholly merged.
     pub seen: Option<String>,
-    /// What was skipped on the way there depends on these.
+    /// The reader's version and the limit on attachments, which decide what was skipped on the way there.
     terms: (u64, Option<u64>),
     pub set_aside: Vec<SetAside>,
     /// The hashes of attachments that could not be sent because their bytes are damaged or gone.
@@ -42,9 +47,6 @@ impl Progress {
     }
 
     fn start(settings: &Settings) -> Self {
-        Self {
-            terms: (dostuff_formats::log::FORMAT, attachment_limit(settings)),
-            ..Self::default()
-        }
+        Self { terms: (READER_VERSION, attachment_limit(settings)), ..Self::default() }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use dostuff_formats::log::{self as batch, BATCHES, BLOBS, MARKER, hash_in};
 use dostuff_git::plumbing::{Blob, Entry};
-use dostuff_model::{Guid, Log, limits};
-use dostuff_store::{Board, hash_of};
+use dostuff_model::batch::{self, BATCHES, BLOBS, MARKER, REDACTIONS, hash_in};
+use dostuff_model::{Guid, Log, Redaction, hash_of, limits};
+use dostuff_store::{Board, ChangeSource};
 
 use super::Progress;
 use crate::remote::windows;
 use crate::turns::in_turns;
 use crate::{Error, Remote, Report, Result, SetAside};
+
+const REDACTION_BYTES: u64 = 4_096;
 
 /// `known` marks the log as it was before this sync.
 pub fn receive(
@@ -22,60 +24,115 @@ pub fn receive(
 ) -> Result<()> {
     let (mut progress, start) =
         board.read(|board| Ok((Progress::load(board)?, Progress::start(&board.settings()?))))?;
-    if progress.terms == start.terms && progress.seen.as_deref() == tip {
+    let has_same_terms = progress.terms == start.terms;
+    if has_same_terms && progress.seen.as_deref() == tip {
         return Ok(());
     }
     let news = match (&progress.seen, tip) {
-        (Some(seen), Some(tip)) if progress.terms == start.terms => {
-            remote.differences(Some(seen), tip)?
-        }
+        (Some(seen), Some(tip)) if has_same_terms => remote.differences(Some(seen), tip)?,
         _ => None,
     };
-    let only_adds = |entries: &Vec<Entry>| entries.iter().all(|entry| entry.before == [None]);
-    let entries = match news.filter(only_adds) {
-        Some(entries) => entries,
-        None => {
-            tip.map(|tip| check_marker(remote, tip)).transpose()?;
-            if progress.seen.is_some() && progress.terms == start.terms {
+    let is_redaction = |entry: &Entry| entry.path.starts_with(REDACTIONS);
+    let is_addition = |entry: &Entry| entry.before == [None];
+    let has_new_redaction =
+        news.iter().flatten().any(|entry| is_redaction(entry) && is_addition(entry));
+    let entries = match news {
+        Some(entries) if entries.iter().all(is_addition) && !has_new_redaction => entries,
+        _ => {
+            if progress.seen.is_some() && has_same_terms && !has_new_redaction {
                 let name = remote.name();
                 report.warnings.push(format!(
                     "{name} on the remote was lost or rewritten, so what it lacks is sent again"
                 ));
             }
             progress = start;
-            if board.exists() {
-                board.write(|board| {
-                    board
-                        .forget_remote()
-                        .and_then(|()| board.set_local_state(Progress::KEY, &progress))
-                })?;
-            }
-            tip.map(|tip| remote.differences(None, tip)).transpose()?.flatten().unwrap_or_default()
+            start_over(board, remote, tip, &progress)?
         }
     };
     let Some(tip) = tip else { return Ok(()) };
 
+    let in_folder =
+        |folder| entries.iter().filter(|entry| entry.path.starts_with(folder)).collect();
     let mut files = RemoteFiles { remote, set_aside: &mut progress.set_aside };
+    // These come first, so that nothing which they erase is written to this clone's disk.
+    receive_redactions(board, &mut files, in_folder(REDACTIONS), report)?;
     if progress.terms.1.is_some() {
-        let mut wanted: Vec<_> =
-            entries.iter().filter(|entry| entry.path.starts_with(BLOBS)).collect();
-        wanted.retain(|entry| !board.blobs().has(hash_in(&entry.path)));
-        for window in windows(&files.measure(wanted, limits::ATTACHMENT_BYTES)?) {
-            for bytes in files.read(window, Ok)? {
-                board.blobs().store(&bytes)?;
-                report.received.files += 1;
-            }
-        }
+        receive_attachments(board, &mut files, in_folder(BLOBS), report)?;
     }
-    let batches = entries.iter().filter(|entry| entry.path.starts_with(BATCHES)).collect();
-    for window in windows(&files.measure(batches, limits::BATCH_BYTES)?) {
+    for window in windows(&files.measure(in_folder(BATCHES), limits::BATCH_BYTES)?) {
         let logs =
             by_subject(files.read(window, |bytes| batch::read(&bytes))?.into_iter().flatten());
-        let merged = in_turns(board, &logs, |board, log| board.merge(log, known))?;
+        let merged =
+            in_turns(board, &logs, |board, log| board.merge(log, ChangeSource::Remote, known))?;
         logs.iter().zip(merged).for_each(|(log, changes)| report.received.add(log, changes));
     }
     progress.seen = Some(tip.into());
     Ok(board.write(|board| board.set_local_state(Progress::KEY, &progress))?)
+}
+
+/// Forgets what the remote was known to have, and gives every file that it has now.
+fn start_over(
+    board: &mut Board,
+    remote: &dyn Remote,
+    tip: Option<&str>,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
+    if let Some(tip) = tip {
+        check_marker(remote, tip)?;
+    }
+    if board.exists() {
+        board.write(|board| {
+            board.forget_remote()?;
+            board.set_local_state(Progress::KEY, progress)
+        })?;
+    }
+    let Some(tip) = tip else { return Ok(Vec::new()) };
+    Ok(remote.differences(None, tip)?.unwrap_or_default())
+}
+
+fn receive_redactions(
+    board: &mut Board,
+    files: &mut RemoteFiles,
+    entries: Vec<&Entry>,
+    report: &mut Report,
+) -> Result<()> {
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let measured = files.measure(entries, REDACTION_BYTES)?;
+    let redactions = files.read(&measured, |bytes| {
+        Redaction::parse(&bytes)?;
+        String::from_utf8(bytes).map_err(|error| error.to_string())
+    })?;
+    let erased = board.write(|board| {
+        let erased = board.redact(&redactions)?;
+        board.mark_redactions_on_remote(&redactions)?;
+        if !erased.is_empty() {
+            board.add_notice(&format!("A redaction in another clone has erased {erased}."))?;
+        }
+        Ok(erased)
+    })?;
+    if !erased.is_empty() {
+        report.erased.push(erased);
+    }
+    Ok(board.clean_up_after_redactions()?)
+}
+
+fn receive_attachments(
+    board: &mut Board,
+    files: &mut RemoteFiles,
+    mut entries: Vec<&Entry>,
+    report: &mut Report,
+) -> Result<()> {
+    entries.retain(|entry| !board.blobs().has(hash_in(&entry.path)));
+    for window in windows(&files.measure(entries, limits::ATTACHMENT_BYTES)?) {
+        let redactions = board.read(|board| board.redactions().cloned())?;
+        for bytes in files.read(window, Ok)?.iter().filter(|bytes| !redactions.erases_file(bytes)) {
+            board.blobs().store(bytes)?;
+            report.received.files += 1;
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a ref that is not a log, or is one of a newer format.
@@ -83,7 +140,7 @@ pub(crate) fn check_marker(remote: &dyn Remote, tip: &str) -> Result<()> {
     let bytes =
         remote.contents(&[format!("{tip}:{MARKER}")], 4096)?.pop().flatten().unwrap_or_default();
     match batch::format_in(&bytes) {
-        Some(batch::FORMAT) => Ok(()),
+        Some(batch::FORMAT | batch::FORMAT_WITH_REDACTIONS) => Ok(()),
         Some(found) => Err(Error::Newer { name: remote.name().into(), found }),
         None => Err(Error::Foreign(remote.name().into())),
     }
@@ -95,7 +152,9 @@ fn by_subject(parts: impl Iterator<Item = Log>) -> Vec<Log> {
     for part in parts {
         match logs.get_mut(&part.guid) {
             Some(log) => log.merge(part.changes().iter().cloned()),
-            None => drop(logs.insert(part.guid.clone(), part)),
+            None => {
+                logs.insert(part.guid.clone(), part);
+            }
         }
     }
     let mut logs: Vec<Log> = logs.into_values().collect();
@@ -134,12 +193,11 @@ impl RemoteFiles<'_> {
         let ids: Vec<&str> = window.iter().map(|(_, blob)| &*blob.id).collect();
         let mut sound = Vec::new();
         for ((path, _), bytes) in window.iter().zip(self.remote.read(&ids)?) {
-            let is_whole = hash_of(&bytes) == hash_in(path);
-            match if is_whole {
-                parse(bytes)
-            } else {
-                Err("it is damaged: its hash is not its name".into())
-            } {
+            if hash_of(&bytes) != hash_in(path) {
+                self.skip(path, "it is damaged: its hash is not its name".into());
+                continue;
+            }
+            match parse(bytes) {
                 Ok(content) => sound.push(content),
                 Err(reason) => self.skip(path, reason),
             }

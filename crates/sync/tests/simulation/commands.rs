@@ -5,7 +5,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 pub fn any(rng: &mut Rng, tickets: &[Detail], step: usize) -> Command {
-    serde_json::from_value(choose(rng, tickets, &format!("text {step}"))).unwrap()
+    let text = format!("text {step}{}", crate::secrets::maybe_spill(rng));
+    serde_json::from_value(choose(rng, tickets, &text)).unwrap()
 }
 
 fn choose(rng: &mut Rng, tickets: &[Detail], text: &str) -> Value {
@@ -17,9 +18,10 @@ fn choose(rng: &mut Rng, tickets: &[Detail], text: &str) -> Value {
     let detail = oldest.unwrap_or(&tickets[rng.usize(..tickets.len())]);
     let (this, that) = (&detail.ticket.guid, &tickets[rng.usize(..tickets.len())].ticket.guid);
     let edit = |patch| json!({ "op": "edit", "tickets": [this], "patch": patch });
-    let rivals: Vec<_> = detail.conflicts.iter().flat_map(|conflict| &conflict.values).collect();
-    if let Some(rival) = rng.choice(rivals).filter(|_| rng.u8(..3) == 0) {
-        return json!({ "op": "settle", "ticket": this, "values": [rival.id] });
+    let candidates: Vec<_> =
+        detail.conflicts.iter().flat_map(|conflict| &conflict.values).collect();
+    if let Some(candidate) = rng.choice(candidates).filter(|_| rng.u8(..3) == 0) {
+        return json!({ "op": "settle", "ticket": this, "values": [candidate.id] });
     }
     let lane = rng.choice(["Thinking", "Planned", "Working", "Verification", "Complete"]);
     let proposal = detail.proposals.first().map(|proposal| &proposal.id);

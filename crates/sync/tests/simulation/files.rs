@@ -1,16 +1,16 @@
 //! Files that people pass from clone to clone, beside the remote.
 
+use dostuff_app::Format;
 use dostuff_formats::{Options, Source};
 use dostuff_model::{Actor, ImportMode, Time};
 use dostuff_store::{Board, Result};
-use dostuff_transfer::Format;
 
 /// It has no dates, so each clone that imports it makes the same changes at another time.
 pub const SHEET: &[u8] = b"Title,Status\nFrom a sheet,Planned\n";
 
 pub fn export(board: &mut Board, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
-    board.read(|board| Ok(dostuff_transfer::export(board, format, &mut bytes)??)).unwrap();
+    board.read(|board| Ok(dostuff_app::export(board, format, &mut bytes)??)).unwrap();
     bytes
 }
 

@@ -1,24 +1,26 @@
 //! Five clones work apart, with wrong clocks, and sync through a network that fails. They also pass
-//! each other exports and archives.
+//! each other exports and archives, spill secrets, and erase those.
 //!
 //! At the end they must agree on tickets and projects, every number must name one ticket, and every value that a clone
 //! acknowledged must show, be in a conflict, or have been replaced by a clone that was showing it.
-//! The judge sees only what a user would, never the log.
+//! That judge sees only what a user would. Another reads the logs and the remote's history, to see that a
+//! text never comes back to a clone that has heard of its redaction, or stays on the remote after such a clone has synced.
 //!
 //! `DOSTUFF_HISTORIES` sets how many run, and `DOSTUFF_FIRST_SEED` where they start.
 
 mod commands;
 mod files;
 mod memory;
+mod secrets;
 mod through_git;
 mod values;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use dostuff_app::Format;
 use dostuff_model::{Actor, Detail, Time};
 use dostuff_store::{Board, Error, Query, Shelf};
-use dostuff_transfer::Format;
 use fastrand::Rng;
 
 const CLONES: usize = 5;
@@ -29,8 +31,10 @@ trait Network {
     fn boards(&mut self) -> &mut [Board];
     /// Runs one clone's cycle. With `luck`, it may break off.
     fn sync(&mut self, clone: usize, luck: Option<&mut Rng>);
-    /// The remote forgets its latest commit.
+    /// The remote forgets its latest push.
     fn rewind(&mut self);
+    /// All that any commit on the remote holds.
+    fn remote_text(&self) -> String;
 }
 
 fn tickets(board: &mut Board) -> Vec<Detail> {
@@ -48,8 +52,9 @@ fn tickets(board: &mut Board) -> Vec<Detail> {
     all
 }
 
-/// Gives how many conflicts the history ended with.
-fn play(network: &mut dyn Network, seed: u64) -> usize {
+/// Gives how many conflicts the history ended with, and how many secrets it erased.
+fn play(network: &mut dyn Network, seed: u64) -> (usize, usize) {
+    let mut erased = BTreeSet::new();
     let mut rng = Rng::with_seed(seed);
     let clocks = [(); CLONES].map(|()| rng.i64(-3..=3) * DAY_MILLIS + 1_750_000_000_000);
     let mut cut_off = [false; CLONES];
@@ -78,6 +83,9 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
                 files::import(board, file, at, rng.u128(..)).unwrap();
                 owed.note(&before, &tickets(board));
             }
+            42..47 if step > 0 => {
+                erased.extend(secrets::erase_any(&mut network.boards()[clone], &mut rng));
+            }
             _ => {
                 let board = &mut network.boards()[clone];
                 let before = tickets(board);
@@ -100,10 +108,21 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
                 }
             }
         }
+        assert_eq!(secrets::left_on(&mut network.boards()[clone]), None, "seed {seed}");
     }
 
     // A renumbering in the first round is passed on in the second.
-    (0..3 * CLONES).for_each(|turn| network.sync(turn % CLONES, None));
+    for clone in (0..3 * CLONES).map(|turn| turn % CLONES) {
+        network.sync(clone, None);
+        let known = secrets::erased_on(&mut network.boards()[clone]);
+        if !known.is_empty() {
+            assert_eq!(secrets::found_in(&network.remote_text(), &known), None, "seed {seed}");
+        }
+    }
+    for board in network.boards() {
+        assert_eq!(BTreeSet::from_iter(secrets::erased_on(board)), erased, "seed {seed}");
+        assert_eq!(secrets::left_on(board), None, "seed {seed}");
+    }
     let projects = |board: &mut Board| board.read(|board| board.projects()).unwrap();
     let agreed = projects(&mut network.boards()[0]);
     for board in network.boards() {
@@ -124,7 +143,7 @@ fn play(network: &mut dyn Network, seed: u64) -> usize {
     let numbers = BTreeSet::from_iter(first.iter().map(|detail| detail.ticket.id.to_string()));
     assert_eq!(numbers.len(), first.len(), "seed {seed}");
     assert_eq!(owed.lost(&first), [], "seed {seed}");
-    first.iter().map(|detail| detail.conflicts.len()).sum()
+    (first.iter().map(|detail| detail.conflicts.len()).sum(), erased.len())
 }
 
 #[test]
@@ -132,23 +151,26 @@ fn histories_in_memory_converge_and_lose_nothing() {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
     let first = number("DOSTUFF_FIRST_SEED").unwrap_or(0);
     let histories = number("DOSTUFF_HISTORIES").unwrap_or(1_000);
-    let (next, conflicts) = (AtomicU64::new(first), AtomicU64::new(0));
+    let next = AtomicU64::new(first);
+    let conflicts = AtomicU64::new(0);
+    let redactions = AtomicU64::new(0);
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
                 let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for seed in seeds.take_while(|seed| *seed < first + histories) {
-                    conflicts.fetch_add(
-                        play(&mut memory::Memory::new(), seed) as u64,
-                        Ordering::Relaxed,
-                    );
+                    let (left, erased) = play(&mut memory::Memory::new(), seed);
+                    conflicts.fetch_add(left as u64, Ordering::Relaxed);
+                    redactions.fetch_add(erased as u64, Ordering::Relaxed);
                 }
             });
         }
     });
-    println!("{histories} histories ended with {conflicts:?} conflicts");
+    println!(
+        "{histories} histories ended with {conflicts:?} conflicts, and erased {redactions:?} secrets"
+    );
     assert!(
-        histories < 100 || conflicts.into_inner() > histories / 4,
+        histories < 100 || conflicts.into_inner().min(redactions.into_inner()) > histories / 4,
         "the histories are too tame"
     );
 }

@@ -1,7 +1,7 @@
 //! Real boards and the real cycle, with git played by a few lists.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dostuff_config::{Inputs, Workspace};
 use dostuff_git::plumbing::{Blob, Edit, Entry, Pushed};
@@ -24,6 +24,7 @@ struct Git {
     blobs: RefCell<Vec<Vec<u8>>>,
     commits: RefCell<Vec<Commit>>,
     tip: RefCell<Option<String>>,
+    earlier_tips: RefCell<Vec<Option<String>>>,
     /// Calls until the line drops.
     fuse: Cell<Option<u8>>,
 }
@@ -45,8 +46,9 @@ impl Git {
         commit.map(|id| self.commits.borrow()[place(id)].files.clone()).unwrap_or_default()
     }
 
-    fn parent(&self, commit: &str) -> Option<String> {
-        self.commits.borrow()[place(commit)].parent.clone()
+    fn history(&self, commit: Option<&str>) -> Vec<String> {
+        let parent = |id: &String| self.commits.borrow()[place(id)].parent.clone();
+        std::iter::successors(commit.map(String::from), parent).collect()
     }
 }
 
@@ -102,13 +104,17 @@ impl Remote for Git {
     }
 
     /// The line may drop before the remote has the commit, or after.
-    fn push(&self, commit: &str) -> Result<Pushed> {
+    fn push(&self, commit: &str, lease: Option<&str>) -> Result<Pushed> {
         self.call()?;
-        let mut ancestors = std::iter::successors(Some(commit.to_owned()), |id| self.parent(id));
-        if self.tip.borrow().as_ref().is_some_and(|tip| !ancestors.any(|id| id == *tip)) {
-            return Ok(Pushed::Refused("not a fast-forward".into()));
+        let tip = self.tip.borrow().clone();
+        let is_allowed = match lease {
+            Some(expected) => tip.as_deref() == Some(expected),
+            None => tip.as_ref().is_none_or(|tip| self.history(Some(commit)).contains(tip)),
+        };
+        if !is_allowed {
+            return Ok(Pushed::Refused("another push came first".into()));
         }
-        self.tip.replace(Some(commit.into()));
+        self.earlier_tips.borrow_mut().push(self.tip.replace(Some(commit.into())));
         self.call().map(|()| Pushed::Taken)
     }
 }
@@ -157,7 +163,16 @@ impl Network for Memory {
     }
 
     fn rewind(&mut self) {
-        let parent = self.git.tip.take().and_then(|tip| self.git.parent(&tip));
-        self.git.tip.replace(parent);
+        self.git.tip.replace(self.git.earlier_tips.borrow_mut().pop().flatten());
+    }
+
+    fn remote_text(&self) -> String {
+        let history = self.git.history(self.git.tip.borrow().as_deref());
+        let blobs: BTreeSet<usize> =
+            history.iter().flat_map(|commit| self.git.files(Some(commit)).into_values()).collect();
+        blobs
+            .iter()
+            .map(|id| String::from_utf8_lossy(&self.git.blobs.borrow()[*id]).into_owned())
+            .collect()
     }
 }

@@ -69,4 +69,10 @@ impl Network for ThroughGit {
                 || git(&remote, "update-ref -d refs/dostuff/log")
         );
     }
+
+    fn remote_text(&self) -> String {
+        let mut log = Command::new("git");
+        log.current_dir(self.folder.path().join("remote")).args(["log", "--all", "--patch"]);
+        String::from_utf8(log.output().unwrap().stdout).unwrap()
+    }
 }

@@ -34,7 +34,11 @@ fn visible(tickets: &[Detail]) -> BTreeSet<Seen> {
     for Detail { ticket: t, conflicts, .. } in tickets {
         let mut add = |field: &str, value: &str| {
             if !value.is_empty() && value != "None" {
-                seen.insert((t.guid.clone(), field.into(), value.into()));
+                seen.insert((
+                    t.guid.clone(),
+                    field.into(),
+                    crate::secrets::without_spill(value).into(),
+                ));
             }
         };
         add("Title", &t.title);
@@ -50,7 +54,7 @@ fn visible(tickets: &[Detail]) -> BTreeSet<Seen> {
                 conflict
                     .values
                     .iter()
-                    .flat_map(|rival| &rival.value)
+                    .flat_map(|candidate| &candidate.value)
                     .for_each(|value| add(&field, value));
             }
         }

@@ -7,17 +7,25 @@ use serde_json::{Value, json};
 
 use crate::support::Repo;
 
-/// A snapshot can be accepted with a line gone. The last release's lines must all be there, in order.
+/// A snapshot can be accepted with a line gone. The last release's lines must all be there, each
+/// under the heading that it had.
 #[track_caller]
 fn assert_keeps_released(name: &str, listing: &str) {
-    let path = format!("{}/tests/fixtures/released/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-    let mut lines = listing.lines();
-    for (number, released) in (1..).zip(std::fs::read_to_string(path).unwrap().lines()) {
-        assert!(
-            lines.any(|line| line == released),
-            "line {number} of {name}.txt is gone: {released}"
-        );
+    fn with_headings(listing: &str) -> BTreeSet<(&str, &str)> {
+        let mut heading = "";
+        let lines = listing.lines().map(|line| {
+            if !line.starts_with(' ') {
+                heading = line;
+            }
+            (heading, line)
+        });
+        lines.collect()
     }
+    let path = format!("{}/tests/fixtures/released/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let released = std::fs::read_to_string(path).unwrap();
+    let gone: Vec<_> =
+        with_headings(&released).difference(&with_headings(listing)).copied().collect();
+    assert_eq!(gone, [], "these lines of {name}.txt are gone");
 }
 
 /// Each path in a value with its type, a line to each, in a fixed order.

@@ -19,7 +19,7 @@ use tempfile::TempDir;
 
 pub use self::http::{Reply, Server};
 pub use self::mcp::Mcp;
-pub use self::remote::{Remote, converge, eventually};
+pub use self::remote::{Remote, batch, converge, eventually};
 pub use self::run::{Args, Output, Run};
 pub use self::shell::Shell;
 

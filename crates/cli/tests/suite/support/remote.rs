@@ -91,3 +91,23 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(50));
     }
 }
+
+impl Remote {
+    /// Commits files to the log by hand, as another program might.
+    pub fn plant(&self, files: &[(String, Vec<u8>)]) {
+        let hand = self.join();
+        hand.git("fetch --quiet origin refs/dostuff/log");
+        hand.git("checkout --quiet FETCH_HEAD");
+        files.iter().for_each(|(path, bytes)| hand.write(path, bytes));
+        hand.git("add --all");
+        hand.git("commit --quiet -m Plant");
+        hand.git("push --quiet origin HEAD:refs/dostuff/log");
+    }
+}
+
+/// A batch with its path in the ref.
+pub fn batch(bytes: impl Into<Vec<u8>>) -> (String, Vec<u8>) {
+    let bytes = bytes.into();
+    let hash = dostuff_model::hash_of(&bytes);
+    (format!("batches/{}/{}/{}/{hash}", &hash[..1], &hash[1..2], &hash[2..3]), bytes)
+}

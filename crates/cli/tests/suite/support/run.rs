@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::termios::{self, LocalModes, OptionalActions, OutputModes};
@@ -77,30 +78,30 @@ impl Run {
         Self { answer: Some(answer.into()), ..self }
     }
 
-    /// Starts it with pipes for stdin and stdout, and the test's own stderr.
-    pub fn spawn(mut self) -> Process {
-        Process(
-            self.command
-                .stdin(self.input.unwrap_or_else(Stdio::piped))
-                .stderr(Stdio::inherit())
-                .spawn()
-                .unwrap(),
-        )
+    /// Connects the terminal, if there is one. The thread gives all that was shown on it.
+    fn open_terminal(&mut self) -> Option<JoinHandle<Vec<u8>>> {
+        let answer = self.answer.take()?;
+        let (mut outside, inside) = terminal();
+        writeln!(outside, "{answer}").unwrap();
+        self.command.stderr(inside);
+        Some(std::thread::spawn(move || {
+            let mut shown = Vec::new();
+            // Linux ends a terminal's output with an error.
+            let _ = outside.read_to_end(&mut shown);
+            shown
+        }))
     }
 
-    pub fn output(self) -> Output {
-        let Self { mut command, home, answer, .. } = self;
-        let screen = answer.map(|answer| {
-            let (mut outside, inside) = terminal();
-            writeln!(outside, "{answer}").unwrap();
-            command.stderr(inside);
-            std::thread::spawn(move || {
-                let mut shown = Vec::new();
-                // Linux ends a terminal's output with an error.
-                let _ = outside.read_to_end(&mut shown);
-                shown
-            })
-        });
+    /// Starts it with pipes for stdin and stdout. Its stderr is the terminal or else the test's own.
+    pub fn spawn(mut self) -> Process {
+        self.command.stderr(Stdio::inherit());
+        self.open_terminal();
+        Process(self.command.stdin(self.input.unwrap_or_else(Stdio::piped)).spawn().unwrap())
+    }
+
+    pub fn output(mut self) -> Output {
+        let screen = self.open_terminal();
+        let Self { mut command, home, .. } = self;
         let done = command.output().unwrap();
         drop(command);
         let stderr = screen.map_or(done.stderr, |screen| screen.join().unwrap());

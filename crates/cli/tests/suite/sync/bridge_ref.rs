@@ -15,7 +15,7 @@ fn the_sample_ticket_round_trips_byte_for_byte() {
     let Some(text) = wire_ticket() else { return };
     let sample: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(hash(&sample), "da402c170c8cf09aac9198ad5335a4e5664b5389");
-    let wire = dostuff_formats::dostuff::Wire::read(text.as_bytes()).unwrap();
+    let wire = dostuff_sync::Wire::read(text.as_bytes()).unwrap();
     assert_eq!(wire.bytes(), text.as_bytes());
 
     let remote = Remote::new();

@@ -4,27 +4,9 @@ use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpListener;
 
-use dostuff_store::hash_of;
 use serde_json::json;
 
-use crate::support::{Remote, Repo, assert_contains, converge, texts};
-
-/// Commits files to the log by hand, as another program might.
-fn plant(remote: &Remote, files: &[(String, Vec<u8>)]) {
-    let hand = remote.join();
-    hand.git("fetch --quiet origin refs/dostuff/log");
-    hand.git("checkout --quiet FETCH_HEAD");
-    files.iter().for_each(|(path, bytes)| hand.write(path, bytes));
-    hand.git("add --all");
-    hand.git("commit --quiet -m Plant");
-    hand.git("push --quiet origin HEAD:refs/dostuff/log");
-}
-
-fn batch(bytes: impl Into<Vec<u8>>) -> (String, Vec<u8>) {
-    let bytes = bytes.into();
-    let hash = hash_of(&bytes);
-    (format!("batches/{}/{}/{}/{hash}", &hash[..1], &hash[1..2], &hash[2..3]), bytes)
-}
+use crate::support::{Remote, Repo, assert_contains, batch, converge, texts};
 
 fn line(kind: &str, guid: &str, field: &str) -> String {
     let change = json!({
@@ -157,12 +139,12 @@ fn a_ref_that_was_lost_or_rewound_is_filled_again() {
 fn a_ref_that_is_not_ours_or_is_newer_is_left_alone() {
     let remote = Remote::new();
     let [ada] = remote.clones(&["One"]);
-    plant(&remote, &[("format.json".into(), br#"{"dostuffLog":2}"#.into())]);
+    remote.plant(&[("format.json".into(), br#"{"dostuffLog":3}"#.into())]);
     ada.git("commit --quiet --allow-empty -m Code");
     ada.git("push --quiet origin HEAD:main");
     ada.agent("note 1 Later").success();
     let refs = remote.refs();
-    ada.agent("sync").refused("has format 2, which is newer than this dostuff");
+    ada.agent("sync").refused("has format 3, which is newer than this dostuff");
     ada.write(".vscode/settings.json", r#"{ "dostuff.sync.logRef": "main" }"#);
     ada.agent("sync").refused("refs/heads/main on the remote is not a dostuff log");
     assert_eq!(remote.refs(), refs);
@@ -182,7 +164,7 @@ fn bad_batches_are_named_and_set_aside_and_the_rest_arrives() {
         (("blobs/escape".into(), b"bytes".into()), "its hash is not its name"),
         ((batch("large").0, vec![b' '; (64 << 20) + 1]), "the limit is 67108864"),
     ];
-    plant(&remote, &bad.iter().map(|(file, _)| file.clone()).collect::<Vec<_>>());
+    remote.plant(&bad.iter().map(|(file, _)| file.clone()).collect::<Vec<_>>());
     ada.person("new Two").success();
     ada.sync();
 
@@ -202,7 +184,7 @@ fn changes_of_an_unknown_kind_are_kept_and_passed_on() {
     let [ada] = remote.clones(&["One"]);
     let guid = ada.ticket("1")["guid"].take();
     let later = [line("ticket", guid.as_str().unwrap(), "colour"), line("sprint", "s1", "goal")];
-    plant(&remote, &later.map(batch));
+    remote.plant(&later.map(batch));
     assert_eq!(ada.sync()["received"]["changes"], 2);
     remote.bare.git("update-ref -d refs/dostuff/log");
     ada.sync();

@@ -5,6 +5,7 @@ mod bridge_random;
 mod bridge_ref;
 mod faults;
 mod files;
+mod later_versions;
 mod merging;
 mod peer;
 mod projects;

@@ -1,0 +1,22 @@
+//! Each thing that can be done with a board, once, for every face.
+//!
+//! Invariant: a face writes only through this crate. It may read a board for itself, but Clippy
+//! refuses its code if it opens a write; see `clippy.toml` in `cli` and in `server`.
+
+mod export;
+mod import;
+pub mod maintenance;
+mod problem;
+pub mod redact;
+mod review;
+pub mod takeover;
+mod transaction;
+pub mod wait;
+mod write;
+
+pub use export::{Exported, Format, export};
+pub use import::{Import, Imported};
+pub use problem::AppProblem;
+pub use review::Review;
+pub use transaction::{Caller, Transaction};
+pub use write::{Agreement, Plan, PlanId, plan, write};

@@ -1,0 +1,70 @@
+//! What the model needs to know of a board, and how it appends to one. The store implements it.
+
+use crate::{
+    Actor, Card, Change, CommandId, Guid, Holder, LinkKind, Log, Project, Redactions, Refusal,
+    Status, Subject, TicketId, Time,
+};
+
+/// The board, as a command sees it from inside its transaction. Appends show at once.
+pub trait Ledger {
+    type Error: From<Refusal>;
+
+    /// Empty when the board has never heard of `guid`.
+    fn changes(&self, guid: &Guid) -> Result<Vec<Change>, Self::Error>;
+    /// `log` is the whole log, with `fresh` already in it. Whatever has been redacted is erased
+    /// from `fresh` on the way in.
+    fn append(&mut self, log: &Log, fresh: &[Change]) -> Result<(), Self::Error>;
+    /// Every redaction that the board knows.
+    fn redactions(&self) -> Result<&Redactions, Self::Error>;
+    /// The ticket with that number, id, handle or alias.
+    fn lookup(&self, reference: &str) -> Result<Result<Card, Refusal>, Self::Error>;
+    fn card(&self, guid: &Guid) -> Result<Option<Card>, Self::Error>;
+    fn holder_of(&self, id: &TicketId) -> Result<Option<Guid>, Self::Error>;
+    /// Another ticket that had this one's number in this clone, and lost it since then.
+    fn former_holder(&self, now: &Card, since: Time) -> Result<Option<Card>, Self::Error>;
+    /// The highest number that a ticket with this prefix ever had.
+    fn last_number(&self, prefix: &str) -> Result<u32, Self::Error>;
+    fn has_tickets(&self) -> Result<bool, Self::Error>;
+    /// Every ticket outside the trash.
+    fn untrashed(&self) -> Result<Vec<Guid>, Self::Error>;
+    /// The default project first.
+    fn projects(&self) -> Result<Vec<Project>, Self::Error>;
+    fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize, Self::Error>;
+    /// The next ticket and its rank, going from `from`, or from the far end, towards `side`.
+    fn neighbour(
+        &self,
+        project: &Guid,
+        lane: Status,
+        from: Option<&Guid>,
+        side: Side,
+    ) -> Result<Option<(Guid, f64)>, Self::Error>;
+    fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
+    fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
+    fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
+    /// The latest command that is no undo and was not undone, by this actor and on this ticket.
+    fn last_command(
+        &self,
+        actor: Option<&Actor>,
+        ticket: Option<&Guid>,
+    ) -> Result<Option<CommandId>, Self::Error>;
+    /// The tickets that this agent changed since then.
+    fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>, Self::Error>;
+    /// The first ready ticket, or a refusal that says why there is none.
+    fn next_ready(&self, tags: &[String], project: Option<&str>) -> Result<Guid, Self::Error>;
+    /// It waits for a blocker or a child.
+    fn is_held_back(&self, ticket: &Guid) -> Result<bool, Self::Error>;
+    /// Restarts the lease on the ticket's claim. This is not logged.
+    fn renew(&mut self, ticket: &Guid, at: Time) -> Result<(), Self::Error>;
+    /// Where in this clone the ticket's latest claim was held, if that is known.
+    fn holder(&self, ticket: &Guid) -> Result<Option<Holder>, Self::Error>;
+    fn set_holder(&mut self, ticket: &Guid, holder: &Holder) -> Result<(), Self::Error>;
+    /// Whether this stdio connection is still open.
+    fn is_connected(&self, connection: &str) -> bool;
+    fn random(&mut self) -> Result<u128, Self::Error>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Above,
+    Below,
+}

@@ -1,0 +1,236 @@
+//! Computes a ticket from its log.
+
+use std::collections::HashMap;
+
+use crate::field::any_scalar;
+use crate::log::{change, conflict};
+use crate::{
+    Attachment, Change, Claim, Commit, Decision, Field, Link, Log, Move, Note, Project, Proposed,
+    REDACTED, Request, Role, Ruling, Status, Task, Ticket, TicketType, Time,
+};
+
+impl Ticket {
+    /// None until the change that names the ticket has arrived.
+    pub fn fold(log: &Log) -> Option<Self> {
+        let heads = log.heads();
+        let current = change::current(&heads);
+        let shown = Shown(&heads);
+        let mut ticket = Self {
+            guid: log.guid.clone(),
+            id: shown.get(&Field::Id)?.read()?,
+            project: Project::default_guid(),
+            tasks: tasks(&current, &shown, log),
+            ..Self::default()
+        };
+        // What an undo brings back keeps its author, its time and so its place in a list.
+        let mut originals: Vec<_> = current.iter().map(|change| log.original(change)).collect();
+        originals.sort_by_key(|change| change.moment());
+        for change in originals {
+            let is_readable = ticket.take_value(change);
+            if !is_readable || change.author.kind == Role::Unknown {
+                ticket.from_later_version.push(change.field.clone());
+            }
+        }
+        ticket.commits.sort_by(|a, b| (a.at, &a.sha).cmp(&(b.at, &b.sha)));
+        for proposed in &mut ticket.proposals {
+            let ruled = shown.get(&Field::Ruling(proposed.id.clone()));
+            proposed.ruling = ruled.and_then(|change| {
+                Some(Ruling { at: change.at, by: change.by().clone(), ..change.read()? })
+            });
+        }
+        ticket.date_edited_notes(log);
+        for change in log.changes() {
+            ticket.take_history(change);
+        }
+        for (field, concurrent) in &heads {
+            let latest = conflict::disputed(log, concurrent).iter().map(|change| change.at).max();
+            ticket.disputed.extend(latest.map(|at| ((*field).clone(), at)));
+        }
+        // A merge can bring a claim that was made while the ticket left its lanes elsewhere.
+        if !matches!(ticket.status, Status::Working | Status::Verification) {
+            ticket.claim = None;
+        }
+        ticket.take_place_in_lane(&shown);
+        Some(ticket)
+    }
+
+    /// Takes the value of a change that shows. Returns false if only a later version can read it.
+    fn take_value(&mut self, change: &Change) -> bool {
+        let at = change.at;
+        let by = || change.by().clone();
+        match &change.field {
+            any_scalar!() => return self.take_scalar(change),
+            Field::Status => {
+                let Some(status) = change.read() else {
+                    self.unknown_status = Some(change.read().unwrap_or_default());
+                    return false;
+                };
+                self.status = status;
+            }
+            Field::Request => {
+                self.request = change.read().map(|request| Request { at, by: by(), ..request });
+                return self.request.is_some();
+            }
+            Field::Created => {
+                self.created_at = at;
+                self.created_by = by();
+            }
+            Field::Project => self.project = change.read().unwrap_or_else(Project::default_guid),
+            Field::Blocked => self.blocked = change.read(),
+            Field::Decision => {
+                self.decision = change.read().map(|decision| Decision { at, by: by(), ..decision });
+            }
+            Field::Claim => {
+                self.claim = change.read().map(|claim| Claim { at, ..claim });
+                self.released = self.claim.is_none();
+            }
+            Field::Trashed => self.trashed = true,
+            Field::Tag(_) => self.tags.extend(change.read()),
+            Field::Alias(_) => self.aliases.extend(change.read()),
+            Field::Link(kind, target) => {
+                self.links.push(Link { kind: *kind, target: target.clone() });
+            }
+            Field::Commit(sha) if sha.contains(REDACTED) => {}
+            Field::Commit(sha) => self.commits.push(Commit { sha: sha.clone(), at }),
+            Field::Note(id) => {
+                let note = change.read().map(|note| Note { id: id.clone(), at, by: by(), ..note });
+                self.notes.extend(note);
+            }
+            Field::Proposal(id) => {
+                let signed = |proposed| Proposed { id: id.clone(), at, by: by(), ..proposed };
+                self.proposals.extend(change.read().map(signed));
+            }
+            Field::Attachment(_) if change.value["hash"] == REDACTED => {}
+            Field::Attachment(id) => {
+                let dated = |file| Attachment { id: id.clone(), added_at: at, ..file };
+                self.attachments.extend(change.read().map(dated));
+            }
+            Field::Extra(key) => {
+                if key == Field::THREAD {
+                    self.thread = change.read();
+                }
+                self.extra.insert(key.clone(), change.value.clone());
+            }
+            // `fold` reads these together with other fields.
+            Field::Id | Field::Order | Field::Resolved | Field::Ruling(_) => {}
+            Field::TaskText(_) | Field::TaskDone(_) | Field::TaskPosition(_) => {}
+            // These do not show in a ticket.
+            Field::Imported | Field::Unknown(_) => {}
+            Field::Key | Field::Name | Field::Prefix | Field::Policy | Field::Path => {}
+        }
+        true
+    }
+
+    fn take_scalar(&mut self, change: &Change) -> bool {
+        let is_readable = self.set_scalar(&change.field, &change.value);
+        match change.field {
+            Field::Archived => self.archived_at = Some(change.at),
+            // This type claims the least about the work.
+            Field::Type if !is_readable => self.kind = TicketType::Chore,
+            _ => {}
+        }
+        is_readable
+    }
+
+    /// Takes what a change says about the past, whether or not it still shows. They come oldest first.
+    fn take_history(&mut self, change: &Change) {
+        if change.field == Field::Status
+            && let Some(status) = change.read()
+        {
+            // A move of ours may come back in another tool's history.
+            let is_repeat =
+                self.moves.last().is_some_and(|last| last.status == status && last.at == change.at);
+            if !is_repeat {
+                self.moves.push(Move { status, at: change.at, by: change.by().clone() });
+            }
+        }
+        if change.field == Field::Request && !change.value.is_null() {
+            self.requested_at = change.at;
+        }
+        if let Some(claim) = &mut self.claim
+            && (matches!(change.field, Field::Claim | Field::Decision | Field::Ruling(_))
+                || change.by().name.as_ref() == Some(&claim.agent))
+        {
+            claim.active_at = change.at;
+        }
+        if change.field != Field::Order {
+            self.updated_at = change.at;
+        }
+    }
+
+    /// A place in the lane and an imported time of resolution hold until the next move.
+    fn take_place_in_lane(&mut self, shown: &Shown) {
+        let (moved_at, moved_step) = shown
+            .get(&Field::Status)
+            .map_or((self.created_at, 0), |change| (change.at, change.step));
+        let since_move = |field| {
+            shown.get(&field).filter(|change| (change.at, change.step) >= (moved_at, moved_step))
+        };
+        let rank = since_move(Field::Order).and_then(Change::read);
+        self.rank = rank.unwrap_or(arrival_rank(self.status, moved_at));
+        if self.status == Status::Complete {
+            let resolved_at = since_move(Field::Resolved).and_then(Change::read);
+            self.resolved_at = Some(resolved_at.unwrap_or(moved_at));
+        }
+    }
+
+    /// An edited note keeps its author, its time and its place.
+    fn date_edited_notes(&mut self, log: &Log) {
+        let notes = || {
+            log.changes().iter().filter_map(|change| match &change.field {
+                Field::Note(id) if !change.value.is_null() => Some((id, change)),
+                _ => None,
+            })
+        };
+        let edits = notes().filter(|(_, change)| !change.replaces.is_empty());
+        self.note_edits = edits.map(|(id, change)| (id.clone(), change.at)).collect();
+        if self.note_edits.is_empty() {
+            return;
+        }
+        let first: HashMap<_, _> = notes().rev().collect();
+        for note in &mut self.notes {
+            if let Some(change) = first.get(&note.id) {
+                note.at = change.at;
+                note.by = change.by().clone();
+            }
+        }
+        self.notes.sort_by_key(|note| first.get(&note.id).map(|change| change.moment()));
+    }
+}
+
+/// The change that shows for each field that has a value.
+struct Shown<'a>(&'a change::Heads<'a>);
+
+impl<'a> Shown<'a> {
+    fn get(&self, field: &Field) -> Option<&'a Change> {
+        self.0.get(field)?.last().copied().filter(|change| !change.value.is_null())
+    }
+}
+
+/// Work joins the bottom of an active lane; the other lanes show their newest first.
+pub(crate) fn arrival_rank(status: Status, at: Time) -> f64 {
+    if status.is_active() { at.millis() as f64 } else { -(at.millis() as f64) }
+}
+
+fn tasks(current: &[&Change], shown: &Shown, log: &Log) -> Vec<Task> {
+    let mut updated_at = HashMap::new();
+    for change in log.changes() {
+        if let Field::TaskText(id) | Field::TaskDone(id) = &change.field {
+            updated_at.insert(id, change.at);
+        }
+    }
+    let mut tasks: Vec<(f64, Task)> = Vec::new();
+    for change in current {
+        let Field::TaskText(id) = &change.field else { continue };
+        let position = shown.get(&Field::TaskPosition(id.clone())).and_then(|change| change.read());
+        let task = Task {
+            id: id.clone(),
+            text: change.read().unwrap_or_default(),
+            done: shown.get(&Field::TaskDone(id.clone())).is_some(),
+            updated_at: updated_at.get(id).copied().unwrap_or(change.at),
+        };
+        tasks.push((position.unwrap_or(f64::MAX), task));
+    }
+    tasks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    tasks.into_iter().map(|(_, task)| task).collect()
+}

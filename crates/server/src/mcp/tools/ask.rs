@@ -1,0 +1,101 @@
+//! The tools that ask a person for something.
+
+use dostuff_model::{Command, Patch, Status, Target};
+use dostuff_store::Result;
+use serde_json::{Value, json};
+
+use super::arguments::Shape::{Choice, List, Text, Word};
+use super::arguments::{Param, arguments};
+use super::fields::{self, LINKS, Link, PROSE, SHORT_TEXT, TAGS, TITLE};
+use super::tool::{Call, Description, WriteTool};
+
+arguments! {
+    pub(super) struct RequestClose {
+        "id" id: String = Word, "";
+        "note" note: Option<String> = SHORT_TEXT, "";
+    }
+}
+
+impl WriteTool for RequestClose {
+    const DESCRIPTION: Description = Description {
+        name: "request_ticket_close",
+        title: "Request closing",
+        about: "Ask the person to drop a ticket. Say why in the note.",
+    };
+
+    fn run(self, call: &mut Call) -> Result<Value> {
+        request(call, self.id, Target::Closed, self.note)
+    }
+}
+
+arguments! {
+    pub(super) struct RequestComplete {
+        "id" id: String = Word, "";
+        "note" note: Option<String> = SHORT_TEXT, "";
+    }
+}
+
+impl WriteTool for RequestComplete {
+    const DESCRIPTION: Description = Description {
+        name: "request_ticket_complete",
+        title: "Request completion",
+        about: "Ask the person to accept a ticket in Verification. Say how you checked it in the note.",
+    };
+
+    fn run(self, call: &mut Call) -> Result<Value> {
+        request(call, self.id, Target::Complete, self.note)
+    }
+}
+
+fn request(call: &mut Call, ticket: String, target: Target, note: Option<String>) -> Result<Value> {
+    let id = call.board.resolve(&ticket)?.id;
+    let message = match call.apply(&Command::Request { ticket, target, note })?.command {
+        Some(_) => "A person will decide. Call wait_for_decision.",
+        None => "This request was already waiting, and is unchanged.",
+    };
+    Ok(json!({ "id": id, "pendingClose": true, "target": target, "message": message }))
+}
+
+arguments! {
+    pub(super) struct ProposeChange {
+        "id" id: String = Word, "";
+        "reason" reason: String = Text(2_000), "";
+        "status" status: Option<Status> = Choice(Status::NAMES.split_at(Status::UNFINISHED.len()).0), "";
+        "tags" tags: Option<Vec<String>> = TAGS, "";
+        "links" links: Option<Vec<Link>> = LINKS, "";
+        "tasks" tasks: Option<Vec<String>> = List(&SHORT_TEXT), "Tasks to add";
+        "removeTasks" remove_tasks: Option<Vec<String>> = List(&Word), "Ids";
+    }
+    and proposable_scalars
+}
+
+fn proposable_scalars() -> impl Iterator<Item = Param> {
+    let all = fields::scalar_params(TITLE, PROSE);
+    all.filter(|(field, _)| field.spec().can_be_proposed).map(|(_, param)| param)
+}
+
+impl WriteTool for ProposeChange {
+    const DESCRIPTION: Description = Description {
+        name: "propose_change",
+        title: "Propose change",
+        about: "Ask the person for a change that you may not make. Give only the fields to change. \
+                tags and links replace the lists.",
+    };
+
+    fn run(self, call: &mut Call) -> Result<Value> {
+        let patch = Patch {
+            status: self.status,
+            project: call.unlisted.scope.project.take(),
+            tags: self.tags,
+            links: fields::links(self.links),
+            add_tasks: fields::new_tasks(self.tasks),
+            remove_tasks: self.remove_tasks,
+            ..fields::scalar_edits(call.args)?
+        };
+        let applied =
+            call.apply(&Command::Propose { ticket: self.id, patch, reason: self.reason })?;
+        let id = applied.tickets.first().map(|card| &card.id);
+        let message = "A person will decide. Go on, or call wait_for_decision.";
+        Ok(json!({ "id": id, "proposal": applied.proposal, "message": message }))
+    }
+}

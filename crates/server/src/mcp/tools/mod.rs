@@ -1,0 +1,192 @@
+//! The list of tools, and the one way that a call reaches the board.
+
+mod arguments;
+mod ask;
+mod edit;
+mod fields;
+mod read;
+mod tool;
+
+use std::time::Duration;
+
+use dostuff_app::wait::Awaited;
+use dostuff_app::{Agreement, Transaction};
+use dostuff_model::{Command, Patch, Problem, Refusal};
+use dostuff_store::{Board, Error, Reader, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use self::arguments::Shape::Word;
+use self::arguments::{Args, Arguments, Param, optional};
+use self::fields::Unlisted;
+use self::read::{GetTicket, ListIssues, WaitForDecision};
+use self::tool::{Action, Call, ReadTool, Tool};
+use super::caller::Caller;
+use super::problem::CallProblem;
+use super::shapes;
+use crate::hints;
+
+const TOOLS: &[Tool] = &[
+    Tool::that_reads::<GetTicket>(),
+    Tool::that_reads::<ListIssues>(),
+    Tool::that_writes::<edit::CreateTicket>(),
+    Tool::that_writes::<edit::UpdateStatus>(),
+    Tool::that_writes::<edit::UpdateProgress>(),
+    Tool::that_writes::<edit::UpdateDraft>(),
+    Tool::that_writes::<edit::UpdateDescription>(),
+    Tool::that_writes::<ask::RequestClose>(),
+    Tool::that_writes::<ask::RequestComplete>(),
+    Tool::that_writes::<edit::ClaimTicket>(),
+    Tool::that_writes::<ask::ProposeChange>(),
+    Tool::that_reads::<WaitForDecision>(),
+];
+
+/// The arguments that mean the same to every tool that writes.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Common {
+    id: String,
+    agent: String,
+}
+
+fn named(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.description.name == name)
+}
+
+fn params_of(tool: &Tool) -> Vec<Param> {
+    let mut params = (tool.params)();
+    if tool.writes() {
+        params.push(Param { about: "Your name", ..optional("agent", Word) });
+    }
+    params
+}
+
+pub(super) fn writes(name: &str) -> bool {
+    named(name).is_some_and(Tool::writes)
+}
+
+pub(super) fn listing() -> Vec<Value> {
+    let describe = |tool: &Tool| {
+        let tool::Description { name, title, about } = tool.description;
+        let schema = arguments::schema_of(&params_of(tool));
+        let mut entry =
+            json!({ "name": name, "title": title, "description": about, "inputSchema": schema });
+        if !tool.writes() {
+            entry["annotations"] = json!({ "readOnlyHint": true });
+        }
+        if name == GetTicket::DESCRIPTION.name {
+            entry["_meta"] = json!({ "anthropic/maxResultSizeChars": 200_000 });
+        }
+        entry
+    };
+    TOOLS.iter().map(describe).collect()
+}
+
+/// What a call waits for before it is answered, and for how long at most. The tool itself answers at
+/// once, so its transport does the waiting.
+pub fn awaited_by(name: &str, arguments: &Value) -> Option<(Awaited, Duration)> {
+    if name != WaitForDecision::DESCRIPTION.name {
+        return None;
+    }
+    let call: WaitForDecision =
+        Args::read(&WaitForDecision::params(), arguments).ok()?.parse().ok()?;
+    Some((call.awaited(), call.timeout()))
+}
+
+/// The text of the tool's result, or its refusal.
+pub fn call(
+    board: &mut Board,
+    caller: &Caller,
+    name: &str,
+    arguments: &Value,
+) -> Result<String, Problem> {
+    let Some(tool) = named(name) else {
+        let tools = TOOLS.iter().map(|tool| tool.description.name).collect();
+        return Err(CallProblem::NoTool { name: name.into(), tools }.into());
+    };
+    let params = params_of(tool);
+    let args = Args::read(&params, arguments)?;
+    let outcome = match tool.action {
+        Action::Read(look) => run_read(board, name, |reader| look(reader, &args)),
+        Action::Write(act) => {
+            let unlisted = Args::read(&Unlisted::params(&params), arguments)?;
+            run_write(board, caller, tool.description.name, act, &args, &unlisted)
+        }
+    };
+    outcome.map_err(|error| {
+        let problem = error.problem(hints::for_mcp);
+        match error {
+            Error::Refused(Refusal::Stale { id, .. }) => {
+                edit::with_current_state(problem, board, name, &id)
+            }
+            _ => problem,
+        }
+    })
+}
+
+fn run_read(
+    board: &mut Board,
+    name: &str,
+    look: impl FnOnce(&Reader) -> Result<Value>,
+) -> Result<String> {
+    let mut notice = None;
+    if name == ListIssues::DESCRIPTION.name {
+        notice = board.take_notice().or_else(|| dostuff_sync::advice_for_empty_board(board));
+    }
+    board.read(|reader| {
+        let mut payload = look(reader)?;
+        if let Some(notice) = notice {
+            payload["notice"] = notice.into();
+        }
+        shapes::reply(reader, payload)
+    })
+}
+
+fn run_write(
+    board: &mut Board,
+    caller: &Caller,
+    name: &'static str,
+    act: fn(&mut Call) -> Result<Value>,
+    args: &Args,
+    unlisted: &Args,
+) -> Result<String> {
+    let Common { id, agent } = args.parse()?;
+    dostuff_app::write(board, &Agreement::WithinRules, |board| {
+        let identity = caller.identify(board, &agent, &id)?;
+        let work = |board: &mut Transaction| {
+            let mut call =
+                Call { board, caller: &identity, args, unlisted: Unlisted::of(unlisted)? };
+            let payload = act(&mut call)?;
+            judge_unlisted(&mut call, name, &id)?;
+            reply_with_warnings(board, payload)
+        };
+        let Some(key) = &caller.idempotency_key else { return work(board) };
+        // Two agents may well choose the same key, and neither is retrying the other's call.
+        let key = json!([name, identity.actor.name, caller.session, key]).to_string();
+        board.once(&key, &json!([args, unlisted]).to_string(), work)
+    })
+}
+
+/// The rules judge an unlisted field first, so that a locked one is refused as locked.
+fn judge_unlisted(call: &mut Call, tool: &'static str, ticket: &str) -> Result<()> {
+    let Unlisted { scope, for_other_tools } = std::mem::take(&mut call.unlisted);
+    let mut changes = |patch: Patch| -> Result<bool> {
+        Ok(patch != Patch::default()
+            && call.apply(&Command::edit(ticket, patch))?.command.is_some())
+    };
+    changes(scope)?;
+    if changes(for_other_tools)? {
+        return Err(CallProblem::FieldOfAnotherTool { tool }.into());
+    }
+    Ok(())
+}
+
+fn reply_with_warnings(board: &mut Transaction, mut payload: Value) -> Result<String> {
+    if let Some(failure) = dostuff_sync::standing_failure(board)? {
+        board.warnings.push(format!("this is saved here, but {failure}"));
+    }
+    if payload.is_object() && !board.warnings.is_empty() {
+        payload["warnings"] = json!(board.warnings);
+    }
+    shapes::reply(board, payload)
+}

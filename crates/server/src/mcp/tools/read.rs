@@ -1,0 +1,170 @@
+//! The tools that read.
+
+use std::time::Duration;
+
+use dostuff_app::wait::Awaited;
+use dostuff_formats::dostuff::shown_priority;
+use dostuff_model::{Card, Priority, Status, TicketType};
+use dostuff_store::{Query, Reader, Result, Sort};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::arguments::Shape::{Flag, List, OneOf, Text, Whole, Word};
+use super::arguments::arguments;
+use super::fields::{PRIORITY, STATUS, TYPE};
+use super::tool::{Description, ReadTool};
+use crate::mcp::instructions::POINTER;
+use crate::mcp::problem::CallProblem;
+use crate::mcp::shapes::{self, Window};
+
+const PAGE_ROWS: usize = 100;
+/// Unless a limit is given, a page of long titles ends early, well within 10,000 tokens.
+const PAGE_BYTES: usize = 20_000;
+/// Clients usually give up on a call after 60 seconds.
+const LONGEST_WAIT_SECONDS: u64 = 50;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum View {
+    Full,
+    Status,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Part {
+    Commits,
+    VerifyCriteria,
+}
+
+arguments! {
+    pub(super) struct GetTicket {
+        "query" query: String = Text(1_000), "An id (DS-042), a number or part of the title";
+        "view" view: Option<View> = OneOf(&["full", "status"]), "";
+        "recordLimit" record_limit: Option<usize> = Whole(0, 500), "Latest record entries; 0 for all";
+        "include" include: Option<Vec<Part>> = List(&OneOf(&["commits", "verifyCriteria"])), "What `omitted` named";
+    }
+}
+
+impl ReadTool for GetTicket {
+    const DESCRIPTION: Description = Description {
+        name: "get_ticket",
+        title: "Get ticket",
+        about: "Read one ticket. The status view is short, and refuses a finished ticket, naming the outcome.",
+    };
+
+    fn run(self, board: &Reader) -> Result<Value> {
+        let card = shapes::untrashed(board.find(&self.query)?)?;
+        match self.view.unwrap_or(View::Full) {
+            View::Full => {
+                let include = self.include.unwrap_or_default();
+                let window = Window {
+                    records: self.record_limit,
+                    commits: include.contains(&Part::Commits),
+                    criteria: include.contains(&Part::VerifyCriteria),
+                };
+                let ticket = shapes::full(board, &board.detail(&card.guid)?, &window)?;
+                Ok(json!({ "workflow": POINTER, "ticket": ticket }))
+            }
+            // DoStuff's pollers take this refusal for the approval.
+            View::Status if card.status.is_finished() => {
+                Err(CallProblem::NoLongerActive { id: card.id, status: card.status }.into())
+            }
+            View::Status => Ok(json!({ "ticket": shapes::brief(&board.ticket(&card.guid)?) })),
+        }
+    }
+}
+
+arguments! {
+    pub(super) struct ListIssues {
+        "type" kind: Option<TicketType> = TYPE, "";
+        "priority" priority: Option<Priority> = PRIORITY, "";
+        "status" status: Option<Status> = STATUS, "";
+        "ready" ready: Option<bool> = Flag, "Only what claim_ticket could take, in its order";
+        "tag" tag: Option<String> = Word, "";
+        "query" query: Option<String> = Word, "Words in the title, description, tags or notes";
+        "project" project: Option<String> = Word, "";
+        "limit" limit: Option<usize> = Whole(1, 250), "";
+        "offset" offset: Option<usize> = Whole(0, u32::MAX as u64), "";
+    }
+}
+
+impl ReadTool for ListIssues {
+    const DESCRIPTION: Description = Description {
+        name: "list_issues",
+        title: "List issues",
+        about: "List tickets as short rows, by number. Pass nextOffset as offset for more.",
+    };
+
+    fn run(self, board: &Reader) -> Result<Value> {
+        let ready = self.ready == Some(true);
+        let is_wanted = |priority: &Priority| {
+            [Some(*priority), Some(shown_priority(*priority))].contains(&self.priority)
+        };
+        let query = Query {
+            project: self.project,
+            statuses: self.status.into_iter().collect(),
+            kinds: self.kind.into_iter().collect(),
+            priorities: Priority::ALL.iter().copied().filter(is_wanted).collect(),
+            tags: self.tag.into_iter().collect(),
+            text: self.query.unwrap_or_default(),
+            ready,
+            sort: if ready { Sort::Urgency } else { Sort::Number },
+            offset: self.offset.unwrap_or(0),
+            limit: self.limit.or(Some(PAGE_ROWS)),
+            ..Query::default()
+        };
+        let page = board.list(&query)?;
+        let mut bytes = 0;
+        let fits = |card: &&Card| {
+            let has_room = self.limit.is_some() || bytes < PAGE_BYTES;
+            bytes += card.title.len() + 100;
+            has_room
+        };
+        let issues: Vec<_> = page.tickets.iter().take_while(fits).map(shapes::row).collect();
+        let mut payload =
+            json!({ "workflow": POINTER, "count": page.count, "returned": issues.len() });
+        if query.offset + issues.len() < page.count {
+            payload["nextOffset"] = json!(query.offset + issues.len());
+        }
+        payload["issues"] = issues.into();
+        Ok(payload)
+    }
+}
+
+arguments! {
+    pub(super) struct WaitForDecision {
+        "id" id: String = Word, "";
+        "proposal" proposal: Option<String> = Word, "";
+        "timeoutSeconds" timeout_seconds: Option<u64> = Whole(0, LONGEST_WAIT_SECONDS), "";
+    }
+}
+
+impl WaitForDecision {
+    pub fn awaited(&self) -> Awaited {
+        Awaited { ticket: self.id.clone(), proposal: self.proposal.clone() }
+    }
+
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.unwrap_or(LONGEST_WAIT_SECONDS))
+    }
+}
+
+impl ReadTool for WaitForDecision {
+    const DESCRIPTION: Description = Description {
+        name: "wait_for_decision",
+        title: "Wait for decision",
+        about: "Wait until the person decides the ticket's latest request or proposal. \
+                Gives the verdict (approved, denied or pending) and the reason.",
+    };
+
+    fn run(self, board: &Reader) -> Result<Value> {
+        let outcome = self.awaited().outcome(board)?;
+        let mut payload = json!(outcome);
+        if outcome.is_pending() {
+            payload["message"] =
+                json!("The decision is still pending. Call again, or take other work meanwhile.");
+        }
+        Ok(payload)
+    }
+}

@@ -1,0 +1,125 @@
+//! Removing what the board's folder still holds after a redaction: attachments, backups, and the
+//! old pages in `board.db` and its write-ahead log.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use dostuff_config::DATABASE;
+use dostuff_model::Redactions;
+use rusqlite::{Connection, OpenFlags};
+
+use super::{CLEANED_UP, rows};
+use crate::file::files::side_files;
+use crate::{Board, Error, Result, derived};
+
+impl Board {
+    /// Does nothing unless a redaction is waiting for it.
+    pub fn clean_up_after_redactions(&mut self) -> Result<()> {
+        let (is_needed, redactions) =
+            self.read(|board| Ok((board.needs_clean_up()?, board.redactions()?.clone())))?;
+        if !is_needed {
+            return Ok(());
+        }
+        if self.is_on_disk() {
+            let folder = self.workspace().storage.clone();
+            clean_up_folder(&folder, &redactions).map_err(|error| error.within(&folder))?;
+            self.outside_transaction(|db| compact(db, &folder))?;
+        }
+        self.write(|board| board.set_local_state(CLEANED_UP, &redactions.0.len()))
+    }
+}
+
+/// Writes the database anew, without its free pages, and empties its write-ahead log.
+fn compact(db: &Connection, folder: &Path) -> Result<()> {
+    db.execute_batch("VACUUM")?;
+    let is_blocked = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    if is_blocked { Err(Error::Busy { folder: folder.into() }) } else { Ok(()) }
+}
+
+fn clean_up_folder(folder: &Path, redactions: &Redactions) -> Result<()> {
+    remove_blobs(&folder.join("blobs"), redactions)?;
+    for path in entries(folder)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_migration_backup = name.starts_with("board-format-")
+            && (name.ends_with(".db") || name.ends_with(".partial"));
+        // A restore leaves the old board in the first kind, and one that is killed leaves the second.
+        let holds_old_board = name.starts_with("replaced-") || name.starts_with(".new-");
+        if is_migration_backup && path.is_file() {
+            clean_up_backup(&path, redactions)?;
+        } else if holds_old_board && path.is_dir() {
+            clean_up_backup(&path.join(DATABASE), redactions)?;
+            remove_blobs(&path.join("blobs"), redactions)?;
+        }
+    }
+    Ok(())
+}
+
+/// Leaves out links, since a repository could point one at anything.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let paths = folder.read_dir()?.map(|entry| Ok(entry?.path()));
+    paths
+        .filter(|path: &Result<PathBuf>| !path.as_ref().is_ok_and(|path| path.is_symlink()))
+        .collect()
+}
+
+/// This also finds the half-written files that a killed process has left.
+fn remove_blobs(blobs: &Path, redactions: &Redactions) -> Result<()> {
+    for group in entries(blobs)? {
+        for path in entries(&group)?.iter().filter(|path| path.is_file()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if redactions.erases_hash(&name) || holds_erased(path, redactions)? {
+                remove(path)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A backup that is too damaged to be edited is deleted, if its bytes show an erased text.
+fn clean_up_backup(database: &Path, redactions: &Redactions) -> Result<()> {
+    let mut files = Vec::from(side_files(database));
+    files.push(database.into());
+    let mut is_visible = false;
+    for file in &files {
+        is_visible |= holds_erased(file, redactions)?;
+    }
+    if erase_in_backup(database, redactions, is_visible).is_err() && is_visible {
+        files.iter().try_for_each(|file| remove(file))?;
+    }
+    Ok(())
+}
+
+/// The derived tables of an older format cannot be made again here, so they are left empty.
+/// `dostuff doctor --restore` fills them, as does that version's `doctor --rebuild`.
+fn erase_in_backup(database: &Path, redactions: &Redactions, is_visible: bool) -> Result<()> {
+    let mut db = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // Otherwise a kill before the compaction could leave pieces that a second try would not see.
+    db.pragma_update(None, "secure_delete", true)?;
+    let transaction = db.transaction()?;
+    let found = rows::erase(&transaction, redactions)?;
+    if !is_visible && found.subjects.is_empty() && found.places == 0 {
+        return Ok(());
+    }
+    derived::clear(&transaction)?;
+    transaction.commit()?;
+    compact(&db, database)
+}
+
+fn holds_erased(path: &Path, redactions: &Redactions) -> Result<bool> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        bytes => Ok(redactions.erases_file(&bytes?)),
+    }
+}
+
+/// Another process may be doing the same clean-up.
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+        _ => Ok(()),
+    }
+}
