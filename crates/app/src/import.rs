@@ -156,7 +156,7 @@ fn warnings_of_secrets(writer: &Writer, mark: i64) -> Result<Vec<String>> {
         format!("{id} holds what looks like {name}; a person can erase it with `dostuff redact`")
     };
     let mut warnings: Vec<String> =
-        found.iter().cloned().take(LISTED_SECRETS).map(warning).collect();
+        found.iter().take(LISTED_SECRETS).cloned().map(warning).collect();
     if found.len() > LISTED_SECRETS {
         warnings
             .push(format!("more secrets like these came in ({})", found.len() - LISTED_SECRETS));

@@ -57,13 +57,15 @@ struct Record {
     replaces: Vec<ChangeId>,
     at: i64,
     step: u32,
-    /// With `imported`, the role and the name are those of whom the source credits.
+    /// With `imported` and without `authored`, the role and the name are those of whom the source credits.
     role: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     command: CommandId,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     imported: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    authored: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     undoes: Option<CommandId>,
     #[serde(flatten)]
@@ -76,6 +78,7 @@ const UNKNOWN_ROLE: &str = "role";
 impl From<Change> for Record {
     fn from(change: Change) -> Self {
         let Actor { kind, name } = change.by().clone();
+        let imported = change.origin == Origin::Import;
         let mut unknown_keys = change.unknown_keys.map(|keys| *keys).unwrap_or_default();
         let role = match unknown_keys.shift_remove(UNKNOWN_ROLE) {
             Some(Value::String(role)) => role,
@@ -91,7 +94,8 @@ impl From<Change> for Record {
             role,
             name,
             command: change.command_id,
-            imported: change.origin == Origin::Import,
+            imported,
+            authored: imported && change.author.kind != Role::Import,
             undoes: change.origin.undoes(),
             unknown_keys,
         }
@@ -105,7 +109,9 @@ impl From<Record> for Change {
             record.unknown_keys.insert(UNKNOWN_ROLE.into(), record.role.into());
         }
         let origin = Origin::of(record.imported, record.undoes);
-        let (author, credit) = origin.author_and_credit(Actor { kind, name: record.name });
+        let stated = Actor { kind, name: record.name };
+        let (author, credit) =
+            if record.authored { (stated, None) } else { origin.author_and_credit(stated) };
         Self {
             id: record.id,
             field: record.field.as_str().into(),

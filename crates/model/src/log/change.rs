@@ -26,7 +26,8 @@ pub struct Change {
     pub at: Time,
     /// Orders the changes that share a time.
     pub step: u32,
-    /// Who made it. An imported change is always made by an import, whatever its source says.
+    /// Who made it. A change from a file is always made by an import, whatever the file says. Only a
+    /// source that is followed as it changes, and is trusted as the remote is, can name another author.
     pub author: Actor,
     /// Whom the source of an imported change names. That shows in history, and carries no authority.
     pub credit: Option<Actor>,
@@ -117,11 +118,21 @@ impl Change {
         (marks > 0).then(|| (text.len() - marks * REDACTED.len(), text))
     }
 
-    /// Two clones that import one file make the same change at different moments. And an older
-    /// version passes a change on without the keys that it does not know.
+    /// Two clones that import one file make the same change at different moments. A file only credits
+    /// an author whom a live source names. And an older version passes a change on without the keys
+    /// that it does not know.
     fn provenance(&self) -> impl Ord {
         let unknown_keys = self.unknown_keys.as_ref().map_or(0, |keys| keys.len());
-        (self.at, self.step, self.by(), self.command_id, self.origin, Reverse(unknown_keys))
+        let is_credited = self.credit.is_some();
+        (
+            is_credited,
+            self.at,
+            self.step,
+            self.by(),
+            self.command_id,
+            self.origin,
+            Reverse(unknown_keys),
+        )
     }
 }
 

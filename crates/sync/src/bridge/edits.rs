@@ -191,6 +191,10 @@ impl Version {
             {
                 change = dated(change);
             }
+            // DoStuff does say who moves a ticket, and its person's move counts as one of ours does.
+            if self.ticket.is_some() && change.field == Field::Status {
+                change.author = change.credit.take().unwrap_or(change.author);
+            }
             standing.insert(change.field.clone(), vec![change.id]);
             changes.push(change);
         }

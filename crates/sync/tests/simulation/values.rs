@@ -46,11 +46,12 @@ fn visible(tickets: &[Detail]) -> BTreeSet<Seen> {
         add("Status", t.status.as_str());
         add("Priority", t.priority.as_str());
         t.tags.iter().for_each(|tag| add("Tag", tag));
-        t.tasks.iter().for_each(|task| add("Task", &task.text));
+        t.tasks.iter().for_each(|task| add("TaskText", &task.text));
         t.notes.iter().for_each(|note| add("Note", &note.text));
         for conflict in conflicts {
             let field = format!("{:?}", conflict.field);
-            if ["Title", "Description", "Status", "Priority", "Tag", "Task"].contains(&&*field) {
+            if ["Title", "Description", "Status", "Priority", "Tag", "TaskText"].contains(&&*field)
+            {
                 conflict
                     .values
                     .iter()

@@ -141,7 +141,7 @@ fn a_sync_that_is_killed_at_any_step_of_a_rewrite_or_of_taking_one_can_be_run_ag
     let remote = Remote::new();
     let clones: [Repo; 2] = remote.clones(&["One"]);
     for step in 1.. {
-        let secret = format!("{SECRET}-{step}");
+        let secret = format!("{SECRET}-{step:03}");
         clones[0].agent(["note", "1", &secret]).success();
         converge(&clones.each_ref());
         clones[0].person(["redact", &secret]).success();

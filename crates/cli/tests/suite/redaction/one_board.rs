@@ -156,7 +156,8 @@ fn an_import_never_erases() {
 fn the_backups_of_a_migration_and_of_a_restore_are_erased_from_too() {
     let repo = Repo::new();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored/board-2.db");
-    repo.write(".git/dostuff/board.db", fs::read(fixture).unwrap());
+    repo.write(".git/dostuff/board.db", fs::read(&fixture).unwrap());
+    repo.sh(&format!("cp -R {} .git/dostuff", fixture.with_file_name("blobs").display()));
     let old = rusqlite::Connection::open(repo.database()).unwrap();
     let spill = "UPDATE changes SET value = json_quote(?) WHERE field = 'title'";
     assert!(old.execute(spill, [SECRET]).unwrap() > 0);

@@ -89,7 +89,7 @@ impl Unlisted {
 
     pub fn of(args: &Args) -> Result<Self, Problem> {
         let OtherFields { status, project, tags, links: given_links, tasks } = args.parse()?;
-        let mut scope = Patch { project, ..scalar_edits(args)? };
+        let mut scope = Patch { project, ..args.parse::<ScalarEdits>()?.into() };
         let for_other_tools = Patch {
             description: scope.description.take(),
             links: links(given_links),
