@@ -13,8 +13,12 @@ import type {
   Graph,
   Imported,
   Page,
+  PlanId,
   Preview,
   Priority,
+  Redacted,
+  RedactionOrder,
+  RedactionPreview,
   Review,
   Session,
   Sort,
@@ -22,6 +26,7 @@ import type {
   SyncStatus,
   TagUse,
   TicketType,
+  ToErase,
   Week,
 } from "./types";
 
@@ -51,6 +56,22 @@ function queryString({ tag = [], ...rest }: Filter & { offset?: number; limit?: 
   return params;
 }
 
+/** What a person has said to a write, beside its command. */
+export interface Consent {
+  /** The server refuses the write unless it does what the preview with this plan showed. */
+  plan?: PlanId;
+  /** The person wants it stored although it seems to hold a secret. */
+  keepSecrets?: boolean;
+}
+
+function withQuery(path: string, values: Consent & { name?: string }): string {
+  const params = new URLSearchParams();
+  for (const [name, value] of Object.entries(values)) {
+    if (value) params.set(name, String(value));
+  }
+  return params.size > 0 ? `${path}?${params}` : path;
+}
+
 const get = <T>(path: string) => transport.request<T>("GET", path);
 const ticketPath = (ref: string) => `/v1/tickets/${encodeURIComponent(ref)}`;
 
@@ -71,23 +92,29 @@ export const api = {
   history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
   throughput: (project: string) => get<Week[]>(`/v1/throughput?${queryString({ project })}`),
   tags: () => get<TagUse[]>("/v1/tags"),
-  command: (command: Command) => transport.request<Applied>("POST", "/v1/commands", command),
+  command: (command: Command, consent: Consent) =>
+    transport.request<Applied>("POST", withQuery("/v1/commands", consent), command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
   /** Pass "" as `agent` to select all the agents that gave no name. */
   activity: (wanted: { agent?: string; before?: CommandId; limit: string }) =>
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),
-  preview: (command: Command) => transport.request<Preview>("POST", "/v1/previews", command),
+  /** A preview stores nothing, so the question about a secret waits for the command itself. */
+  preview: (command: Command) =>
+    transport.request<Preview>("POST", withQuery("/v1/previews", { keepSecrets: true }), command),
+  previewRedaction: (erase: ToErase) =>
+    transport.request<RedactionPreview>("POST", "/v1/redactions/preview", erase),
+  redact: (order: RedactionOrder) => transport.request<Redacted>("POST", "/v1/redactions", order),
   import: (file: File, dates?: DateOrder) =>
     transport.request<Imported>("POST", `/v1/imports${dates ? `?dates=${dates}` : ""}`, file),
   syncStatus: () => get<SyncStatus>("/v1/sync"),
   sync: () => transport.request<SyncStatus>("POST", "/v1/sync"),
   join: (destination: Destination) => transport.request<SyncStatus>("POST", "/v1/sync/join", destination),
   cancelSync: () => transport.request<SyncStatus>("DELETE", "/v1/sync"),
-  attach: (ref: string, file: File) =>
+  attach: (ref: string, file: File, consent: Consent) =>
     transport.request<Applied>(
       "POST",
-      `${ticketPath(ref)}/attachments?name=${encodeURIComponent(file.name)}`,
+      withQuery(`${ticketPath(ref)}/attachments`, { name: file.name, ...consent }),
       file,
     ),
 };

@@ -1,6 +1,6 @@
 /** The interfaces between the UI and its environment. A new host implements them and calls `mount`. */
 
-import type { Card, Changed, Problem } from "../api/types";
+import type { Card, Cause, Changed, Problem } from "../api/types";
 
 export type StreamEvent = { kind: "changed"; changed: Changed } | { kind: "lost" };
 
@@ -70,16 +70,23 @@ export interface Platform {
 export class ApiError extends Error {
   readonly code: string;
   readonly hint: string | null;
+  override readonly cause: Cause | undefined;
 
-  constructor({ code, message, hint }: Problem) {
+  constructor({ code, message, hint, cause }: Problem) {
     super(message);
     this.code = code;
     this.hint = hint;
+    this.cause = cause;
   }
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof ApiError && codes.includes(error.code);
+}
+
+/** Whether the server refused for exactly this reason. A code covers many reasons. */
+export function hasCause(error: unknown, kind: Cause["kind"]): boolean {
+  return error instanceof ApiError && error.cause?.kind === kind;
 }
 
 export let transport: Transport;

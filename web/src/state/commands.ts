@@ -4,10 +4,11 @@
  */
 
 import { api, type DateOrder } from "../api/client";
-import type { Applied, Command, CommandId, Imported, Patch } from "../api/types";
+import type { Applied, Command, CommandId, Imported, Patch, PlanId } from "../api/types";
 import { messages } from "../i18n";
 import { holdReads, refresh } from "./cache";
 import { applyOptimistically, checkpoint } from "./optimistic";
+import { askingAboutSecrets } from "./secrets";
 import { showError, showToast } from "./toasts";
 import { markSeen } from "./unread";
 
@@ -31,8 +32,15 @@ function record(applied: Applied): Applied {
   return applied;
 }
 
+export interface SendOptions {
+  /** From the preview that the person saw. The command is refused if it would now do anything else. */
+  plan?: PlanId;
+  /** False if the person has already declined to store a secret here. One is then refused without a question. */
+  mayAsk?: boolean;
+}
+
 /** Sends a command, and rejects if the server refuses it. Use `run` unless you show the error yourself. */
-export async function send(command: Command): Promise<Applied> {
+export async function send(command: Command, { plan, mayAsk = true }: SendOptions = {}): Promise<Applied> {
   const releaseReads = holdReads();
   pendingWrites ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
   const current = pendingWrites;
@@ -40,7 +48,8 @@ export async function send(command: Command): Promise<Applied> {
   current.shown.add(command);
   applyOptimistically(command);
 
-  const answer = queue.then(() => api.command(command));
+  const write = (keepSecrets: boolean) => api.command(command, { plan, keepSecrets });
+  const answer = queue.then(() => (mayAsk ? askingAboutSecrets(write) : write(false)));
   queue = answer.catch(() => {});
   try {
     const applied = await answer;
@@ -81,7 +90,9 @@ export const edit = (guid: string, patch: Patch, done?: string) =>
   run({ op: "edit", tickets: [guid], patch }, done);
 
 export const upload = (guid: string, file: File) =>
-  api.attach(guid, file).then(record, showError).finally(refresh);
+  askingAboutSecrets((keepSecrets) => api.attach(guid, file, { keepSecrets }), file.name)
+    .then(record, showError)
+    .finally(refresh);
 
 export async function importFile(file: File, dates?: DateOrder): Promise<Imported> {
   const report = await api.import(file, dates).finally(refresh);

@@ -8,8 +8,9 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { hasCode } from "../platform";
+import { hasCause, hasCode } from "../platform";
 import { load, store } from "../platform/storage";
+import type { SendOptions } from "./commands";
 import { draftKey } from "./drafts";
 import { online, session } from "./session";
 import { showError } from "./toasts";
@@ -24,7 +25,7 @@ export interface TextSource {
   name: string;
   value: string;
   /** Rejects when the text was not stored. */
-  write(text: string, base: string): Promise<unknown>;
+  write(text: string, base: string, options: SendOptions): Promise<unknown>;
   /** A single line is trimmed, and is saved by Enter or by leaving it, never by a pause. */
   multiline?: boolean;
 }
@@ -38,6 +39,8 @@ export class TextEdit {
 
   readonly stored = signal("");
   readonly phase = signal<"idle" | "saving" | "failed">("idle");
+  /** The text that was last left unsaved because it seems to hold a secret. */
+  readonly textWithSecret = signal<string | null>(null);
   readonly focused = signal(false);
   readonly text = computed(() => this.draft.value?.text ?? this.stored.value);
   readonly base = computed(() => this.draft.value?.base ?? this.stored.value);
@@ -85,11 +88,14 @@ export class TextEdit {
     if (this.draft.value && !this.dirty.value && this.phase.value !== "saving") this.discard();
   }
 
+  /** Once the person has declined to store a secret, only a save that they ask for puts the question again. */
   autosave(): void {
-    if (session.value.autoSave) void this.save();
+    const declined = this.textWithSecret.value;
+    if (!session.value.autoSave || declined === this.normalise(this.text.value)) return;
+    void this.save({ mayAsk: declined === null });
   }
 
-  async save(): Promise<void> {
+  async save(options: SendOptions = {}): Promise<void> {
     clearTimeout(this.timer);
     this.saveAgain = this.phase.value === "saving";
     if (this.saveAgain || !this.dirty.value || this.changedElsewhere.value) return;
@@ -98,19 +104,21 @@ export class TextEdit {
     const base = this.base.value;
     this.phase.value = "saving";
     try {
-      await this.source.write(text, base);
+      await this.source.write(text, base, options);
     } catch (error) {
       batch(() => {
         if (this.stored.value === text) this.stored.value = base;
         this.phase.value = "failed";
+        if (hasCause(error, "secret")) this.textWithSecret.value = text;
       });
-      // These two errors are shown beside the field, so they need no toast.
-      if (!hasCode(error, "stale", "offline")) showError(error);
+      // These errors are shown beside the field, so they need no toast.
+      if (!hasCode(error, "stale", "offline", "secret")) showError(error);
       return;
     }
     batch(() => {
       this.stored.value = text;
       this.phase.value = "idle";
+      this.textWithSecret.value = null;
       this.rebase(text);
     });
     if (this.saveAgain) await this.save();
@@ -124,7 +132,20 @@ export class TextEdit {
 
   discard(): void {
     this.setDraft(null);
+    this.textWithSecret.value = null;
     if (this.phase.value === "failed") this.phase.value = "idle";
+  }
+
+  /** Changes every text that the edit holds in the same way, without saving anything. */
+  rewrite(change: (text: string) => string): void {
+    const draft = this.draft.value;
+    const declined = this.textWithSecret.value;
+    this.source = { ...this.source, value: change(this.source.value) };
+    batch(() => {
+      this.stored.value = change(this.stored.value);
+      this.textWithSecret.value = declined && change(declined);
+      if (draft) this.setDraft({ text: change(draft.text), base: change(draft.base) });
+    });
   }
 
   private normalise(text: string): string {
@@ -153,6 +174,10 @@ export class TextEdit {
 }
 
 const edits = new Map<string, TextEdit>();
+
+export function rewriteTextEdits(change: (text: string) => string): void {
+  for (const edit of edits.values()) edit.rewrite(change);
+}
 
 export function useTextEdit(source: TextSource): TextEdit {
   const edit = edits.get(source.name) ?? new TextEdit(source);

@@ -59,15 +59,18 @@ export function TagInput({
   onRemove,
 }: {
   tags: string[];
-  onAdd(tag: string): void;
+  /** If it resolves to null, the tag was not added, and its text goes back into the input. */
+  onAdd(tag: string): unknown;
   onRemove(tag: string): void;
 }) {
   const text = useSignal("");
   const typed = text.value.trim();
   const has = (tag: string) => tags.some((other) => same(tag, other));
-  const add = (tag: string) => {
+  const add = async (tag: string) => {
     text.value = "";
-    if (tag && !has(tag)) onAdd(tag);
+    if (!tag || has(tag)) return;
+    const wasRefused = (await onAdd(tag)) === null;
+    if (wasRefused && !text.value) text.value = tag;
   };
 
   const known = useTags()

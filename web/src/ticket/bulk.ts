@@ -1,6 +1,6 @@
 /** Actions on many tickets at once. Each is one command, so it is refused or undone as a whole. */
 
-import type { Card, Command, Patch, Priority, Status } from "../api/types";
+import type { Applied, Card, Command, Patch, Priority, Status } from "../api/types";
 import { messages } from "../i18n";
 import { formatNumber } from "../i18n/format";
 import { run } from "../state/commands";
@@ -46,9 +46,10 @@ export function bulkActions(cards: Card[]) {
   async function runAndDeselect(command: Command, done: string): Promise<void> {
     if (await run(command, done)) setSelected(cards, false);
   }
-  async function editAndKeepSelected(patch: Patch, done: string): Promise<void> {
+  async function editAndKeepSelected(patch: Patch, done: string): Promise<Applied | null> {
     const applied = await run(editCommand(patch), done);
     setSelected(applied?.tickets.filter(({ guid }) => selection.value.has(guid)) ?? [], true);
+    return applied;
   }
 
   return {

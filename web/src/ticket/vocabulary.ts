@@ -119,14 +119,24 @@ export const fieldNames = messages(
 );
 
 const roleNames = messages<Record<Actor["kind"], string>>(
-  { person: "A person", agent: "An agent", import: "An import" },
-  { person: "用户", agent: "智能体", import: "导入" },
+  {
+    person: "A person",
+    agent: "An agent",
+    import: "An import",
+    check: "A check",
+    unknown: "An unknown author",
+  },
+  { person: "用户", agent: "智能体", import: "导入", check: "自动检查", unknown: "未知作者" },
 );
 
 /** Removes the `<id>` that follows the name of a Taskboard user. */
 export const shownName = (name: string) => name.replace(/ <[^<>]+>$/, "");
 
-export const actorName = ({ name, kind }: Actor) => name ?? roleNames[kind];
+/** A check or an unknown author is always called that, so that nobody takes its name for a person's. */
+export function actorName({ name, kind }: Actor): string {
+  if (name === null) return roleNames[kind];
+  return kind === "check" || kind === "unknown" ? `${roleNames[kind]} (${name})` : name;
+}
 
 /** The theme token that colours a status. */
 export const statusToken = (status: Status) => `status-${status.toLowerCase()}`;

@@ -5,7 +5,7 @@ import { keyCaps } from "../shortcuts/keys";
 import { classes } from "./classes";
 
 export interface ButtonProps {
-  variant?: "primary" | "outline" | "ghost";
+  variant?: "primary" | "destructive" | "outline" | "ghost";
   small?: boolean;
   icon?: LucideIcon;
   /** Names a button that has no text, and is its tooltip. */

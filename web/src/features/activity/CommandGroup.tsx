@@ -1,9 +1,10 @@
 import "../../ticket/history/history.css";
 import { useSignal } from "@preact/signals";
-import { Bot, Import, Undo2, User } from "lucide-preact";
+import { Undo2 } from "lucide-preact";
 import type { Delta, Event } from "../../api/types";
 import { language } from "../../i18n/language";
 import { linkTo } from "../../state/route";
+import { Avatar } from "../../ticket/history/Avatar";
 import { commentOf, describeChange } from "../../ticket/history/describe";
 import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
@@ -12,7 +13,6 @@ import { routeTo } from "./agent";
 import { t } from "./messages";
 import type { FeedCommand } from "./pages";
 
-const ICONS = { person: User, agent: Bot, import: Import };
 /** How many of a bulk change's tickets show before it is unfolded. */
 const COLLAPSED_TICKETS = 3;
 /** A quotation is cut to this length, which is more than its visible lines can hold. */
@@ -81,14 +81,11 @@ function Subject({ event: { subject, title } }: { event: Event }) {
 }
 
 function Entry({ event: { by, at, undoes, changes }, onUndo }: { event: Event; onUndo(): void }) {
-  const Icon = ICONS[by.kind];
   const name = actorName(by);
   const quotation = changes.map(commentOf).filter(Boolean).join("\n");
   return (
     <li class="entry reveals">
-      <span class="avatar" data-kind={by.kind}>
-        <Icon />
-      </span>
+      <Avatar kind={by.kind} />
       <div class="entry-body">
         <p>
           <strong>

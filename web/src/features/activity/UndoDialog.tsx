@@ -1,17 +1,18 @@
 import { useSignal } from "@preact/signals";
 import { keepPreviousData, useQuery } from "@tanstack/preact-query";
-import { ShieldCheck, X } from "lucide-preact";
+import { RefreshCw, ShieldCheck, X } from "lucide-preact";
 import { api } from "../../api/client";
 import type { Command, Delta, Preview, Time } from "../../api/types";
-import { hasCode } from "../../platform";
-import { announce, run } from "../../state/commands";
+import { hasCause } from "../../platform";
+import { announce, send } from "../../state/commands";
 import { capitalised, describeError } from "../../state/errors";
+import { showError } from "../../state/toasts";
 import { describeChange } from "../../ticket/history/describe";
 import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
-import { Empty } from "../../ui/Notice";
+import { Empty, Notice } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 import { TextDiff } from "../../ui/TextDiff";
 import { type Agent, nameOf } from "./agent";
@@ -58,10 +59,11 @@ function spanIncluding(time: Time | undefined): Span {
 export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onClose(): void }) {
   const start = useSignal(since ? startAt(Date.parse(since)) : startOfSpan(spanIncluding(lastAt)));
   const sending = useSignal(false);
+  const wasOutdated = useSignal(false);
   // A half-typed time has no `since` either, and must not be taken to mean "the beginning".
   const complete = start.value.since !== undefined || start.value.span === "ever";
   const command: Command = { op: "undoAgent", agent, since: start.value.since };
-  const { data, error, isPlaceholderData } = useQuery({
+  const { data, error, isPlaceholderData, refetch } = useQuery({
     queryKey: ["preview", command],
     queryFn: () => api.preview(command),
     enabled: complete && !sending.value,
@@ -69,18 +71,23 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
     gcTime: 0,
   });
   const preview = complete && !error ? data : undefined;
-  const problem = hasCode(error, "invalid")
+  const problem = hasCause(error, "nothingLeftOfAgent")
     ? { text: t.nothingSince, hint: t.nothingSinceHint }
     : describeError(error);
   const title = t.undoTitle(nameOf(agent));
 
-  async function confirm() {
+  async function confirm({ plan }: Preview) {
     sending.value = true;
-    const applied = await run(command);
+    try {
+      const applied = await send(command, { plan });
+      onClose();
+      announce(t.done(nameOf(agent), applied.tickets.length), applied);
+    } catch (refusal) {
+      wasOutdated.value = hasCause(refusal, "changedSinceShown");
+      if (wasOutdated.value) await refetch();
+      else showError(refusal);
+    }
     sending.value = false;
-    if (!applied) return;
-    onClose();
-    announce(t.done(nameOf(agent), applied.tickets.length), applied);
   }
 
   return (
@@ -119,6 +126,11 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
           ))}
         </div>
       </div>
+      {wasOutdated.value && (
+        <Notice icon={RefreshCw} tone="warning" class="standing">
+          <p>{t.outdated}</p>
+        </Notice>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long preview must scroll by keyboard */}
       <div class="undo-preview" tabIndex={0} aria-busy={complete && isPlaceholderData}>
         {!complete && <Empty text={t.pickTime} />}
@@ -129,7 +141,11 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
         <span class="faint grow">{preview && t.reversible}</span>
         <Button onClick={onClose}>{ui.cancel}</Button>
         {preview && (
-          <Button variant="primary" disabled={isPlaceholderData || sending.value} onClick={confirm}>
+          <Button
+            variant="primary"
+            disabled={isPlaceholderData || sending.value}
+            onClick={() => confirm(preview)}
+          >
             {t.confirm(preview.count)}
           </Button>
         )}

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { Archive, Ban, Trash2 } from "lucide-preact";
+import { Archive, Ban, Lock, Trash2 } from "lucide-preact";
 import type { Ticket } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { edit } from "../../state/commands";
@@ -67,11 +67,16 @@ function Blocked({ guid, reason }: { guid: string; reason: string }) {
 
 /**
  * Shows a notice if the ticket is trashed, archived, claimed or blocked, with a button that ends that
- * state.
+ * state. It also says so if the ticket's status is one that only a later version knows.
  */
 export function StateNotices({ ticket }: { ticket: Ticket }) {
   return (
     <>
+      {ticket.unknownStatus !== undefined && (
+        <Notice icon={Lock} tone="warning">
+          <p>{t.unknownStatus(ticket.unknownStatus)}</p>
+        </Notice>
+      )}
       {ticket.trashed && (
         <Notice icon={Trash2} tone="warning">
           <span class="grow">{t.inTrash}</span>

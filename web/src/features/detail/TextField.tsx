@@ -2,6 +2,7 @@ import type { Ref } from "preact";
 import type { Patch } from "../../api/types";
 import { onKeys } from "../../shortcuts/keys";
 import { send } from "../../state/commands";
+import { secretQuestion } from "../../state/secrets";
 import { online, session } from "../../state/session";
 import { type TextEdit, useTextEdit } from "../../state/textEdit";
 import { afterPress } from "../../ui/afterPress";
@@ -22,7 +23,7 @@ export function useTicketText(
     name: `${guid}:${name}`,
     value,
     multiline,
-    write: (text, base) => send({ op: "edit", tickets: [guid], patch: patch(text, base) }),
+    write: (text, base, options) => send({ op: "edit", tickets: [guid], patch: patch(text, base) }, options),
   });
 }
 
@@ -46,6 +47,8 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
   }
 
   function onBlur({ target }: FocusEvent) {
+    // The question about a secret takes the focus only until it is answered.
+    if (secretQuestion.value) return;
     edit.autosave();
     // Editing goes on while another window is in front. Ending it changes the layout, so wait for any
     // click to finish.
@@ -103,9 +106,10 @@ function Unsaved({ edit }: { edit: TextEdit }) {
   const phase = edit.phase.value;
   const willAutosave = session.value.autoSave && edit.focused.value && phase === "idle";
   if (!edit.dirty.value || phase === "saving" || willAutosave) return null;
+  const state = edit.textWithSecret.value === null ? t.unsaved : t.unsavedSecret;
   return (
     <div class="unsaved row wrap">
-      <span class="faint grow">{online.value ? t.unsaved : t.waiting}</span>
+      <span class="faint grow">{online.value ? state : t.waiting}</span>
       <Button small onClick={() => edit.discard()}>
         {t.discard}
       </Button>

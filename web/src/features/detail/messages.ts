@@ -19,6 +19,9 @@ export const t = messages(
     blockedReason: "Why it is blocked",
     blockedHint: "Say why",
     unblock: "Unblock",
+    unknownStatus: (status: string) =>
+      `A later version of dostuff gave this ticket the status “${status}”. Until you upgrade, it shows in Thinking and is locked for agents.`,
+    unsavedSecret: "Not saved: this seems to hold a secret",
     inTrash: "This ticket is in the trash.",
     archived: "This ticket is archived.",
     planning: "Planning",
@@ -69,6 +72,9 @@ export const t = messages(
     blockedReason: "受阻原因",
     blockedHint: "说明原因",
     unblock: "解除",
+    unknownStatus: (status) =>
+      `更新版本的 dostuff 把此工单的状态设成了“${status}”。升级之前，它会显示在“构思中”，并对智能体锁定。`,
+    unsavedSecret: "未保存：其中似乎含有密钥",
     inTrash: "此工单在回收站中。",
     archived: "此工单已归档。",
     planning: "安排",

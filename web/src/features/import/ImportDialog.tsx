@@ -5,7 +5,7 @@ import type { DateOrder } from "../../api/client";
 import type { Imported, Remark } from "../../api/types";
 import { ErrorNotice } from "../../common/ErrorNotice";
 import { formatBytes } from "../../i18n/format";
-import { ApiError, host } from "../../platform";
+import { ApiError, hasCause, host } from "../../platform";
 import { importFile, undo } from "../../state/commands";
 import { MAX_FILE_BYTES } from "../../ticket/files";
 import { Button } from "../../ui/Button";
@@ -74,7 +74,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
   }
 
   const importChosenFile = async () => send({ file: pendingFile.value ?? (await host.pickFiles())[0] });
-  const asksOrder = refusal instanceof ApiError && refusal.code === "ambiguous-dates" && !pendingFile.value;
+  const asksOrder = hasCause(refusal, "ambiguousDates") && !pendingFile.value;
   const command = report.value?.command;
   const action = pendingFile.value ? t.take(pendingFile.value.name) : t.choose;
   return (
@@ -93,9 +93,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File | undefined; 
             </p>
           </>
         )}
-        <ErrorNotice
-          error={asksOrder ? new ApiError({ ...refusal, message: refusal.message, hint: null }) : refusal}
-        />
+        <ErrorNotice error={refusal} withoutHint={asksOrder} />
         <footer class="row">
           {asksOrder &&
             ORDERS.map((dates) => (

@@ -14,6 +14,7 @@ import { Notice, WithCode } from "../../ui/Notice";
 import { NewTicket, startTicket } from "../create";
 import { ImportForm, TakeoverNotice } from "../import";
 import { ProjectConflicts, ProjectForm } from "../project";
+import { SecretQuestion } from "../secrets";
 import { JoinQuestion, SyncNotices } from "../sync";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
@@ -67,6 +68,7 @@ function Shell() {
       <ImportForm />
       <JoinQuestion />
       <Help />
+      <SecretQuestion />
       {reference && <MarkOpenTicketSeen />}
     </div>
   );

@@ -1,4 +1,4 @@
-import { RefreshCw, TriangleAlert } from "lucide-preact";
+import { Eraser, RefreshCw, TriangleAlert } from "lucide-preact";
 import { failureOf } from "../../api/sync";
 import type { SyncStatus } from "../../api/types";
 import { ErrorNotice } from "../../common/ErrorNotice";
@@ -42,6 +42,11 @@ export function Details({ status, state, onLeave, onAsk }: Props) {
       {waitingForRemote.value && <p class="faint">{t.waitingForRemote(remote)}</p>}
       {join && <JoinNotice request={join} onAsk={onAsk} />}
       <ErrorNotice error={failure && new ApiError(failure)} />
+      {status.hasUnsentRedactions && (
+        <Notice icon={Eraser} tone="warning">
+          <p>{t.remoteMayHold}</p>
+        </Notice>
+      )}
       {warnings.map((warning) => (
         <Notice key={warning} icon={TriangleAlert} tone="warning">
           <p>

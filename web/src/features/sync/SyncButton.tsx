@@ -15,7 +15,7 @@ import { t } from "./messages";
 /** The server lists no more unpushed tickets than this. */
 const MAX_UNPUSHED = 1000;
 
-function stateOf({ error, join, unpushed, setAside, warnings, syncedAt }: SyncStatus): {
+function stateOf({ error, join, hasUnsentRedactions, unpushed, setAside, warnings, syncedAt }: SyncStatus): {
   icon: LucideIcon;
   text: string;
   tone?: "busy" | "asking" | "danger" | "warning";
@@ -23,6 +23,7 @@ function stateOf({ error, join, unpushed, setAside, warnings, syncedAt }: SyncSt
   if (syncing.value) return { icon: RefreshCw, text: t.syncing, tone: "busy" };
   if (join) return { icon: CloudUpload, text: t.waitingForYes, tone: "asking" };
   if (error) return { icon: CloudAlert, text: t.failed, tone: "danger" };
+  if (hasUnsentRedactions) return { icon: CloudUpload, text: t.erasureUnsent, tone: "warning" };
   const tone = setAside.length + warnings.length > 0 ? "warning" : undefined;
   if (unpushed.length > 0) {
     const count = formatNumber(unpushed.length) + (unpushed.length < MAX_UNPUSHED ? "" : "+");

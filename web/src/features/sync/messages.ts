@@ -12,6 +12,9 @@ export const t = messages(
     failed: "Sync failed",
     attention: "Needs a look",
     unpushed: (count: string) => `${count} not pushed`,
+    erasureUnsent: "Erasure not pushed",
+    remoteMayHold:
+      "Something was erased here that the remote may still hold. The next sync rewrites the remote’s history.",
     syncedWith: (remote: string) => `Synced with ${remote}`,
     remote: "Remote",
     lastSync: "Last sync",
@@ -70,6 +73,8 @@ export const t = messages(
     failed: "同步失败",
     attention: "需要留意",
     unpushed: (count) => `${count} 项未推送`,
+    erasureUnsent: "抹除尚未推送",
+    remoteMayHold: "这里已抹除的内容可能仍留在远程仓库中。下次同步会改写远程仓库的历史。",
     syncedWith: (remote) => `已与 ${remote} 同步`,
     remote: "远程仓库",
     lastSync: "上次同步",

@@ -2,7 +2,7 @@ import "./conflict.css";
 import { GitMerge, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import type { Conflict, ConflictValue, DeltaField, Patch, Ticket } from "../../api/types";
+import type { Conflict, ConflictValue, FieldKind, Patch, Ticket } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { KEYMAP } from "../../shortcuts/keymap";
 import { run } from "../../state/commands";
@@ -19,7 +19,7 @@ import { t } from "./messages";
 import { formatValue } from "./ProposedChanges";
 import { ValueInput } from "./ValueInput";
 
-const TEXT_FIELDS: DeltaField[] = ["title", "description", "verifyCriteria", "task", "note", "blocked"];
+const TEXT_FIELDS: FieldKind[] = ["title", "description", "verifyCriteria", "task", "note", "blocked"];
 const KEYS = [KEYMAP.keepFirst[0], KEYMAP.keepSecond[0]];
 
 export const conflictKey = ({ values }: Conflict) => values.map(({ id }) => id).join();
@@ -31,7 +31,7 @@ export const conflictTime = ({ values }: Conflict) =>
     .sort()
     .at(-1) ?? "";
 
-function patchFor(ticket: Ticket, field: DeltaField, value: string): Patch {
+function patchFor(ticket: Ticket, field: FieldKind, value: string): Patch {
   const guarded = field === "title" || field === "description" || field === "verifyCriteria";
   return { [field]: value, ...(guarded && { expect: { [field]: ticket[field] } }) };
 }

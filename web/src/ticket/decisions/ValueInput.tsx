@@ -1,4 +1,4 @@
-import type { DeltaField } from "../../api/types";
+import type { FieldKind } from "../../api/types";
 import { TextArea } from "../../ui/TextArea";
 import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../choices";
 import { fieldNoun } from "../history/describe";
@@ -7,7 +7,7 @@ import { t } from "./messages";
 const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];
 
 interface Props {
-  field: DeltaField;
+  field: FieldKind;
   value: string;
   placeholder?: string;
   onChange(value: string): void;

@@ -1,11 +1,11 @@
 /** Turns a person's edits to a proposal into a patch, which the server applies on top of the proposal. */
 
-import type { DeltaField, Patch, ProposedChange } from "../../api/types";
+import type { FieldKind, Patch, ProposedChange } from "../../api/types";
 
 /** The new value of each edited change, by its index in the proposal. */
 export type Edits = Record<number, string>;
 
-const PATCH_FIELDS: DeltaField[] = [
+const PATCH_FIELDS: FieldKind[] = [
   "title",
   "description",
   "verifyCriteria",
@@ -19,7 +19,7 @@ const PATCH_FIELDS: DeltaField[] = [
 ];
 
 /** Whether `Patch` has a property with this field's name. */
-export const isPatchField = (field: DeltaField) => PATCH_FIELDS.includes(field);
+export const isPatchField = (field: FieldKind) => PATCH_FIELDS.includes(field);
 
 /** A new tag, which may be reworded, or left out by emptying it. */
 export const isNewTag = ({ field, from }: ProposedChange) => field === "tag" && from === null;

@@ -1,6 +1,6 @@
 /** Describes changes for the history. Each phrase is written to follow the name of the change's author. */
 
-import type { Delta, DeltaField } from "../../api/types";
+import type { Delta, FieldKind } from "../../api/types";
 import { messages } from "../../i18n";
 import { language } from "../../i18n/language";
 import { priorityNames, relationNames, statusNames, typeNames } from "../vocabulary";
@@ -75,7 +75,7 @@ const t = messages(
 );
 
 /** A field that is not listed goes by its own name. */
-const nouns = messages<Partial<Record<DeltaField, string>>>(
+const nouns = messages<Partial<Record<FieldKind, string>>>(
   {
     verifyCriteria: "verify criteria",
     startDate: "start date",
@@ -85,6 +85,11 @@ const nouns = messages<Partial<Record<DeltaField, string>>>(
     trashed: "trash flag",
     tick: "task",
     ruling: "ruling on a proposal",
+    order: "place in the lane",
+    position: "order of tasks",
+    resolved: "time of resolution",
+    extra: "details",
+    unknown: "field of a later version",
   },
   {
     id: "编号",
@@ -115,13 +120,25 @@ const nouns = messages<Partial<Record<DeltaField, string>>>(
     decision: "决定",
     proposal: "提议",
     ruling: "对提议的决定",
-  },
+    created: "创建记录",
+    imported: "导入记录",
+    order: "泳道中的位置",
+    position: "任务顺序",
+    resolved: "解决时间",
+    key: "标识",
+    name: "名称",
+    prefix: "前缀",
+    policy: "策略",
+    path: "路径",
+    extra: "其他信息",
+    unknown: "新版本的字段",
+  } satisfies Record<FieldKind, string>,
 );
 
-export const fieldNoun = (field: DeltaField) => nouns[field] ?? field;
+export const fieldNoun = (field: FieldKind) => nouns[field] ?? field;
 
 /** The server names a proposal's fields in English. These are the names that are not a field's own. */
-const PROPOSED_FIELDS: Record<string, DeltaField> = {
+const PROPOSED_FIELDS: Record<string, FieldKind> = {
   "verify criteria": "verifyCriteria",
   "start date": "startDate",
   "due date": "dueDate",
@@ -134,18 +151,18 @@ const PROPOSED_FIELDS: Record<string, DeltaField> = {
 };
 
 function proposedFields(labels: string): string {
-  const translate = (label: string) => nouns[PROPOSED_FIELDS[label] ?? (label as DeltaField)] ?? label;
+  const translate = (label: string) => nouns[PROPOSED_FIELDS[label] ?? (label as FieldKind)] ?? label;
   return new Intl.ListFormat(language.value).format(new Set(labels.split(", ").map(translate)));
 }
 
 export const shortSha = (sha: string) => sha.slice(0, 10);
 
-const VALUE_NAMES: Partial<Record<DeltaField, Readonly<Record<string, string>>>> = {
+const VALUE_NAMES: Partial<Record<FieldKind, Readonly<Record<string, string>>>> = {
   status: statusNames,
   type: typeNames,
   priority: priorityNames,
 };
-const LISTS: DeltaField[] = ["tag", "task", "link", "attachment", "alias"];
+const LISTS: FieldKind[] = ["tag", "task", "link", "attachment", "alias"];
 
 const quoted = (text: string | null) => `“${text ?? ""}”`;
 

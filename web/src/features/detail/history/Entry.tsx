@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { Bot, Import, User } from "lucide-preact";
 import type { Delta, Event, Note, Ticket } from "../../../api/types";
 import { language } from "../../../i18n/language";
 import { session } from "../../../state/session";
+import { Avatar } from "../../../ticket/history/Avatar";
 import { commentOf, describeChange } from "../../../ticket/history/describe";
 import { Revision } from "../../../ticket/history/Revision";
 import { Markdown } from "../../../ticket/markdown/Markdown";
@@ -12,8 +12,6 @@ import { Ago } from "../../../ui/Ago";
 import { Button } from "../../../ui/Button";
 import { t } from "../messages";
 import { OwnNote } from "./OwnNote";
-
-const ICONS = { person: User, agent: Bot, import: Import };
 
 const isOwn = ({ by }: Note) => by.kind === "person" && session.value.person;
 
@@ -31,7 +29,6 @@ function summary(changes: Delta[]): string {
 
 /** What one command did to the ticket. */
 export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
-  const Icon = ICONS[by.kind];
   const edits = changes.filter(isProse);
   // A note appears in the entry that added it, with its current text.
   const addedNotes = changes.filter(
@@ -47,9 +44,7 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
   const quotation = [...reasons, ...others.map(({ text }) => text)].filter(Boolean).join("\n\n");
   return (
     <li class="entry">
-      <span class="avatar" data-kind={by.kind}>
-        <Icon />
-      </span>
+      <Avatar kind={by.kind} />
       <div class="entry-body">
         <p>
           <strong>{actorName(by)}</strong>{" "}
