@@ -58,18 +58,35 @@ fn the_export_and_the_archive_import() {
     }
 }
 
-#[test]
-fn the_sync_ref_is_read() {
-    let remote = Remote::new();
+fn synced_from(bundle: &str) -> Repo {
+    let (remote, bundle) = (Remote::new(), fixture(bundle));
     remote.bare.git([
         "fetch",
         "--quiet",
-        fixture("log.bundle").to_str().unwrap(),
+        bundle.to_str().unwrap(),
         "refs/dostuff/log:refs/dostuff/log",
     ]);
     let repo = remote.join();
     repo.sync();
-    assert_whole(&repo, true);
+    repo
+}
+
+#[test]
+fn the_sync_ref_is_read() {
+    assert_whole(&synced_from("log.bundle"), true);
+}
+
+/// It is the same ref, after the title of DS-002 was erased.
+#[test]
+fn a_stored_redaction_still_erases_its_text() {
+    let repo = synced_from("log-2.bundle");
+    repo.person(["import", fixture("archive.zip").to_str().unwrap()]).success();
+    assert_eq!(repo.ticket("2")["title"], "[redacted]");
+    assert_eq!(
+        repo.person("new 'Post the invitations' --json").json()["ticket"]["title"],
+        "Post the [redacted]"
+    );
+    assert_eq!(repo.agent("attach DS-001 --get menu.txt").success().stdout, "soup\n");
 }
 
 #[test]

@@ -437,3 +437,39 @@ fn bytes_that_come_after_their_entry_are_picked_up() {
     settle(&remote, &mut [&mut dot], &[&ada]);
     assert_settled(&ada, "1", json!({ "attachments": [] }));
 }
+
+#[test]
+fn an_erased_text_stays_out_of_the_board_and_commits_stop() {
+    const SECRET: &str = "Wq7-Horse-Battery";
+    let (remote, mut dot, ada) = team(&["Fix login"]);
+    dot.set(1, "description", format!("Use {SECRET}"));
+    dot.record(1, &format!("They saw {SECRET}"));
+    dot.add_task(1, SECRET);
+    dot.attach(1, "ci.log", SECRET.as_bytes());
+    ada.person(["edit", "1", "--tag", SECRET, "--note", &format!("We saw {SECRET}")]).success();
+    settle(&remote, &mut [&mut dot], &[&ada]);
+
+    ada.person(["redact", SECRET]).success();
+    // Their user, who still sees the text, edits the ticket meanwhile.
+    dot.set(1, "title", "Fix signing in");
+    let bob = remote.join();
+    let mut round = || {
+        let before = remote.refs();
+        ada.sync();
+        dot.sync();
+        bob.sync();
+        remote.refs() == before
+    };
+    assert!((0..6).any(|_| round()), "commits never stop");
+    for clone in [&ada, &bob] {
+        let ticket = clone.ticket("1");
+        assert!(!ticket.to_string().contains(SECRET), "{ticket}");
+        assert_includes(
+            &ticket,
+            json!({ "title": "Fix signing in", "description": "Use [redacted]" }),
+        );
+        assert_eq!(texts(&ticket["record"], "text"), ["They saw [redacted]", "We saw [redacted]"]);
+        assert_eq!(clone.agent("inbox --json").json()["count"], 0);
+    }
+    assert_eq!(dot.ticket(1)["description"], "Use [redacted]");
+}
