@@ -88,13 +88,14 @@ export class Pages {
   }
 
   private page(webview: vscode.Webview, view: string, place: "sidebar" | "panel"): Page {
-    return new Page(
+    const page: Page = new Page(
       webview,
       this.board,
       this.context,
       { view, place },
-      (wish) => void this.grant(wish).catch(showError),
+      (wish) => void this.grant(wish, page).catch(showError),
     );
+    return page;
   }
 
   private adoptSidebar(view: vscode.WebviewView): void {
@@ -120,12 +121,20 @@ export class Pages {
     for (const page of this.all()) page.tell({ kind: "offerLanes", card });
   }
 
-  private async grant(wish: Wish): Promise<unknown> {
+  private tellOthers(sender: Page, message: ToPage): void {
+    for (const page of this.all()) {
+      if (page !== sender) page.tell(message);
+    }
+  }
+
+  private async grant(wish: Wish, sender: Page): Promise<unknown> {
     switch (wish.kind) {
       case "openView":
         return wish.view in TITLES && this.show(wish.view, wish.route);
       case "offerLanes":
         return this.offerLanes(wish.card);
+      case "erased":
+        return this.tellOthers(sender, wish);
       case "copy":
         return vscode.env.clipboard.writeText(wish.text);
       case "openUrl":

@@ -4,6 +4,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import type { Card, Detail, Session } from "../../../web/src/api/types";
 import type { Board } from "./board";
+import { inform } from "./trouble";
 
 const ID = /\b[A-Z][A-Z0-9]{0,11}-\d{1,9}\b/;
 const EXCERPT = 400;
@@ -13,7 +14,9 @@ export const readTicket = async (board: Board, id: string) =>
 
 /** The `project` parameter that leads to a ticket. */
 export async function projectOf(board: Board, { project }: Pick<Card, "project">): Promise<string | null> {
-  const { projects } = await board.json<Session>("/v1/session");
+  const { projects, notice } = await board.json<Session>("/v1/session");
+  // The server tells its news only once, so no page will show it now.
+  if (notice) void inform(notice);
   return projects.find(({ guid }) => guid === project)?.key ?? null;
 }
 

@@ -13,6 +13,12 @@ export interface Transport {
   fileUrl(path: string): Promise<string>;
   /** Reports every write to the board, and reconnects by itself. */
   listen(listener: (event: StreamEvent) => void): void;
+  /**
+   * Tells the board's other open pages what has been erased, so that they can take it out of their drafts.
+   * The server cannot, since it does not keep the text. Null stands for an attachment.
+   */
+  announceErasure(text: string | null): void;
+  onErasure(listener: (text: string | null) => void): void;
 }
 
 export interface Host {

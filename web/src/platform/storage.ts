@@ -10,14 +10,18 @@ export function load<T>(key: string): T | null {
   }
 }
 
-/** The values of all the keys that start with `start`. */
-export function loadAll<T>(start: string): T[] {
+export function keysStartingWith(start: string): string[] {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
-    return keys.flatMap((key) => load<T>(key.slice(PREFIX.length)) ?? []);
+    return keys.map((key) => key.slice(PREFIX.length));
   } catch {
     return [];
   }
+}
+
+/** The values of all the keys that start with `start`. */
+export function loadAll<T>(start: string): T[] {
+  return keysStartingWith(start).flatMap((key) => load<T>(key) ?? []);
 }
 
 /** Storing null removes the key. */

@@ -1,4 +1,5 @@
 import type { Signal } from "@preact/signals";
+import { keysStartingWith, load, store } from "../platform/storage";
 import { session } from "./session";
 import { storedSignal } from "./stored";
 
@@ -10,6 +11,23 @@ const drafts = new Map<string, Signal<unknown>>();
 export function draft<T>(name: string, empty: T): Signal<T> {
   if (!drafts.has(name)) drafts.set(name, storedSignal(draftKey(name), empty));
   return drafts.get(name) as Signal<T>;
+}
+
+/** The members of a draft that hold an id or a name from a closed set, and nothing that was typed. */
+const MEMBERS_WITHOUT_TEXT = ["guid", "id", "project", "status", "type", "priority", "relation"];
+
+/** Returns `value` itself if none of its texts changes. */
+function withTextsChanged(value: unknown, change: (text: string) => string): unknown {
+  const json = JSON.stringify(value, (name, member) =>
+    typeof member === "string" && !MEMBERS_WITHOUT_TEXT.includes(name) ? change(member) : member,
+  );
+  return json === JSON.stringify(value) ? value : JSON.parse(json);
+}
+
+/** Changes the texts in all of this board's drafts, including stored ones that this page has not opened. */
+export function rewriteDrafts(change: (text: string) => string): void {
+  for (const opened of drafts.values()) opened.value = withTextsChanged(opened.peek(), change);
+  for (const key of keysStartingWith(draftKey(""))) store(key, withTextsChanged(load(key), change));
 }
 
 /** Empties a text draft at once, for the next entry, and puts the text back if `send` fails. */

@@ -1,15 +1,23 @@
-import { refusals } from "../i18n/refusals";
+import { signal } from "@preact/signals";
+import { language } from "../i18n/language";
 import { ApiError } from "../platform";
+
+export interface ErrorWords {
+  text: string;
+  hint: string | null;
+}
+
+/** Null until the Chinese for the server's problems has loaded. */
+export const chineseTranslator = signal<((error: ApiError) => ErrorWords | null) | null>(null);
 
 /** The server's messages start in lower case, because a terminal prints them after "error:". */
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Returns the message and hint to show for an error, translated if there is a translation. */
-export function describeError(error: unknown): { text: string; hint: string | null } {
-  const translated = error instanceof ApiError && refusals[error.code];
-  if (translated) return translated;
-  return {
-    text: capitalised(error instanceof Error ? error.message : String(error)),
-    hint: error instanceof ApiError && error.hint ? capitalised(error.hint) : null,
-  };
+/** Returns the message and hint to show for an error. Call it while rendering, so that it follows the language. */
+export function describeError(error: unknown): ErrorWords {
+  if (!(error instanceof ApiError)) {
+    return { text: capitalised(error instanceof Error ? error.message : String(error)), hint: null };
+  }
+  const translated = language.value === "zh" ? chineseTranslator.value?.(error) : null;
+  return translated ?? { text: capitalised(error.message), hint: error.hint && capitalised(error.hint) };
 }

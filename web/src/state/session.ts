@@ -43,20 +43,26 @@ function setSession(data: Session): void {
   // Another board has taken over this port, and nothing on the page belongs to it.
   if (loadedSession.value && loadedSession.value.root !== data.root) location.reload();
   else loadedSession.value = data;
-  if (data.notice) notice.value = data.notice;
+}
+
+/** The server tells its news once, so it is taken from every answer, even one that the cache discards. */
+function keepNotice(data: Session): Session {
+  if (data.notice) notice.value = [notice.value, data.notice].filter(Boolean).join("\n");
+  return data;
 }
 
 /** Loads the session and subscribes to the board's changes. `known` is used until the server has answered. */
 export function connect(known?: Session): void {
-  if (known) setSession(known);
-  new QueryObserver(cache, { queryKey: ["session"], queryFn: api.session }).subscribe(
-    ({ data, error, isFetching }) => {
-      if (isFetching) return;
-      sessionError.value = error;
-      online.value = !hasCode(error, "offline");
-      if (data) setSession(data);
-    },
-  );
+  if (known) setSession(keepNotice(known));
+  new QueryObserver(cache, {
+    queryKey: ["session"],
+    queryFn: () => api.session().then(keepNotice),
+  }).subscribe(({ data, error, isFetching }) => {
+    if (isFetching) return;
+    sessionError.value = error;
+    online.value = !hasCode(error, "offline");
+    if (data) setSession(data);
+  });
 
   transport.listen((event) => {
     if (event.kind === "lost") online.value = false;

@@ -4,6 +4,8 @@ import { describeError } from "./errors";
 export interface Toast {
   text: string;
   hint?: string | null;
+  /** The error that the text describes. It is worded again as it is shown, since a translation may load late. */
+  error?: unknown;
   tone?: "error" | "warning";
   action?: { label: string; run(): void };
 }
@@ -24,5 +26,5 @@ export function dismissToast(id: number): void {
 }
 
 export function showError(error: unknown): void {
-  showToast({ ...describeError(error), tone: "error" });
+  showToast({ ...describeError(error), error, tone: "error" });
 }

@@ -36,3 +36,12 @@ function update(change: (staged: File[]) => File[]): Promise<void> {
 export const stage = (more: File[]) => update((staged) => [...staged, ...withinLimit(more)]);
 
 export const unstage = (gone: File[]) => update((staged) => staged.filter((file) => !gone.includes(file)));
+
+/** Removes each staged file for whose name or content `holds` is true. */
+export async function unstageHolding(holds: (text: string) => boolean): Promise<void> {
+  await filesReady();
+  for (const file of files.value) {
+    const content = await file.text().catch(() => "");
+    if (holds(file.name) || holds(content)) await unstage([file]);
+  }
+}

@@ -2,6 +2,7 @@ import { creating } from "./draft";
 import { NewTicketDialog } from "./NewTicketDialog";
 
 export { startTicket, startTicketAbout, startTicketNamed } from "./draft";
+export { unstageHolding } from "./files";
 export { SampleButton } from "./SampleButton";
 
 /**

@@ -6,6 +6,7 @@ import { formatBytes } from "../../i18n/format";
 import { host } from "../../platform";
 import { onKeys } from "../../shortcuts/keys";
 import { edit } from "../../state/commands";
+import { session } from "../../state/session";
 import { t as shared } from "../../ticket/messages";
 import { hasBytes, isPicture, Picture } from "../../ticket/Picture";
 import { fieldNames } from "../../ticket/vocabulary";
@@ -13,6 +14,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { t as ui } from "../../ui/messages";
 import { Section } from "../../ui/Section";
+import { eraseAttachment } from "../erase";
 import { t } from "./messages";
 
 const download = (guid: string, { id, name }: Attachment) =>
@@ -62,14 +64,25 @@ export function Attachments({ ticket: { guid, attachments }, uploading, onFiles 
                 <span class="truncate">{file.name}</span>
                 <span class="faint truncate">{captionOf(file)}</span>
               </button>
-              <Button
-                small
-                variant="outline"
-                class="revealed"
-                icon={X}
-                label={shared.remove(file.name)}
-                onClick={() => edit(guid, { removeAttachments: [file.id] })}
-              />
+              <div class="revealed">
+                {session.value.person && file.hash !== null && (
+                  <Button
+                    small
+                    variant="outline"
+                    label={t.eraseFile(file.name)}
+                    onClick={() => eraseAttachment(guid, file)}
+                  >
+                    {t.erase}
+                  </Button>
+                )}
+                <Button
+                  small
+                  variant="outline"
+                  icon={X}
+                  label={shared.remove(file.name)}
+                  onClick={() => edit(guid, { removeAttachments: [file.id] })}
+                />
+              </div>
             </li>
           ))}
         </ul>

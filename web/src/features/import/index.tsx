@@ -1,10 +1,5 @@
 import { signal } from "@preact/signals";
-import { Import } from "lucide-preact";
 import { lazy } from "../../common/lazy";
-import { notice } from "../../state/session";
-import { Button } from "../../ui/Button";
-import { t as ui } from "../../ui/messages";
-import { Notice, WithCode } from "../../ui/Notice";
 
 const ImportDialog = lazy(async () => (await import("./ImportDialog")).ImportDialog);
 
@@ -25,18 +20,3 @@ function close(): void {
 
 export const ImportForm = () =>
   open.value ? <ImportDialog dropped={open.value.file} onClose={close} /> : null;
-
-export function TakeoverNotice() {
-  if (!notice.value) return null;
-  const dismiss = () => {
-    notice.value = null;
-  };
-  return (
-    <Notice icon={Import} tone="info" class="standing">
-      <p>
-        <WithCode text={notice.value} />
-      </p>
-      <Button onClick={dismiss}>{ui.close}</Button>
-    </Notice>
-  );
-}

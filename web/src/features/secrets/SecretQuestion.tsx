@@ -1,4 +1,3 @@
-import "./secrets.css";
 import { messages } from "../../i18n";
 import { secretInChinese } from "../../i18n/secrets";
 import { secretQuestion } from "../../state/secrets";
@@ -31,7 +30,7 @@ export function SecretQuestion() {
     <Dialog
       key={secretQuestion.value}
       label={title}
-      class="secret-dialog compact"
+      class="confirmation compact"
       onClose={() => answer(false)}
     >
       <header class="dialog-header">

@@ -12,10 +12,12 @@ import { loadedSession, online, session, sessionError } from "../../state/sessio
 import { markSeen } from "../../state/unread";
 import { Notice, WithCode } from "../../ui/Notice";
 import { NewTicket, startTicket } from "../create";
-import { ImportForm, TakeoverNotice } from "../import";
+import { Erasing } from "../erase";
+import { ImportForm } from "../import";
 import { ProjectConflicts, ProjectForm } from "../project";
 import { SecretQuestion } from "../secrets";
 import { JoinQuestion, SyncNotices } from "../sync";
+import { BoardNotice } from "./BoardNotice";
 import { Help, showHelp } from "./Help";
 import { t } from "./messages";
 import { Palette, showPalette } from "./palette";
@@ -56,7 +58,7 @@ function Shell() {
         <ConnectionNotice />
         <SyncNotices />
         <ProjectConflicts />
-        <TakeoverNotice />
+        <BoardNotice />
       </header>
       <main>
         <Screen key={id} />
@@ -67,6 +69,7 @@ function Shell() {
       <ProjectForm />
       <ImportForm />
       <JoinQuestion />
+      <Erasing />
       <Help />
       <SecretQuestion />
       {reference && <MarkOpenTicketSeen />}

@@ -2,6 +2,7 @@ import "../../ui/overlays.css";
 import { useSignal } from "@preact/signals";
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { describeError } from "../../state/errors";
 import { dismissToast, type Toast, toasts } from "../../state/toasts";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
@@ -30,7 +31,8 @@ export function Toasts() {
   );
 }
 
-function Entry({ id, text, hint, tone, action }: Toast & { id: number }) {
+function Entry({ id, error, tone, action, ...words }: Toast & { id: number }) {
+  const { text, hint } = error ? describeError(error) : words;
   const pointedAt = useSignal(false);
   const paused = pointedAt.value;
   useEffect(() => {

@@ -10,7 +10,9 @@ import { theme } from "../../state/preferences";
 import { followAddress } from "../../state/route";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
+import { followErasures } from "../erase";
 import { importDroppedFile } from "../import";
+import { loadChineseWhenNeeded } from "../problems";
 import { App } from "./App";
 
 /** Starts the UI. Every host's entry point ends in this call. */
@@ -23,6 +25,8 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
   followAddress();
   connect(session);
   watchSync();
+  followErasures();
+  loadChineseWhenNeeded();
   effect(() => {
     document.documentElement.dataset.theme = theme.value;
     document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";

@@ -19,6 +19,7 @@ import { chooseLanguage, chooseTheme, THEMES, theme } from "../../state/preferen
 import { navigate } from "../../state/route";
 import { project, session } from "../../state/session";
 import type { MenuItem } from "../../ui/Menu";
+import { eraseItems } from "../erase";
 import { startImport } from "../import";
 import { editProject, startProject } from "../project";
 import { syncItems } from "../sync";
@@ -58,6 +59,7 @@ export const boardItems = (): MenuItem[] => [
     select: () => host.openAttachment(`/v1/export?format=${format}`, `dostuff-issues.${format}`),
   })),
   { label: t.import, icon: <Upload />, select: startImport },
+  ...eraseItems(),
   { label: shortcutNames.help, icon: <Keyboard />, hint: "?", select: showHelp },
 ];
 

@@ -33,7 +33,7 @@ function JoinDialog({ request }: { request: JoinRequest }) {
   }
 
   return (
-    <Dialog label={title} class="join-dialog" onClose={close}>
+    <Dialog label={title} class="confirmation join-dialog" onClose={close}>
       <div class="dialog-header">
         <h2>{title}</h2>
       </div>

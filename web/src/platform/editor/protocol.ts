@@ -19,6 +19,8 @@ export type ToExtension =
   | { kind: "openAttachment"; path: string; name: string }
   | { kind: "openCommit"; sha: string }
   | { kind: "copy"; text: string }
+  /** The extension passes this on to the other pages. Null stands for an attachment. */
+  | { kind: "erased"; text: string | null }
   /** A card was dragged in the sidebar, and the board should ask for a lane. Null cancels this. */
   | { kind: "offerLanes"; card: Card | null };
 
@@ -28,6 +30,7 @@ export type ToPage =
   | { kind: "answer"; id: number; answer: Answer }
   | { kind: "changed"; changed: Changed }
   | { kind: "lost" }
+  | { kind: "erased"; text: string | null }
   | { kind: "navigate"; route: Record<string, string | null> }
   | { kind: "newTicket"; description?: string }
   | { kind: "focusSearch" }

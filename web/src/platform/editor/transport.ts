@@ -34,4 +34,6 @@ export const editorTransport: Transport = {
     on("changed", listener);
     on("lost", listener);
   },
+  announceErasure: (text) => editor.postMessage({ kind: "erased", text }),
+  onErasure: (listener) => on("erased", ({ text }) => listener(text)),
 };

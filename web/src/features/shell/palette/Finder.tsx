@@ -6,21 +6,21 @@ import { describeError } from "../../../state/errors";
 import { classes } from "../../../ui/classes";
 import type { MenuItem } from "../../../ui/Menu";
 import { t } from "./messages";
+import type { Subject } from "./opened";
 import { useSections } from "./useSections";
 
 interface Props {
-  /** The ticket to act on. */
-  reference: string | null;
+  subject: Subject;
   onClose(): void;
 }
 
-export function Finder({ reference, onClose }: Props) {
+export function Finder({ subject, onClose }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
   const text = useSignal("");
   const highlighted = useSignal(0);
   const enterPressed = useSignal(false);
-  const { sections, upToDate, error } = useSections(text.value.trim(), reference);
+  const { sections, upToDate, error } = useSections(text.value.trim(), subject);
   const items = sections.flatMap((section) => section.items);
   const active = Math.min(highlighted.value, items.length - 1);
   const optionId = (index: number) => `${id}-${index}`;

@@ -23,7 +23,7 @@ export function Palette() {
       onClose={close}
       onKeyDown={onKeys({ "mod+k": close })}
     >
-      <Finder reference={opened.value.reference} onClose={close} />
+      <Finder subject={opened.value} onClose={close} />
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ export const t = messages(
   {
     prompt: "Type a command, or find a ticket",
     results: "Results",
+    selectedText: "Selected text",
     goTo: "Go to",
     archive: "Archive",
     trash: "Trash",
@@ -15,6 +16,7 @@ export const t = messages(
   {
     prompt: "输入命令或查找工单",
     results: "结果",
+    selectedText: "选中的文本",
     goTo: "前往",
     archive: "归档",
     trash: "回收站",

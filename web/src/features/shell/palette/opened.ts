@@ -1,8 +1,16 @@
 import { signal } from "@preact/signals";
 import { referenceIn } from "../../../state/route";
+import { selectedText } from "../../erase";
 
-/** While the palette is open, the ticket that it acts on. */
-export const opened = signal<{ reference: string | null } | null>(null);
+/** What the palette acts on. */
+export interface Subject {
+  /** The ticket that was open or had the focus. */
+  reference: string | null;
+  /** The text that was selected, or "". */
+  selectedText: string;
+}
+
+export const opened = signal<Subject | null>(null);
 
 /** Every view draws a ticket as a link to it, with that ticket's controls beside it. */
 function focusedTicket(): string | null {
@@ -11,5 +19,8 @@ function focusedTicket(): string | null {
 }
 
 export function showPalette(): void {
-  opened.value = { reference: referenceIn("ticket") ?? focusedTicket() };
+  opened.value = {
+    reference: referenceIn("ticket") ?? focusedTicket(),
+    selectedText: selectedText()?.text ?? "",
+  };
 }

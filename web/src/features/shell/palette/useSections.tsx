@@ -8,9 +8,11 @@ import { NO_FILTERS } from "../../../ticket/filter";
 import { shownSelection } from "../../../ticket/selection";
 import type { MenuItem } from "../../../ui/Menu";
 import { startTicketNamed } from "../../create";
+import { eraseItemsFor } from "../../erase";
 import { generalSections, type Section, selectionSection, ticketSection } from "./commands";
 import { matching } from "./match";
 import { t } from "./messages";
+import type { Subject } from "./opened";
 
 const MAX_TICKETS = 8;
 
@@ -27,29 +29,38 @@ function ticketItems(q: string, found: Page | undefined): MenuItem[] {
     select: () => navigate({ ...NO_FILTERS, view: "list", show: "all", ticket: null, q }),
   };
   const create = { label: t.create(q), icon: <Plus />, select: () => startTicketNamed(q) };
-  return [...tickets, ...(found && found.count > tickets.length ? [showAll] : []), create];
+  return [
+    ...tickets,
+    ...(found && found.count > tickets.length ? [showAll] : []),
+    create,
+    ...eraseItemsFor(q),
+  ];
 }
 
 /**
  * Returns the sections for the search text `q`. Until `upToDate` is true, some results are for an earlier
  * text.
  */
-export function useSections(q: string, reference: string | null) {
+export function useSections(q: string, { reference, selectedText }: Subject) {
   const selected = shownSelection.value;
-  const subject = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
+  const detail = useQuery({ ...detailQuery(reference ?? ""), enabled: reference !== null });
   const found = useQuery({ ...sliceQuery({ q, sort: "relevance" }, 0, MAX_TICKETS), enabled: q !== "" });
 
-  const ticket = subject.data?.ticket;
+  const ticket = detail.data?.ticket;
   const contextSection = selected.length > 0 ? selectionSection(selected) : ticket && ticketSection(ticket);
   const sections: Section[] = matching(
-    [...(contextSection ? [contextSection] : []), ...generalSections()],
+    [
+      { name: t.selectedText, items: eraseItemsFor(selectedText) },
+      ...(contextSection ? [contextSection] : []),
+      ...generalSections(),
+    ],
     q,
   );
   if (q) sections.push({ name: t.tickets, items: ticketItems(q, found.data) });
 
   return {
     sections: sections.filter(({ items }) => items.length > 0),
-    upToDate: !subject.isLoading && !(q && (found.isLoading || found.isPlaceholderData)),
+    upToDate: !detail.isLoading && !(q && (found.isLoading || found.isPlaceholderData)),
     error: found.error,
   };
 }

@@ -1,0 +1,71 @@
+/**
+ * Takes what has been erased from the board out of everything that the page keeps.
+ *
+ * Checked by `e2e/web/erase.test.mjs`.
+ */
+
+import { batch } from "@preact/signals";
+import { transport } from "../../platform";
+import { cache } from "../../state/cache";
+import { rewriteDrafts } from "../../state/drafts";
+import { navigate, params } from "../../state/route";
+import { loadedSession } from "../../state/session";
+import { rewriteTextEdits } from "../../state/textEdit";
+import { toasts } from "../../state/toasts";
+import { clearSelection } from "../../ticket/selection";
+import { unstageHolding } from "../create";
+
+/** What the server puts where a text was. */
+const MARK = "[redacted]";
+
+type Replace = (text: string) => string;
+
+/** Like the server, it matches in any letter case and leaves earlier marks alone. */
+function replacerOf(erased: string): Replace {
+  const pattern = new RegExp(erased.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+  return (text) =>
+    text
+      .split(MARK)
+      .map((piece) => piece.replace(pattern, MARK))
+      .join(MARK);
+}
+
+function removeFromAddress(replace: Replace): void {
+  const kept = (name: string) => params.value.getAll(name).filter((value) => replace(value) === value);
+  navigate({ q: kept("q"), tag: kept("tag"), agent: kept("agent") }, { replace: true });
+}
+
+/** This reaches the inputs whose text is kept only by their own component, such as a half-typed tag. */
+function replaceInInputs(replace: Replace): void {
+  for (const input of document.querySelectorAll<HTMLInputElement>("input:enabled, textarea:enabled")) {
+    const replaced = replace(input.value);
+    if (replaced === input.value) continue;
+    input.value = replaced;
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  }
+}
+
+/** `text` is null if it was an attachment that was erased. */
+export async function forgetErased(text: string | null): Promise<void> {
+  const replace = text ? replacerOf(text) : null;
+  batch(() => {
+    toasts.value = [];
+    clearSelection();
+    if (!replace) return;
+    rewriteTextEdits(replace);
+    rewriteDrafts(replace);
+    removeFromAddress(replace);
+  });
+  await cache.invalidateQueries();
+  // An answer that is not on screen is not fetched again, and would show once more when it is next needed.
+  cache.removeQueries({ predicate: (query) => query.getObserversCount() === 0 });
+  if (!replace) return;
+  replaceInInputs(replace);
+  await unstageHolding((content) => replace(content) !== content);
+}
+
+export function followErasures(): void {
+  transport.onErasure((text) => {
+    if (loadedSession.value) void forgetErased(text);
+  });
+}

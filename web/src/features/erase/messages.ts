@@ -1,0 +1,68 @@
+import { messages } from "../../i18n";
+import { formatNumber } from "../../i18n/format";
+
+const counted = (count: number, noun: string) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const t = messages(
+  {
+    eraseSecret: "Erase a secret…",
+    eraseThis: "Erase this text…",
+    textTitle: "Erase text from the board and its history",
+    fileTitle: (name: string) => `Erase “${name}” from the board and its history`,
+    text: "Text to erase",
+    textHelp:
+      "It becomes `[redacted]` wherever it stands, in any letter case. It must match the stored text, Markdown included.",
+    fileHelp: "Every copy of this file is deleted, on any ticket. Its name stays in the history.",
+    pasteText: "Paste the text to see what would go.",
+    searching: "Searching the board and its history…",
+    places: (count: number) => counted(count, "place"),
+    placesDetail: "in current and old values",
+    tickets: (count: number) => counted(count, "ticket"),
+    attachments: (count: number) => counted(count, "attachment"),
+    wholeFiles: (names: string) => `${names} (deleted whole)`,
+    more: (count: number) => `${formatNumber(count)} more`,
+    erasedBefore:
+      "This has been erased already. Erasing it again only finishes anything that was left undone.",
+    pushed: "It has been pushed, so anyone who can read the remote may have a copy.",
+    notPushed: "As far as this clone knows, it has not been pushed.",
+    outOfReach:
+      "Erasing cannot reach DoStuff’s ref, a git host’s caches, or exports and backups kept elsewhere.",
+    replace: "If it is a key or a password, replace it now.",
+    outdated: "The board changed just now, so nothing was erased. These are the new counts.",
+    final: "This cannot be undone.",
+    confirm: "Erase for good",
+    erasing: "Erasing…",
+    erased: "Erased",
+    syncNext: "The next sync rewrites the remote’s history. Other clones erase it when they next sync.",
+    syncNow: "Sync now",
+  },
+  {
+    eraseSecret: "抹除密钥…",
+    eraseThis: "抹除这段文本…",
+    textTitle: "从看板及其历史中抹除文本",
+    fileTitle: (name) => `从看板及其历史中抹除“${name}”`,
+    text: "要抹除的文本",
+    textHelp: "它出现的每一处都会变成 `[redacted]`，不区分大小写。须与保存的原文一致，包括 Markdown 标记。",
+    fileHelp: "所有工单上此文件的每个副本都会被删除。文件名仍会留在历史中。",
+    pasteText: "粘贴文本，即可查看将被抹除的内容。",
+    searching: "正在搜索看板及其历史…",
+    places: (count) => `${formatNumber(count)} 处`,
+    placesDetail: "包括当前值和历史值",
+    tickets: (count) => `${formatNumber(count)} 个工单`,
+    attachments: (count) => `${formatNumber(count)} 个附件`,
+    wholeFiles: (names) => `${names}（整个删除）`,
+    more: (count) => `另外 ${formatNumber(count)} 个`,
+    erasedBefore: "它已被抹除过。再次抹除只会完成上次可能未做完的部分。",
+    pushed: "它已被推送，能读取远程仓库的人都可能留有副本。",
+    notPushed: "就此克隆所知，它还没有被推送。",
+    outOfReach: "抹除无法触及 DoStuff 的引用、git 托管平台的缓存，以及存放在别处的导出文件和备份。",
+    replace: "如果它是密钥或密码，请立即更换。",
+    outdated: "看板刚刚发生了变化，因此没有抹除任何内容。这是最新的统计。",
+    final: "此操作无法撤销。",
+    confirm: "永久抹除",
+    erasing: "正在抹除…",
+    erased: "已抹除",
+    syncNext: "下次同步会改写远程仓库的历史。其他克隆会在各自下次同步时抹除它。",
+    syncNow: "立即同步",
+  },
+);
