@@ -120,3 +120,24 @@ test("the undo dialog opens on a span that reaches the agent's last change", asy
   await dialog(page).getByRole("button", { name: "A day ago", pressed: true }).waitFor();
   await button(page, "Undo on 1 ticket").waitFor();
 });
+
+test("an undo whose effects have changed since its preview is refused, and previewed again", async (t) => {
+  const board = await startBoard(t);
+  for (const title of ["Fix login", "Update docs"]) await board.create(title);
+  board.cli("note", "1", "First", "--agent", "rogue");
+  const page = await openPage(t, board, { query: "?view=activity&agent=rogue" });
+  await button(page, "Undo this agent's work…").click();
+
+  // The agent writes again while the command is on its way.
+  const writeFirst = (route) => {
+    board.cli("note", "2", "Second", "--agent", "rogue");
+    return route.continue();
+  };
+  await page.route("**/v1/commands?plan=*", writeFirst, { times: 1 });
+  await button(page, "Undo on 1 ticket").click();
+  await dialog(page).getByText("nothing was undone").waitFor();
+  assert.equal((await board.ticket(1)).notes.length, 1);
+
+  await button(page, "Undo on 2 tickets").click();
+  await page.getByText("Undid the work of rogue on 2 tickets").waitFor();
+});

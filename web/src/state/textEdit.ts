@@ -36,6 +36,8 @@ export class TextEdit {
   private readonly draft = signal<Draft | null>(null);
   private timer: number | undefined;
   private saveAgain = false;
+  /** False from the moment the person declines to store a secret until they ask for a save themselves. */
+  private mayAsk = true;
 
   readonly stored = signal("");
   readonly phase = signal<"idle" | "saving" | "failed">("idle");
@@ -88,40 +90,48 @@ export class TextEdit {
     if (this.draft.value && !this.dirty.value && this.phase.value !== "saving") this.discard();
   }
 
-  /** Once the person has declined to store a secret, only a save that they ask for puts the question again. */
   autosave(): void {
-    const declined = this.textWithSecret.value;
-    if (!session.value.autoSave || declined === this.normalise(this.text.value)) return;
-    void this.save({ mayAsk: declined === null });
+    const wasRefused = this.textWithSecret.value === this.normalise(this.text.value);
+    if (session.value.autoSave && !wasRefused) void this.write();
   }
 
-  async save(options: SendOptions = {}): Promise<void> {
+  /** Saves because the person has asked for it. */
+  save(): Promise<void> {
+    this.mayAsk = true;
+    return this.write();
+  }
+
+  private async write(): Promise<void> {
     clearTimeout(this.timer);
     this.saveAgain = this.phase.value === "saving";
     if (this.saveAgain || !this.dirty.value || this.changedElsewhere.value) return;
 
     const text = this.normalise(this.text.value);
     const base = this.base.value;
+    const { mayAsk } = this;
     this.phase.value = "saving";
     try {
-      await this.source.write(text, base, options);
+      await this.source.write(text, base, { mayAsk });
     } catch (error) {
       batch(() => {
         if (this.stored.value === text) this.stored.value = base;
         this.phase.value = "failed";
         if (hasCause(error, "secret")) this.textWithSecret.value = text;
       });
+      if (mayAsk && hasCause(error, "secret")) this.mayAsk = false;
       // These errors are shown beside the field, so they need no toast.
       if (!hasCode(error, "stale", "offline", "secret")) showError(error);
+      // Pressing Save also leaves the field, and so can come during an autosave that may not ask.
+      if (!mayAsk && this.mayAsk) await this.write();
       return;
     }
     batch(() => {
       this.stored.value = text;
       this.phase.value = "idle";
-      this.textWithSecret.value = null;
+      this.forgetSecret();
       this.rebase(text);
     });
-    if (this.saveAgain) await this.save();
+    if (this.saveAgain) await this.write();
   }
 
   /** Saves the text that was typed here over the change that was made elsewhere. */
@@ -132,7 +142,7 @@ export class TextEdit {
 
   discard(): void {
     this.setDraft(null);
-    this.textWithSecret.value = null;
+    this.forgetSecret();
     if (this.phase.value === "failed") this.phase.value = "idle";
   }
 
@@ -146,6 +156,11 @@ export class TextEdit {
       this.textWithSecret.value = declined && change(declined);
       if (draft) this.setDraft({ text: change(draft.text), base: change(draft.base) });
     });
+  }
+
+  private forgetSecret(): void {
+    this.textWithSecret.value = null;
+    this.mayAsk = true;
   }
 
   private normalise(text: string): string {

@@ -32,7 +32,7 @@ export function Prose({ ticket, field }: { ticket: Ticket; field: ProseField }) 
   const focused = edit.focused.value;
   const text = edit.text.value;
   const pending = edit.changedElsewhere.value || (edit.dirty.value && edit.phase.value !== "saving");
-  const editing = focused || pending || !text.trim();
+  const editing = focused || pending || edit.textWithSecret.value !== null || !text.trim();
 
   function start() {
     edit.focused.value = true;

@@ -105,8 +105,10 @@ function ChangedElsewhere({ edit }: { edit: TextEdit }) {
 function Unsaved({ edit }: { edit: TextEdit }) {
   const phase = edit.phase.value;
   const willAutosave = session.value.autoSave && edit.focused.value && phase === "idle";
-  if (!edit.dirty.value || phase === "saving" || willAutosave) return null;
-  const state = edit.textWithSecret.value === null ? t.unsaved : t.unsavedSecret;
+  const holdsSecret = edit.textWithSecret.value !== null;
+  if (!edit.dirty.value) return null;
+  if (!holdsSecret && (phase === "saving" || willAutosave)) return null;
+  const state = holdsSecret ? t.unsavedSecret : t.unsaved;
   return (
     <div class="unsaved row wrap">
       <span class="faint grow">{online.value ? state : t.waiting}</span>

@@ -12,7 +12,7 @@ const SUBJECTS: Partial<Record<string, string>> = {
   "a format": "格式",
   "a kind of author": "作者类别",
   "a kind of link": "关联类型",
-  "a policy": "策略",
+  "a policy": "权限",
   "a priority": "优先级",
   "a status": "状态",
   "a ticket type": "工单类型",

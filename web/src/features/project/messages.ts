@@ -12,8 +12,8 @@ export const t = messages(
     create: "Create project",
     save: "Save",
     policyConflict: (project: string, policies: string[], holding: string) =>
-      `Clones gave ${project} different policies: ${policies.join(" and ")}. ${holding} holds until you choose.`,
-    nameConflict: (names: string[]) => `Clones gave one project different names: ${names.join(" and ")}.`,
+      `Clones gave the project “${project}” different policies: ${policies.join(" and ")}. ${holding} holds until you choose.`,
+    nameConflict: (names: string[]) => `Clones gave one project different names: “${names.join("” and “")}”.`,
     choose: "Choose",
   },
   {
@@ -26,8 +26,8 @@ export const t = messages(
     create: "创建项目",
     save: "保存",
     policyConflict: (project, policies, holding) =>
-      `不同克隆为 ${project} 设置了不同的权限：${policies.join("、")}。在你选定之前按“${holding}”执行。`,
-    nameConflict: (names) => `不同克隆为同一个项目起了不同的名称：${names.join("、")}。`,
+      `不同克隆为项目“${project}”设置了不同的权限：${policies.join("、")}。在你选定之前按“${holding}”执行。`,
+    nameConflict: (names) => `不同克隆为同一个项目起了不同的名称：“${names.join("”、“")}”。`,
     choose: "选定",
   },
 );

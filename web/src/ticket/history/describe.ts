@@ -128,7 +128,7 @@ const nouns = messages<Partial<Record<FieldKind, string>>>(
     key: "标识",
     name: "名称",
     prefix: "前缀",
-    policy: "策略",
+    policy: "权限",
     path: "路径",
     extra: "其他信息",
     unknown: "新版本的字段",
