@@ -76,7 +76,7 @@ test("a refusal is in the page's language", async (t) => {
   await board.create("Waiting");
   const page = await openPage(t, board, { query: "?lang=zh" });
   await card(page, "Waiting").click({ modifiers: ["Shift"] });
-  await page.getByRole("alert").getByText("目标泳道放不下更多工单").waitFor();
+  await page.getByRole("alert").getByText("“已计划”已满（1/1）").waitFor();
 });
 
 test("the help names a key for every shortcut, plus among them", async (t) => {
