@@ -9,10 +9,12 @@ use std::collections::HashSet;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use const_format::formatcp;
 use dostuff_model::{Attachment, Guid, TicketId};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params_from_iter};
 
+use crate::derived::IN_TRASH;
 use crate::file::database;
 use crate::{Error, Reader, Result, Writer, log};
 
@@ -149,8 +151,10 @@ impl Reader<'_> {
     }
 
     fn check_attachments(&self, is_wanted: impl Fn(&Attachment) -> bool) -> Result<Vec<FileCheck>> {
-        let sql = "SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < 2
-            AND key IN (SELECT subject FROM changes WHERE field GLOB 'attachment*') ORDER BY key";
+        let sql = formatcp!(
+            "SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < {IN_TRASH}
+            AND key IN (SELECT subject FROM changes WHERE field GLOB 'attachment*') ORDER BY key"
+        );
         let mut files = Vec::new();
         for guid in self.column::<String>(sql, [])? {
             let ticket = self.ticket(&Guid::new(&guid))?;

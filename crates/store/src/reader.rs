@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
+use const_format::formatcp;
 use dostuff_model::{
     Card, Conflict, Detail, Guid, Lease, LinkKind, Linked, Log, Project, Proposal, Redactions,
     Reference, Refusal, Subject, Ticket,
@@ -9,7 +10,7 @@ use dostuff_model::{
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, params};
 
-use crate::derived::search;
+use crate::derived::{IN_TRASH, LAST_UNFINISHED, search};
 use crate::{Query, Result, Settings, Workspace, log};
 
 /// How many candidates an ambiguous reference lists.
@@ -146,8 +147,8 @@ impl<'a> Reader<'a> {
             return Err(missing);
         };
         let mut select = self.db.prepare_cached(
-            "SELECT t.key, t.stage <= 3 FROM search CROSS JOIN tickets t ON t.key = search.rowid
-             WHERE search MATCH ? AND t.shelf < 2 AND instr(t.title, ?) ORDER BY t.stage > 3, t.number",
+            formatcp!("SELECT t.key, t.stage <= {LAST_UNFINISHED} FROM search CROSS JOIN tickets t ON t.key = search.rowid
+             WHERE search MATCH ? AND t.shelf < {IN_TRASH} AND instr(t.title, ?) ORDER BY t.stage > {LAST_UNFINISHED}, t.number"),
         )?;
         let hits = select
             .query_map([expression, reference.trim().to_lowercase()], |row| row.try_into())?;

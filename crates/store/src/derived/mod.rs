@@ -29,6 +29,12 @@ pub(crate) fn stage(status: Status) -> i64 {
     STAGES.iter().take_while(|other| **other != status).count() as i64
 }
 
+/// The stage of Thinking. A ticket at a later stage is finished.
+pub(crate) const LAST_UNFINISHED: i64 = 3;
+/// Values of the column `shelf`. The archive lies between them.
+pub(crate) const ON_BOARD: i64 = Shelf::Board as i64;
+pub(crate) const IN_TRASH: i64 = Shelf::Trash as i64;
+
 /// Brings one subject's rows up to date. Gives its words for the search index, if they changed.
 pub(crate) fn update(
     db: &Connection,

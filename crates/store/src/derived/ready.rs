@@ -10,18 +10,21 @@
 
 use std::collections::BTreeSet;
 
+use const_format::formatcp;
 use dostuff_model::{Change, Claim, Field, Guid, Lease, LinkKind, Refusal, Status, Ticket, Time};
 use rusqlite::Connection;
 use rusqlite::types::Value;
 
+use crate::derived::{LAST_UNFINISHED, ON_BOARD};
 use crate::{Query, Reader, Result, Sort, log, now};
 
 /// Whether `tickets.key` waits for no other ticket.
-const UNHINDERED: &str =
+const UNHINDERED: &str = formatcp!(
     "NOT EXISTS (SELECT 1 FROM gated WHERE ticket = tickets.key) AND NOT EXISTS (
     SELECT 1 FROM subjects s CROSS JOIN links l CROSS JOIN tickets child
     WHERE s.key = tickets.key AND l.target = s.guid AND l.kind = 'child-of'
-      AND child.key = l.source AND child.shelf = 0 AND child.stage <= 3)";
+      AND child.key = l.source AND child.shelf = {ON_BOARD} AND child.stage <= {LAST_UNFINISHED})"
+);
 
 /// The tickets whose readiness has to be computed again because of this transaction's writes.
 #[derive(Default)]
@@ -111,12 +114,12 @@ impl StaleReadiness {
             )?
             .execute([&keys])?;
             db.prepare_cached(
-                "WITH RECURSIVE held (key) AS (
-                    SELECT j.value FROM json_each(?) j CROSS JOIN tickets t ON t.key = j.value AND t.shelf = 0
+                formatcp!("WITH RECURSIVE held (key) AS (
+                    SELECT j.value FROM json_each(?) j CROSS JOIN tickets t ON t.key = j.value AND t.shelf = {ON_BOARD}
                     WHERE EXISTS (
                         SELECT 1 FROM subjects s CROSS JOIN links l CROSS JOIN tickets blocker
                         WHERE s.key = j.value AND l.target = s.guid AND l.kind = 'blocks'
-                          AND blocker.key = l.source AND blocker.shelf = 0 AND blocker.stage <= 3
+                          AND blocker.key = l.source AND blocker.shelf = {ON_BOARD} AND blocker.stage <= {LAST_UNFINISHED}
                           AND NOT EXISTS (
                             WITH RECURSIVE ancestry (descendant, guid) AS (
                                 SELECT key, guid FROM subjects WHERE key IN (s.key, blocker.key)
@@ -128,8 +131,8 @@ impl StaleReadiness {
                         SELECT 1 FROM links l CROSS JOIN subjects parent CROSS JOIN gated
                         WHERE l.source = j.value AND l.kind = 'child-of' AND parent.guid = l.target AND ticket = parent.key)
                     UNION SELECT l.source FROM held h CROSS JOIN subjects s CROSS JOIN links l CROSS JOIN tickets t
-                    WHERE s.key = h.key AND l.target = s.guid AND l.kind = 'child-of' AND t.key = l.source AND t.shelf = 0)
-                 INSERT OR IGNORE INTO gated SELECT key FROM held",
+                    WHERE s.key = h.key AND l.target = s.guid AND l.kind = 'child-of' AND t.key = l.source AND t.shelf = {ON_BOARD})
+                 INSERT OR IGNORE INTO gated SELECT key FROM held"),
             )?
             .execute([&keys])?;
             own.extend(family);

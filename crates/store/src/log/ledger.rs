@@ -1,12 +1,13 @@
 //! The board as the model sees it from inside a write.
 
+use const_format::formatcp;
 use dostuff_model::{
     Actor, Card, Change, ChangeId, CommandId, Guid, Holder, Ledger, LinkKind, Log, Project,
     Redactions, Refusal, Side, Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
-use crate::derived::stage;
+use crate::derived::{IN_TRASH, ON_BOARD, stage};
 use crate::log;
 use crate::log::append::{Appended, ChangeSource};
 use crate::{Error, Result, Writer, stdio_connection};
@@ -71,9 +72,12 @@ impl Ledger for SqlLedger<'_, '_> {
     }
 
     fn untrashed(&self) -> Result<Vec<Guid>> {
-        let guids: Vec<String> = self
-            .writer
-            .column("SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < 2", [])?;
+        let guids: Vec<String> = self.writer.column(
+            formatcp!(
+                "SELECT guid FROM tickets JOIN subjects USING (key) WHERE shelf < {IN_TRASH}"
+            ),
+            [],
+        )?;
         Ok(guids.into_iter().map(Guid::new).collect())
     }
 
@@ -82,7 +86,9 @@ impl Ledger for SqlLedger<'_, '_> {
     }
 
     fn lane_size(&self, project: &Guid, lane: Status) -> Result<usize> {
-        let sql = "SELECT n FROM counts WHERE project = ? AND shelf = 0 AND stage = ?";
+        let sql = formatcp!(
+            "SELECT n FROM counts WHERE project = ? AND shelf = {ON_BOARD} AND stage = ?"
+        );
         Ok(self
             .writer
             .first::<i64>(sql, [self.writer.project_key(project)?, stage(lane)])?
@@ -106,7 +112,7 @@ impl Ledger for SqlLedger<'_, '_> {
         })?;
         let mut select = self.writer.db.prepare_cached(&format!(
             "SELECT (SELECT guid FROM subjects s WHERE s.key = t.key), rank FROM tickets t INDEXED BY tickets_by_place
-             WHERE shelf = 0 AND stage = ? AND project = ? AND (rank, key) {beyond} (?, ?)
+             WHERE shelf = {ON_BOARD} AND stage = ? AND project = ? AND (rank, key) {beyond} (?, ?)
              ORDER BY rank {order}, key {order} LIMIT 1"
         ))?;
         let values = params![stage(lane), self.writer.project_key(project)?, rank, key];

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use const_format::formatcp;
 use dostuff_model::{Card, Guid, LinkKind};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::derived::ON_BOARD;
 use crate::{Query, Reader, Result, Sort};
 
 /// More than this cannot be read on one screen. The latest matches and their chains come first.
@@ -90,10 +92,12 @@ impl Reader<'_> {
     }
 
     fn neighbours(&self, key: i64) -> Result<Vec<i64>> {
-        let sql = "SELECT t.key FROM links l CROSS JOIN subjects s CROSS JOIN tickets t
-             WHERE l.source = ?1 AND s.guid = l.target AND t.key = s.key AND t.shelf = 0
+        let sql = formatcp!(
+            "SELECT t.key FROM links l CROSS JOIN subjects s CROSS JOIN tickets t
+             WHERE l.source = ?1 AND s.guid = l.target AND t.key = s.key AND t.shelf = {ON_BOARD}
              UNION SELECT t.key FROM subjects s CROSS JOIN links l CROSS JOIN tickets t
-             WHERE s.key = ?1 AND l.target = s.guid AND t.key = l.source AND t.shelf = 0";
+             WHERE s.key = ?1 AND l.target = s.guid AND t.key = l.source AND t.shelf = {ON_BOARD}"
+        );
         self.column(sql, [key])
     }
 }

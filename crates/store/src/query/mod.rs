@@ -6,6 +6,7 @@ pub(crate) mod throughput;
 
 use std::collections::BTreeMap;
 
+use const_format::formatcp;
 use dostuff_model::{Card, Guid, Priority, Project, Reference, Status, TicketType, limits};
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
@@ -14,6 +15,7 @@ use ts_rs::TS;
 
 use crate::derived::ready::{LAPSED, lapsed_values};
 use crate::derived::search;
+use crate::derived::{IN_TRASH, LAST_UNFINISHED};
 use crate::derived::{STAGES, stage};
 use crate::{Reader, Result, log};
 
@@ -153,9 +155,11 @@ impl Reader<'_> {
             Sort::Number => ("number", "t.number, t.prefix"),
             Sort::Urgency => ("place", "t.stage, t.priority, t.rank, t.key"),
             Sort::Schedule => ("place", "t.starts, t.key"),
+            // Unfinished lanes from Thinking on, then what is blocked, and then the finished lanes.
             Sort::Columns => (
                 "place",
-                "iif(t.stage > 3, t.stage + 1, iif(t.blocked, 4, 3 - t.stage)), t.rank, t.created, t.key",
+                formatcp!("CASE WHEN t.stage > {LAST_UNFINISHED} THEN t.stage WHEN t.blocked THEN 1 ELSE -t.stage END,
+                     t.rank, t.created, t.key"),
             ),
             Sort::Waiting => ("place", "t.awaiting, t.key"),
             Sort::Relevance if query.text.trim().is_empty() => {
@@ -170,7 +174,7 @@ impl Reader<'_> {
                 values.extend([number.into(), query.text.trim().to_lowercase().into()]);
                 (
                     "update",
-                    "t.number != ?, instr(t.title, ?) = 0, t.stage > 3, t.updated DESC, t.key DESC",
+                    formatcp!("t.number != ?, instr(t.title, ?) = 0, t.stage > {LAST_UNFINISHED}, t.updated DESC, t.key DESC"),
                 )
             }
         };
@@ -221,8 +225,8 @@ impl Reader<'_> {
     /// Those of tickets outside the trash, most used first.
     pub fn tags(&self) -> Result<Vec<TagUse>> {
         let mut select = self.db.prepare_cached(
-            "SELECT min(name), count(*) FROM tags WHERE ticket NOT IN (SELECT key FROM tickets WHERE shelf = 2)
-             GROUP BY tag ORDER BY 2 DESC, tag",
+            formatcp!("SELECT min(name), count(*) FROM tags WHERE ticket NOT IN (SELECT key FROM tickets WHERE shelf = {IN_TRASH})
+             GROUP BY tag ORDER BY 2 DESC, tag"),
         )?;
         let rows = select.query_map([], |row| {
             Ok(TagUse { name: row.get(0)?, count: row.get::<_, i64>(1)? as usize })
@@ -232,8 +236,8 @@ impl Reader<'_> {
 
     /// The tags of a project's tickets outside the trash, oldest first.
     pub fn tags_in(&self, project: &Guid) -> Result<Vec<String>> {
-        let sql = "SELECT min(name) FROM tags CROSS JOIN tickets ON key = ticket WHERE project = ? AND shelf < 2
-             GROUP BY tag ORDER BY min(ticket), tag";
+        let sql = formatcp!("SELECT min(name) FROM tags CROSS JOIN tickets ON key = ticket WHERE project = ? AND shelf < {IN_TRASH}
+             GROUP BY tag ORDER BY min(ticket), tag");
         self.column(sql, [self.project_key(project)?])
     }
 
