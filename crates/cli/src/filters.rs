@@ -3,7 +3,7 @@
 use dostuff_formats::dostuff::Issue;
 use dostuff_model::{Priority, Status, TicketType};
 use dostuff_store::{Board, Query, Shelf, Sort};
-use serde_json::value::to_raw_value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::app::{App, explain_missing_board, remind_of_sync};
 use crate::error::Result;
@@ -73,23 +73,24 @@ impl Filters {
     }
 }
 
-pub fn print_json(board: &mut Board, query: &Query) -> Result {
-    #[derive(serde::Serialize)]
-    struct List<T> {
-        count: usize,
-        tickets: T,
-    }
+#[derive(serde::Serialize)]
+pub struct JsonList {
+    count: usize,
+    tickets: Vec<Box<RawValue>>,
+}
+
+pub fn json_list(board: &mut Board, query: &Query) -> Result<JsonList> {
     let list = board.read(|reader| {
         let projects = reader.projects()?;
         let issues = reader
             .details(query)?
             .map(|detail| Ok(to_raw_value(&Issue::new(&detail?, &projects))?));
-        Ok(List {
+        Ok(JsonList {
             count: reader.count(query)?,
             tickets: issues.collect::<dostuff_store::Result<Vec<_>>>()?,
         })
     })?;
-    Out::new().json(&list)
+    Ok(list)
 }
 
 pub fn print(app: &App, query: &Query) -> Result {
@@ -100,7 +101,7 @@ pub fn print(app: &App, query: &Query) -> Result {
 pub fn print_or(app: &App, query: &Query, empty: impl FnOnce(&mut Board) -> Result) -> Result {
     let mut board = app.board()?;
     if app.globals.json {
-        return print_json(&mut board, query);
+        return Out::new().json(&json_list(&mut board, query)?);
     }
     let page = board.read(|reader| reader.list(query))?;
     let mut out = Out::new();

@@ -19,20 +19,28 @@ pub struct Args {
     project: Option<String>,
 }
 
+#[derive(serde::Serialize)]
+struct Inbox {
+    #[serde(flatten)]
+    list: filters::JsonList,
+    /// Those that have a conflict.
+    projects: Vec<Project>,
+}
+
 pub fn run(app: &App, Args { project }: Args) -> Result {
     let query = Query { project, awaiting: true, sort: Sort::Waiting, ..Query::default() };
     let mut board = app.board()?;
-    if app.globals.json {
-        return filters::print_json(&mut board, &query);
-    }
-    let waiting: Vec<Review> = board
-        .read(|board| board.details(&query)?.map(|detail| Review::of(board, detail?)).collect())?;
     let mut projects = board.read(|board| board.projects())?;
     if let Some(reference) = &query.project {
         projects = vec![Project::find(&projects, reference)?.clone()];
     }
     projects.retain(|project| !project.conflicts.is_empty());
     let mut out = Out::new();
+    if app.globals.json {
+        return out.json(&Inbox { list: filters::json_list(&mut board, &query)?, projects });
+    }
+    let waiting: Vec<Review> = board
+        .read(|board| board.details(&query)?.map(|detail| Review::of(board, detail?)).collect())?;
     for project in &projects {
         output::project_conflicts(project).iter().try_for_each(|line| out.line(line))?;
         out.line("")?;

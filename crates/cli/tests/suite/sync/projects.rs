@@ -14,6 +14,10 @@ fn of_two_policies_the_stricter_holds_until_a_person_chooses() {
         converge(&[&ada, &bob]);
         for clone in [&ada, &bob] {
             clone.agent("move 1 complete").refused("only a person");
+            assert_eq!(
+                clone.agent("inbox --json").json()["projects"][0]["conflicts"][0]["field"],
+                "policy"
+            );
             let inbox = clone.agent("inbox").success();
             assert_contains(&inbox.stdout, "Its policy has 2 values, and strict holds meanwhile");
             assert_contains(&inbox.stdout, "`dostuff project edit default --policy VALUE`");
