@@ -67,6 +67,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             fields.entry(change.field.clone()).or_insert_with(|| (old(), Value::Null)).1 =
                 change.value.clone();
         }
+        // When two clones import one file, one command makes the ticket and the other only names it.
+        fields.retain(|field, (old, _)| *field != Field::Id || !old.is_null());
         let mut kept = BTreeSet::new();
         let stored_rank = draft.get(&Field::Order).as_f64();
         for (field, (old, new)) in fields {

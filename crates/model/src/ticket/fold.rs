@@ -15,9 +15,12 @@ impl Ticket {
         let heads = log.heads();
         let current = change::current(&heads);
         let shown = Shown(&heads);
+        // A ticket that has had an id keeps one, whatever a later change says.
+        let ids = log.changes().iter().rev().filter(|change| change.field == Field::Id);
+        let id = shown.get(&Field::Id).into_iter().chain(ids).find_map(Change::read)?;
         let mut ticket = Self {
             guid: log.guid.clone(),
-            id: shown.get(&Field::Id)?.read()?,
+            id,
             project: Project::default_guid(),
             tasks: tasks(&current, &shown, log),
             ..Self::default()

@@ -159,7 +159,9 @@ fn histories_in_memory_converge_and_lose_nothing() {
             scope.spawn(|| {
                 let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for seed in seeds.take_while(|seed| *seed < first + histories) {
-                    let (left, erased) = play(&mut memory::Memory::new(), seed);
+                    let played =
+                        std::panic::catch_unwind(|| play(&mut memory::Memory::new(), seed));
+                    let (left, erased) = played.unwrap_or_else(|_| panic!("seed {seed} failed"));
                     conflicts.fetch_add(left as u64, Ordering::Relaxed);
                     redactions.fetch_add(erased as u64, Ordering::Relaxed);
                 }

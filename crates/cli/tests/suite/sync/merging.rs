@@ -330,3 +330,18 @@ fn eight_clones_that_push_at_once_all_succeed() {
     ids.dedup();
     assert_eq!(ids.len(), 8);
 }
+
+#[test]
+fn undoing_an_import_that_another_clone_made_first_leaves_the_ticket_its_number() {
+    let remote = Remote::new();
+    let [ada, bob] = remote.clones(&["One"]);
+    ada.person("new Two").success();
+    for clone in [&ada, &bob] {
+        clone.write("sheet.csv", "Title,Status\nFrom a sheet,Planned\n");
+        clone.person("import sheet.csv").success();
+    }
+    converge(&[&ada, &bob]);
+    let before = bob.export()["issues"].take();
+    bob.person("undo").refused("nothing");
+    assert_eq!(bob.export()["issues"], before);
+}
