@@ -1,8 +1,10 @@
 //! Erasing a text or an attachment from a board and its history.
 
-use dostuff_model::{Actor, Field, Privilege, REDACTED, Redaction, Refusal};
-use dostuff_store::{Board, Erased, Reader, Result, now, random};
-use dostuff_sync::redaction::{clean_up_refs, hold_back_cycles};
+use std::fmt;
+
+use dostuff_model::{Actor, Field, Privilege, REDACTED, Redaction, Redactions, Refusal};
+use dostuff_store::{Board, Erased, Error, Reader, Result, now, random};
+use dostuff_sync::redaction::{clean_up_refs, hold_back_cycles, is_in_local_ref};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -26,12 +28,49 @@ pub struct Redacted {
     pub erased: Erased,
     /// An earlier redaction has erased it. This one only ends what that one may have left undone.
     pub was_erased_before: bool,
+    /// The board does not hold the text. A backup in its folder does, or its copy of the sync ref.
+    pub is_only_in_copies: bool,
     /// The next sync will take it to a remote.
     pub is_joined: bool,
 }
 
-pub fn plan(board: &mut Board, actor: &Actor, what: &ToErase) -> Result<Plan<Redacted>> {
-    crate::plan(board, |transaction| erase(transaction, actor, what))
+impl fmt::Display for Redacted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_only_in_copies {
+            f.write_str("the text from the older copies of the board that this clone keeps")
+        } else {
+            self.erased.fmt(f)
+        }
+    }
+}
+
+/// Where a text is found beside the board's own log.
+#[derive(Clone, Copy, Default)]
+struct Copies {
+    in_backups: bool,
+    in_ref: bool,
+}
+
+impl Copies {
+    fn find(board: &Board, actor: &Actor, what: &ToErase) -> dostuff_sync::Result<Self> {
+        Privilege::Redact.check(actor).map_err(Error::from)?;
+        let ToErase::Text(text) = what else { return Ok(Self::default()) };
+        let redactions =
+            Redactions(Redaction::all_of_text(text, random()?, now()).map_err(Error::from)?);
+        Ok(Self {
+            in_backups: board.has_in_backups(&redactions)?,
+            in_ref: is_in_local_ref(board, &redactions)?,
+        })
+    }
+}
+
+pub fn plan(
+    board: &mut Board,
+    actor: &Actor,
+    what: &ToErase,
+) -> dostuff_sync::Result<Plan<Redacted>> {
+    let copies = Copies::find(board, actor, what)?;
+    Ok(crate::plan(board, |transaction| erase(transaction, what, copies))?)
 }
 
 /// It cannot be undone, so it always takes a plan that the person has seen.
@@ -41,25 +80,24 @@ pub fn run(
     what: &ToErase,
     shown: PlanId,
 ) -> dostuff_sync::Result<Redacted> {
-    Privilege::Redact.check(actor).map_err(dostuff_store::Error::from)?;
+    let copies = Copies::find(board, actor, what)?;
     let _no_cycles = hold_back_cycles(board)?;
     let redacted = crate::write(board, &Agreement::Plan(shown), |transaction| {
-        erase(transaction, actor, what)
+        erase(transaction, what, copies)
     })?;
     board.clean_up_after_redactions()?;
     clean_up_refs(board)?;
     Ok(redacted)
 }
 
-fn erase(transaction: &mut Transaction, actor: &Actor, what: &ToErase) -> Result<Redacted> {
-    Privilege::Redact.check(actor)?;
-    let is_joined = transaction.is_joined()?;
+fn erase(transaction: &mut Transaction, what: &ToErase, copies: Copies) -> Result<Redacted> {
+    let is_joined = transaction.is_joined()? || copies.in_ref;
     let mut earlier = transaction.stored_redactions()?;
     let redactions = match what {
         ToErase::Text(text) => {
-            let redaction = Redaction::of_text(text, random()?, now())?;
+            let redactions = Redaction::all_of_text(text, random()?, now())?;
             earlier.retain(|stored| stored.redaction.is_of_text(text));
-            if earlier.is_empty() { vec![redaction] } else { Vec::new() }
+            if earlier.is_empty() { redactions } else { Vec::new() }
         }
         ToErase::Attachment { ticket, attachment } => {
             let hashes = hashes_of(transaction, ticket, attachment)?;
@@ -70,17 +108,28 @@ fn erase(transaction: &mut Transaction, actor: &Actor, what: &ToErase) -> Result
     if redactions.is_empty() {
         let was_pushed = earlier.iter().any(|stored| stored.was_pushed);
         let erased = Erased { was_pushed, ..Erased::default() };
-        return Ok(Redacted { erased, was_erased_before: true, is_joined });
+        return Ok(Redacted {
+            erased,
+            was_erased_before: true,
+            is_only_in_copies: false,
+            is_joined,
+        });
     }
 
     let as_json: Vec<String> =
         redactions.iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
-    let erased = transaction.writer.redact(&as_json)?;
-    if erased.is_empty() {
+    let mut erased = transaction.writer.redact(&as_json)?;
+    let is_only_in_copies = erased.is_empty();
+    if is_only_in_copies && !copies.in_backups && !copies.in_ref {
         return Err(Refusal::NothingToErase.into());
     }
-    transaction.confirmations.push(format!("erase {erased}, with no way to undo it"));
-    Ok(Redacted { erased, was_erased_before: false, is_joined })
+    if copies.in_ref {
+        erased.was_pushed = true;
+        transaction.writer.mark_as_pushed_before(&as_json)?;
+    }
+    let redacted = Redacted { erased, was_erased_before: false, is_only_in_copies, is_joined };
+    transaction.confirmations.push(format!("erase {redacted}, with no way to undo it"));
+    Ok(redacted)
 }
 
 /// This reads the log, since the bytes of an attachment that has been removed are still kept.

@@ -217,7 +217,7 @@ pub struct NewAttachment {
     pub size_bytes: u64,
     pub hash: String,
     /// The name of each secret that its bytes seem to hold.
-    pub(crate) secrets: Vec<&'static str>,
+    pub(crate) secrets: Vec<secrets::SecretKind>,
 }
 
 impl NewAttachment {
@@ -227,7 +227,7 @@ impl NewAttachment {
             mime_type: mime_type.into(),
             size_bytes: bytes.len() as u64,
             hash: hash_of(bytes),
-            secrets: secrets::find(bytes).iter().map(|secret| secret.name).collect(),
+            secrets: secrets::find(bytes).iter().map(|secret| secret.kind).collect(),
         }
     }
 }

@@ -120,7 +120,12 @@ impl<'a> Writer<'a> {
 
     /// Like `apply`, as if the clock said `at`. For sample boards.
     pub fn apply_at(&mut self, actor: &Actor, command: &Command, at: Time) -> Result<Applied> {
-        let context = Context { now: at, ..self.context(actor)? };
+        // An agent whose name has been erased is still the holder of its claims.
+        let mut actor = actor.clone();
+        if let Some(name) = &mut actor.name {
+            self.redactions()?.erase_in_text(name);
+        }
+        let context = Context { now: at, ..self.context(&actor)? };
         let mut applied =
             dostuff_model::apply(&mut self.ledger(ChangeSource::Command), &context, command)?;
         self.stale_readiness.recompute(self.reader.db)?;

@@ -422,6 +422,10 @@ export type Redacted = {
  */
 wasErasedBefore: boolean,
 /**
+ * The board does not hold the text. A backup in its folder does, or its copy of the sync ref.
+ */
+isOnlyInCopies: boolean,
+/**
  * The next sync will take it to a remote.
  */
 isJoined: boolean,
@@ -454,6 +458,10 @@ export type RedactionPreview = { plan: PlanId,
  */
 wasErasedBefore: boolean,
 /**
+ * The board does not hold the text. A backup in its folder does, or its copy of the sync ref.
+ */
+isOnlyInCopies: boolean,
+/**
  * The next sync will take it to a remote.
  */
 isJoined: boolean,
@@ -474,7 +482,7 @@ attachments: Array<string>,
  */
 wasPushed: boolean, };
 
-export type Refusal = { "kind": "notOneOf", text: string, what: string, choices: Array<string>, } | { "kind": "notATicketId", text: string, } | { "kind": "notAChangeId", text: string, } | { "kind": "notACommandId", text: string, } | { "kind": "notATime", text: string, } | { "kind": "notADate", text: string, } | { "kind": "notACommit", text: string, } | { "kind": "notAPrefix", text: string, } | { "kind": "tooLarge", what: string, size: number, limit: number, unit: string, } | { "kind": "tooMany", what: string, count: number, limit: number, } | { "kind": "emptyTitle" } | { "kind": "emptyTask" } | { "kind": "emptyProjectName" } | { "kind": "emptyReference" } | { "kind": "noTicket", reference: string, } | { "kind": "noProject", reference: string, known: Array<string>, } | { "kind": "noProposal", id: TicketId, proposal: string, } | { "kind": "noNote", id: TicketId, note: string, } | { "kind": "noAttachment", id: TicketId, attachment: string, } | { "kind": "noBytes", name: string, } | { "kind": "noTask", id: TicketId, task: string, count: number, } | { "kind": "noConflictValue", id: TicketId, value: string, } | { "kind": "ambiguous", reference: string, candidates: Array<Card>, total: number, } | { "kind": "renumbered", former: Card, now: Card, } | { "kind": "stale", id: TicketId, field: FieldKind | null, } | { "kind": "changedSinceShown" } | { "kind": "trashed", id: TicketId, } | { "kind": "needsPerson", privilege: Privilege, } | { "kind": "finished", id: TicketId, status: Status, } | { "kind": "signOff", id: TicketId, target: Target, } | { "kind": "locked", id: TicketId, field: FieldKind, } | { "kind": "lockedOutsideDraft", id: TicketId, field: FieldKind, } | { "kind": "promotion", id: TicketId, } | { "kind": "disputed", id: TicketId, field: FieldKind, } | { "kind": "fromLaterVersion", id: TicketId, field: FieldKind, } | { "kind": "held", id: TicketId, holder: string, } | { "kind": "heldButLapsed", id: TicketId, holder: string, } | { "kind": "takenOver", id: TicketId, holder: string, } | { "kind": "heldByNamesake", id: TicketId, holder: string, } | { "kind": "claimOfFinished", id: TicketId, status: Status, } | { "kind": "claimOfArchived", id: TicketId, } | { "kind": "nothingReady", hindered: number, working: number, drafts: number, } | { "kind": "laneFull", lane: Status, held: number, cap: number, } | { "kind": "linkToItself", id: TicketId, } | { "kind": "cycle", source: TicketId, link: LinkKind, target: TicketId, } | { "kind": "notInVerification", id: TicketId, status: Status, } | { "kind": "requestOnFinished", id: TicketId, status: Status, } | { "kind": "nothingToDecide", id: TicketId, } | { "kind": "nothingToWaitFor", id: TicketId, } | { "kind": "proposalWithoutReason" } | { "kind": "proposalOnFinished", id: TicketId, status: Status, } | { "kind": "notProposable" } | { "kind": "emptyProposal", id: TicketId, } | { "kind": "tooManyProposals", id: TicketId, limit: number, } | { "kind": "proposalDecided", id: TicketId, verdict: Verdict, } | { "kind": "noProposalToEdit", id: TicketId, } | { "kind": "severalProposals", id: TicketId, proposals: Array<string>, } | { "kind": "nothingToUndo" } | { "kind": "noCommand", command: CommandId, } | { "kind": "nothingLeftOfCommand", command: CommandId, } | { "kind": "nothingLeftOfAgent", agent: string, } | { "kind": "projectExists", word: string, project: string, } | { "kind": "projectNameTaken", name: string, } | { "kind": "projectKeyTaken", key: string, } | { "kind": "prefixTaken", prefix: string, project: string, } | { "kind": "numbersUsedUp", prefix: string, } | { "kind": "guidOfProject", id: TicketId, } | { "kind": "secret", secret: string, } | { "kind": "fileWasErased", name: string, } | { "kind": "tooShortToErase" } | { "kind": "holdsRedactionMark" } | { "kind": "nothingToErase" };
+export type Refusal = { "kind": "notOneOf", text: string, what: string, choices: Array<string>, } | { "kind": "notATicketId", text: string, } | { "kind": "notAChangeId", text: string, } | { "kind": "notACommandId", text: string, } | { "kind": "notATime", text: string, } | { "kind": "notADate", text: string, } | { "kind": "notACommit", text: string, } | { "kind": "notAPrefix", text: string, } | { "kind": "tooLarge", what: string, size: number, limit: number, unit: string, } | { "kind": "tooMany", what: string, count: number, limit: number, } | { "kind": "emptyTitle" } | { "kind": "emptyTask" } | { "kind": "emptyProjectName" } | { "kind": "emptyReference" } | { "kind": "noTicket", reference: string, } | { "kind": "noProject", reference: string, known: Array<string>, } | { "kind": "noProposal", id: TicketId, proposal: string, } | { "kind": "noNote", id: TicketId, note: string, } | { "kind": "noAttachment", id: TicketId, attachment: string, } | { "kind": "noBytes", name: string, } | { "kind": "noTask", id: TicketId, task: string, count: number, } | { "kind": "noConflictValue", id: TicketId, value: string, } | { "kind": "ambiguous", reference: string, candidates: Array<Card>, total: number, } | { "kind": "renumbered", former: Card, now: Card, } | { "kind": "stale", id: TicketId, field: FieldKind | null, } | { "kind": "changedSinceShown" } | { "kind": "trashed", id: TicketId, } | { "kind": "needsPerson", privilege: Privilege, } | { "kind": "finished", id: TicketId, status: Status, } | { "kind": "signOff", id: TicketId, target: Target, } | { "kind": "locked", id: TicketId, field: FieldKind, } | { "kind": "lockedOutsideDraft", id: TicketId, field: FieldKind, } | { "kind": "promotion", id: TicketId, } | { "kind": "disputed", id: TicketId, field: FieldKind, } | { "kind": "fromLaterVersion", id: TicketId, field: FieldKind, } | { "kind": "held", id: TicketId, holder: string, } | { "kind": "heldButLapsed", id: TicketId, holder: string, } | { "kind": "takenOver", id: TicketId, holder: string, } | { "kind": "heldByNamesake", id: TicketId, holder: string, } | { "kind": "claimOfFinished", id: TicketId, status: Status, } | { "kind": "claimOfArchived", id: TicketId, } | { "kind": "nothingReady", hindered: number, working: number, drafts: number, } | { "kind": "laneFull", lane: Status, held: number, cap: number, } | { "kind": "linkToItself", id: TicketId, } | { "kind": "cycle", source: TicketId, link: LinkKind, target: TicketId, } | { "kind": "notInVerification", id: TicketId, status: Status, } | { "kind": "requestOnFinished", id: TicketId, status: Status, } | { "kind": "nothingToDecide", id: TicketId, } | { "kind": "nothingToWaitFor", id: TicketId, } | { "kind": "proposalWithoutReason" } | { "kind": "proposalOnFinished", id: TicketId, status: Status, } | { "kind": "notProposable" } | { "kind": "emptyProposal", id: TicketId, } | { "kind": "tooManyProposals", id: TicketId, limit: number, } | { "kind": "proposalDecided", id: TicketId, verdict: Verdict, } | { "kind": "noProposalToEdit", id: TicketId, } | { "kind": "severalProposals", id: TicketId, proposals: Array<string>, } | { "kind": "nothingToUndo" } | { "kind": "noCommand", command: CommandId, } | { "kind": "nothingLeftOfCommand", command: CommandId, } | { "kind": "nothingLeftOfAgent", agent: string, } | { "kind": "projectExists", word: string, project: string, } | { "kind": "projectNameTaken", name: string, } | { "kind": "projectKeyTaken", key: string, } | { "kind": "prefixTaken", prefix: string, project: string, } | { "kind": "numbersUsedUp", prefix: string, } | { "kind": "guidOfProject", id: TicketId, } | { "kind": "secret", secret: string, prefix: string, } | { "kind": "fileWasErased", name: string, } | { "kind": "tooShortToErase" } | { "kind": "holdsRedactionMark" } | { "kind": "nothingToErase" };
 
 /**
  * A link as it is read, from either end.
@@ -636,3 +644,16 @@ export type Token = { token: string, };
 export type Verdict = "approved" | "denied";
 
 export type Week = { from: Time, created: number, completed: number, };
+
+export const SCALARS = {
+  title: { label: "title", format: "Title" },
+  description: { label: "description", format: "Prose" },
+  verifyCriteria: { label: "verify criteria", format: "Prose" },
+  type: { label: "type", format: "Type" },
+  priority: { label: "priority", format: "Priority" },
+  assignee: { label: "assignee", format: "Name" },
+  startDate: { label: "start date", format: "Date" },
+  dueDate: { label: "due date", format: "Date" },
+  branch: { label: "branch", format: "Name" },
+  archived: { label: "archived flag", format: "Flag" },
+} as const;

@@ -3,10 +3,11 @@
  * prediction.
  */
 
+import { scalarsOf } from "../api/scalars";
 import type { Card, Command, Detail, Patch, Task, Ticket } from "../api/types";
 
 const SHARED_FIELDS = ["title", "type", "priority", "status", "archived"] as const;
-const TEXT_FIELDS = ["description", "verifyCriteria", "assignee", "startDate", "dueDate", "branch"] as const;
+const TEXT_FIELDS = scalarsOf("Prose", "Name", "Date");
 
 const UNSAVED = "unsaved:";
 

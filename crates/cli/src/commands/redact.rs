@@ -1,7 +1,7 @@
 use dostuff_app::redact::{self, Redacted, ToErase};
 
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input;
 use crate::output::{Out, one_line};
 
@@ -18,6 +18,9 @@ pub struct Args {
     /// At least eight characters; - reads stdin
     #[arg(required_unless_present = "attachment", allow_hyphen_values = true)]
     text: Option<String>,
+    /// Caught here, since the usual complaint about an extra word would repeat it.
+    #[arg(hide = true)]
+    more_words: Vec<String>,
     /// Erase this ticket's attachment, by name or id, instead
     #[arg(long, num_args = 2, value_names = ["ID", "FILE"], conflicts_with = "text", action = clap::ArgAction::Set)]
     attachment: Vec<String>,
@@ -27,6 +30,12 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result {
+    if !args.more_words.is_empty() {
+        return Err(Error::usage(
+            "the text has several words",
+            "put it in quotes, or give it on stdin with `dostuff redact -`",
+        ));
+    }
     let what = match (<[String; 2]>::try_from(args.attachment), args.text) {
         (Ok([ticket, attachment]), _) => ToErase::Attachment { ticket, attachment },
         (_, Some(text)) if text != "-" => ToErase::Text(text),
@@ -50,14 +59,12 @@ pub fn run(app: &App, args: Args) -> Result {
     out.finish()
 }
 
-fn summary(
-    Redacted { erased, was_erased_before, is_joined }: &Redacted,
-    is_dry_run: bool,
-) -> Vec<String> {
+fn summary(redacted: &Redacted, is_dry_run: bool) -> Vec<String> {
+    let Redacted { erased, was_erased_before, is_joined, .. } = redacted;
     let first = match (was_erased_before, is_dry_run) {
         (true, _) => "That has been erased already.".into(),
-        (_, true) => format!("This would erase {erased}."),
-        _ => format!("Erased {erased}."),
+        (_, true) => format!("This would erase {redacted}."),
+        _ => format!("Erased {redacted}."),
     };
     let pushed = if erased.was_pushed {
         "It had been pushed, so anyone who can read the remote may have a copy."

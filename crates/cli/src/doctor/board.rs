@@ -49,6 +49,7 @@ fn look(workspace: &Workspace, findings: &mut Vec<Finding>) -> dostuff_store::Re
 }
 
 fn redactions(board: &Reader) -> dostuff_store::Result<Option<Finding>> {
+    let was_pushed = board.stored_redactions()?.iter().any(|stored| stored.was_pushed);
     Ok(if board.needs_clean_up()? {
         let message =
             "a redaction was interrupted, so the board's files may still hold what it erased";
@@ -57,7 +58,7 @@ fn redactions(board: &Reader) -> dostuff_store::Result<Option<Finding>> {
             message,
             "run it again, or run `dostuff doctor --rebuild`",
         ))
-    } else if board.is_joined()? && board.has_unsent_redactions()? {
+    } else if (board.is_joined()? || was_pushed) && board.has_unsent_redactions()? {
         let message = "the remote may still hold what was erased here";
         Some(Finding::warning("redaction", message, "run `dostuff sync`"))
     } else {

@@ -134,7 +134,7 @@ impl<L: Ledger> CommandRun<'_, L> {
                 .iter()
                 .any(|file| file.name == name && file.hash.as_ref() == Some(hash))
             {
-                secrets.iter().try_for_each(|secret| self.admit_secret(secret))?;
+                secrets.iter().try_for_each(|kind| self.admit_secret(*kind))?;
                 let value = json!({ "name": name, "mimeType": mime_type, "sizeBytes": size_bytes, "hash": hash });
                 draft.set(Field::Attachment(format!("{:032x}", self.ledger.random()?)), value)?;
             }

@@ -3,11 +3,16 @@
 use std::collections::HashSet;
 
 use super::{CommandRun, Draft};
+use crate::secrets::SecretKind;
 use crate::{Field, Ledger, Refusal, secrets};
 
 impl<L: Ledger> CommandRun<'_, L> {
     /// A secret that a field has held before is no news, so the text around it can still be edited.
     pub(super) fn check_secrets(&mut self, draft: &Draft) -> Result<(), Refusal> {
+        let name = self.context.actor.name.clone().unwrap_or_default();
+        for secret in secrets::find(name.as_bytes()) {
+            self.admit_secret(secret.kind)?;
+        }
         for (field, value) in draft.writes().filter(|(field, _)| field.spec().format.holds_text()) {
             let text = value.to_string();
             let found = secrets::find(text.as_bytes());
@@ -22,15 +27,18 @@ impl<L: Ledger> CommandRun<'_, L> {
             let known: HashSet<_> =
                 earlier.iter().flat_map(|text| secrets::find(text.as_bytes())).collect();
             for secret in found.iter().filter(|secret| !known.contains(secret)) {
-                self.admit_secret(secret.name)?;
+                self.admit_secret(secret.kind)?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn admit_secret(&mut self, name: &'static str) -> Result<(), Refusal> {
+    pub(super) fn admit_secret(
+        &mut self,
+        SecretKind { name, prefix }: SecretKind,
+    ) -> Result<(), Refusal> {
         if !self.context.actor.is_person() || !self.context.allows_secrets {
-            return Err(Refusal::Secret { secret: name });
+            return Err(Refusal::Secret { secret: name, prefix });
         }
         let confirmation = format!(
             "store what looks like {name}, which stays in the history and goes out with a sync"

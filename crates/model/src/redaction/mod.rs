@@ -8,6 +8,7 @@
 //! Checked by `sync/tests/simulation` and `cli/tests/suite/redaction`.
 
 mod fingerprint;
+mod spellings;
 
 use std::ops::Range;
 
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use self::fingerprint::{Fingerprint, Folded};
-use crate::{Change, Field, Format, Refusal, Time, hash_of, limits};
+use crate::{Change, Field, Format, Log, Refusal, Time, hash_of, limits};
 
 /// What stands where something was erased.
 pub const REDACTED: &str = "[redacted]";
@@ -41,8 +42,9 @@ enum Erases {
 }
 
 impl Redaction {
-    /// `salt` must be random. Space around the text is not part of it.
-    pub fn of_text(text: &str, salt: u128, at: Time) -> Result<Self, Refusal> {
+    /// One for the text, and one for each other way that it may be spelled. `salt` must be random.
+    /// Space around the text is not part of it.
+    pub fn all_of_text(text: &str, salt: u128, at: Time) -> Result<Vec<Self>, Refusal> {
         let text = text.trim();
         if text.chars().count() < limits::ERASED_CHARS_AT_LEAST {
             return Err(Refusal::TooShortToErase);
@@ -51,8 +53,12 @@ impl Redaction {
             return Err(Refusal::HoldsRedactionMark);
         }
         limits::check("the text", text.len() as u64, limits::ERASED_BYTES as u64, "bytes")?;
-        let fingerprint = Fingerprint::of(&Folded::of(text), salt.to_be_bytes());
-        Ok(Self { erases: Erases::Text(fingerprint), at })
+        let redaction = |spelling: &str| {
+            let fingerprint = Fingerprint::of(&Folded::of(spelling), salt.to_be_bytes());
+            Self { erases: Erases::Text(fingerprint), at }
+        };
+        let others = spellings::others_of(text);
+        Ok(others.iter().map(String::as_str).chain([text]).map(redaction).collect())
     }
 
     pub fn of_file(hash: &str, at: Time) -> Self {
@@ -110,6 +116,11 @@ impl Redactions {
             || bytes.utf8_chunks().any(|chunk| holds_text(chunk.valid()))
             || holds_escaped_text(bytes)
             || bytes.split(|byte| *byte == b'\n').any(holds_escaped_text)
+    }
+
+    pub fn alters(&self, log: &Log) -> bool {
+        !self.is_empty()
+            && log.changes().iter().any(|change| self.erase_in_change(&mut change.clone()) > 0)
     }
 
     pub fn erase_in_change(&self, change: &mut Change) -> usize {
@@ -249,9 +260,14 @@ mod tests {
 
     fn erased(text: &str, secrets: &[&str]) -> String {
         let redaction = |secret: &&str| {
-            Redaction::of_text(secret, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835, Time::default())
+            Redaction::all_of_text(
+                secret,
+                0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835,
+                Time::default(),
+            )
         };
-        let redactions = Redactions(secrets.iter().map(redaction).map(Result::unwrap).collect());
+        let redactions =
+            Redactions(secrets.iter().map(redaction).flat_map(Result::unwrap).collect());
         let mut text = text.to_owned();
         redactions.erase_in_text(&mut text);
         assert_eq!(redactions.erase_in_text(&mut text.clone()), 0, "{text}");
@@ -271,6 +287,23 @@ mod tests {
     #[test]
     fn overlapping_texts_get_one_mark() {
         assert_eq!(erased("<abcdefgh1234>", &["abcdefgh", "efgh1234"]), "<[redacted]>");
+    }
+
+    #[test]
+    fn a_key_goes_however_it_was_pasted() {
+        let line = "Zq7Lm2Vk9Rt4Wb8Nc3Hd6".repeat(2);
+        let key = format!("the first line\n{line}\nHd6Zq7Lm==\nthe last line");
+        for pasted in [key.replace('\n', "\r\n"), key.replace('\n', "\\n")] {
+            assert_eq!(erased(&pasted, &[&key]), "[redacted]");
+        }
+        assert_eq!(
+            erased(&key.replace('\n', "\n  "), &[&key]),
+            "the first line\n  [redacted]\n  [redacted]\n  the last line"
+        );
+        assert_eq!(
+            erased(r#"{"password":"say \"friend\""}"#, &[r#"say "friend""#]),
+            r#"{"password":"[redacted]"}"#
+        );
     }
 
     #[test]

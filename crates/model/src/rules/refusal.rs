@@ -235,9 +235,9 @@ crate::problems! {
             ("remove its guid from the file");
 
         // Secrets, and erasing them. None of these repeats the text.
-        Secret { secret: &'static str } => "secret",
+        Secret { secret: &'static str, prefix: &'static str } => "secret",
             ("this holds what looks like {secret}, so nothing was stored"),
-            ("the board keeps its history and may be pushed. Take the secret out, or mask it, and write the rest again");
+            ("the board keeps its history and may be pushed. Look for {prefix:?}, take the secret out or mask it, and write the rest again");
         FileWasErased { name: String } => "secret",
             ("{name:?} is, or holds, something that a person has erased from this board"),
             ("take that part out, and attach the rest");

@@ -6,9 +6,17 @@ use memchr::memmem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Secret<'a> {
+    pub kind: SecretKind,
+    text: &'a [u8],
+}
+
+/// All that may be said of a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SecretKind {
     /// Such as "a GitHub token".
     pub name: &'static str,
-    text: &'a [u8],
+    /// How every such secret starts, so that it can be found in a long text.
+    pub prefix: &'static str,
 }
 
 /// A token is one of its prefixes, followed by a body of so many characters.
@@ -31,18 +39,29 @@ const fn shape(
 
 const TOKEN_SHAPES: &[TokenShape] = &[
     shape("an AWS access key", &["AKIA", "ASIA"], "", 16..=16),
+    shape("an AWS access key", AWS_SECRET_LABELS, "/+", 40..=40),
     shape("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "", 30..=255),
     shape("a GitHub token", &["github_pat_"], "_", 50..=255),
     shape("a GitLab token", &["glpat-"], "_-", 20..=255),
     shape("a Slack token", &["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-"], "-", 24..=255),
-    shape("a Stripe key", &["sk_live_", "rk_live_"], "", 20..=255),
+    shape("a Slack token", &["hooks.slack.com/services/"], "/", 40..=255),
+    shape("a Stripe key", &["sk_live_", "rk_live_", "whsec_"], "", 20..=255),
     shape("an Anthropic key", &["sk-ant-"], "_-", 32..=255),
     shape("an OpenAI key", &["sk-proj-", "sk-svcacct-", "sk-admin-"], "_-", 32..=255),
     shape("an API key", &["sk-"], "", 32..=64),
     shape("a Google API key", &["AIza"], "_-", 35..=35),
+    shape("a Google API key", &["GOCSPX-"], "_-", 28..=28),
     shape("an npm token", &["npm_"], "", 36..=36),
     shape("a PyPI token", &["pypi-AgE"], "_-", 50..=1_000),
     shape("a Hugging Face token", &["hf_"], "", 34..=40),
+];
+
+/// The secret half of an AWS key has no prefix of its own, so it is known by what it is assigned to.
+const AWS_SECRET_LABELS: &[&str] = &[
+    "aws_secret_access_key = ",
+    "aws_secret_access_key=",
+    "AWS_SECRET_ACCESS_KEY=",
+    "AWS_SECRET_ACCESS_KEY: ",
 ];
 
 /// A body that holds one of these, in any letter case, is a placeholder or is from a vendor's manual.
@@ -74,10 +93,14 @@ pub fn find(bytes: &[u8]) -> Vec<Secret<'_>> {
     secrets
 }
 
-/// In a log, a word also ends at an escape such as `\n` or `%3D`.
+/// In a log, a word also ends at an escape such as `\n` or `%3D`, and at a terminal's colour code.
 fn ends_a_word(before: &[u8]) -> bool {
     match before {
         [] | [.., b'\\', _] | [.., b'%', _, _] => true,
+        [code @ .., b'm' | b'K'] => {
+            let is_parameter = |byte: &&u8| byte.is_ascii_digit() || **byte == b';';
+            code.iter().rev().find(|byte| !is_parameter(byte)) == Some(&b'[')
+        }
         [.., last] => !last.is_ascii_alphanumeric(),
     }
 }
@@ -89,12 +112,36 @@ fn token_at<'a>(bytes: &'a [u8], shape: &TokenShape) -> Option<Secret<'a>> {
         |byte: &&u8| byte.is_ascii_alphanumeric() || shape.punctuation.as_bytes().contains(byte);
     let length = rest.iter().take(shape.length.end() + 1).take_while(is_in_body).count();
     let is_secret = shape.length.contains(&length) && !is_example(&rest[..length]);
-    is_secret.then(|| Secret { name: shape.name, text: &bytes[..prefix.len() + length] })
+    let kind = SecretKind { name: shape.name, prefix };
+    is_secret.then(|| Secret { kind, text: &bytes[..prefix.len() + length] })
 }
 
 fn is_example(body: &[u8]) -> bool {
-    let body = String::from_utf8_lossy(body).to_ascii_lowercase();
-    SIGNS_OF_AN_EXAMPLE.iter().any(|sign| body.contains(sign))
+    let lower_case = String::from_utf8_lossy(body).to_ascii_lowercase();
+    SIGNS_OF_AN_EXAMPLE.iter().any(|sign| lower_case.contains(sign)) || reads_as_words(body)
+}
+
+/// Words have no digits and many vowels, and are all in capitals or have few. Random letters seldom do.
+fn reads_as_words(body: &[u8]) -> bool {
+    let count = |is_counted: fn(&u8) -> bool| body.iter().filter(|byte| is_counted(byte)).count();
+    let letters = count(u8::is_ascii_alphabetic);
+    let capitals = count(u8::is_ascii_uppercase);
+    let vowels = count(|byte| b"aeiou".contains(&byte.to_ascii_lowercase()));
+    count(u8::is_ascii_digit) == 0
+        && vowels * 3 >= letters
+        && (capitals == letters || capitals * 4 <= letters)
+}
+
+/// Whether this could be a full line of a key's base64. A hash in hex is not.
+pub(crate) fn is_line_of_a_key(line: &[u8]) -> bool {
+    line.len() >= SHORTEST_BASE64_LINE
+        && line.iter().all(|byte| is_base64(*byte))
+        && !line.iter().all(u8::is_ascii_hexdigit)
+        && !is_example(line)
+}
+
+pub(crate) fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
 }
 
 /// A mention of a key's first line is no secret. It takes a line of base64 after it.
@@ -108,11 +155,10 @@ fn private_keys(bytes: &[u8]) -> Vec<Secret<'_>> {
         let is_private = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"]
             .iter()
             .any(|words| memmem::find(top, words.as_bytes()).is_some());
-        let has_key = top
-            .split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte))
-            .any(|line| line.len() >= SHORTEST_BASE64_LINE && !is_example(line));
+        let has_key = top.split(|byte| !is_base64(*byte)).any(is_line_of_a_key);
         if is_private && has_key {
-            keys.push(Secret { name: "a private key", text: block });
+            let kind = SecretKind { name: "a private key", prefix: "-----BEGIN" };
+            keys.push(Secret { kind, text: block });
         }
     }
     keys
@@ -128,7 +174,7 @@ mod tests {
     }
 
     fn names(text: &str) -> Vec<&'static str> {
-        find(text.as_bytes()).iter().map(|secret| secret.name).collect()
+        find(text.as_bytes()).iter().map(|secret| secret.kind.name).collect()
     }
 
     #[test]
@@ -136,9 +182,15 @@ mod tests {
         for shape in TOKEN_SHAPES {
             for prefix in shape.prefixes {
                 let token = format!("{prefix}{}", body(*shape.length.start()));
-                for (before, after) in
-                    [("", ""), ("KEY=", "\n"), ("\"a\\n", "\""), ("?t%3D", "&"), ("密钥", "。")]
-                {
+                for (before, after) in [
+                    ("", ""),
+                    ("KEY=", "\n"),
+                    ("\"a\\n", "\""),
+                    ("?t%3D", "&"),
+                    ("密钥", "。"),
+                    ("\x1b[1;31m", "\x1b[0m"),
+                    ("\x1b[K", ""),
+                ] {
                     assert_eq!(names(&format!("{before}{token}{after}")), [shape.name], "{token}");
                 }
             }
@@ -164,6 +216,15 @@ mod tests {
             "sk-ant-api03-your-api-key-goes-here-and-nowhere-else".into(),
             format!("task-proj-{}", body(40)),
             format!("sk_test_{}", body(24)),
+            "xoxb-your-bot-token-goes-here glpat-your-token-goes-here".into(),
+            "sk-proj-your-openai-api-key-goes-here-and-is-long-enough-ok".into(),
+            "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 ASIAPACIFICOPERATION".into(),
+            format!(
+                "expected -----BEGIN OPENSSH PRIVATE KEY----- at commit {}",
+                "3fa07b19d4".repeat(4)
+            ),
+            "-----BEGIN RSA PRIVATE KEY-----\n  loadEncodedPrivateKeyMaterialOrRaiseAnException()"
+                .into(),
             "tokens start with ghp_ or github_pat_".into(),
             "npm_config_registry_with_a_rather_long_name_indeed".into(),
         ] {

@@ -61,7 +61,8 @@ pub(crate) fn serve(file: &Attachment, bytes: Vec<u8>, inline: bool) -> Response
         (header::CONTENT_DISPOSITION, format!("{disposition}; filename*=UTF-8''{name}")),
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox".into()),
         (header::HeaderName::from_static("cross-origin-resource-policy"), "same-origin".into()),
-        (header::CACHE_CONTROL, "private, max-age=3600".into()),
+        // A copy in the browser's cache would outlast a redaction.
+        (header::CACHE_CONTROL, "no-store".into()),
     ];
     (headers, bytes).into_response()
 }

@@ -32,7 +32,7 @@ pub(super) async fn preview(
     body: Body,
 ) -> Reply<RedactionPreview> {
     let what: ToErase = read_json(body).await?;
-    let plan = state.pool.write(move |board| redact::plan(board, &actor, &what)).await??;
+    let plan = state.pool.write(move |board| Ok(redact::plan(board, &actor, &what))).await???;
     Ok(Json(RedactionPreview { redacted: plan.outcome, plan: plan.id }))
 }
 

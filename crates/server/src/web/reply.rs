@@ -52,21 +52,19 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Parameters<T> {
 
 /// The parameter `limit`.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "usize")]
+#[serde(try_from = "String")]
 pub(super) struct PageSize(usize);
 
 impl PageSize {
     pub const LARGEST: usize = 500;
 }
 
-impl TryFrom<usize> for PageSize {
+impl TryFrom<String> for PageSize {
     type Error = String;
 
-    fn try_from(size: usize) -> Result<Self, String> {
-        if size > Self::LARGEST {
-            return Err(format!("give a whole number up to {}", Self::LARGEST));
-        }
-        Ok(Self(size))
+    fn try_from(text: String) -> Result<Self, String> {
+        let size = text.parse().ok().filter(|size| *size <= Self::LARGEST);
+        size.map(Self).ok_or_else(|| format!("give a whole number up to {}", Self::LARGEST))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dostuff_app::{AppProblem, Imported};
 use dostuff_formats::SourceProblem;
 use dostuff_git::{Diff, GitProblem};
-use dostuff_model::{Applied, Command, Detail, Event, Refusal};
+use dostuff_model::{Applied, Command, Detail, Event, Field, Refusal};
 use dostuff_store::{AgentUse, Counts, Graph, Page, Sort, TagUse, Week};
 use dostuff_sync::SyncStatus;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -57,5 +57,24 @@ pub fn typescript() -> String {
     );
     let lines: Vec<&str> =
         all.by_name.values().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
-    format!("// Generated from the Rust types by `cargo xtask codegen`.\n\n{}", lines.join("\n"))
+    format!(
+        "// Generated from the Rust types by `cargo xtask codegen`.\n\n{}\n{}",
+        lines.join("\n"),
+        scalars()
+    )
+}
+
+/// The rows of the table of fields that hold one plain value.
+fn scalars() -> String {
+    let row = |field: &Field| {
+        let spec = field.spec();
+        format!(
+            "  {}: {{ label: {:?}, format: \"{:?}\" }},\n",
+            field.kind().api_name(),
+            spec.label,
+            spec.format
+        )
+    };
+    let rows: String = Field::SCALARS.iter().map(row).collect();
+    format!("export const SCALARS = {{\n{rows}}} as const;\n")
 }

@@ -64,7 +64,7 @@ impl Reader<'_> {
                 for secret in secrets::find(text) {
                     let ids =
                         self.ids("SELECT prefix, number FROM tickets WHERE key = ?", [key])?;
-                    found.extend(ids.into_iter().map(|id| (id, secret.name)));
+                    found.extend(ids.into_iter().map(|id| (id, secret.kind.name)));
                 }
             }
         }

@@ -28,6 +28,22 @@ impl Board {
         }
         self.write(|board| board.set_local_state(CLEANED_UP, &redactions.0.len()))
     }
+
+    /// Whether a backup in the board's folder holds something that these would erase.
+    pub fn has_in_backups(&self, redactions: &Redactions) -> Result<bool> {
+        if !self.is_on_disk() {
+            return Ok(false);
+        }
+        for Backup { database, blobs } in backups(&self.workspace().storage)? {
+            let is_found = is_in_rows(&database, redactions)
+                .or_else(|_| is_in_files(&database, redactions))?;
+            let files = blobs.map(|blobs| erased_blobs(&blobs, redactions)).transpose()?;
+            if is_found || files.is_some_and(|files| !files.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
 /// Writes the database anew, without its free pages, and empties its write-ahead log.
@@ -38,7 +54,25 @@ fn compact(db: &Connection, folder: &Path) -> Result<()> {
 }
 
 fn clean_up_folder(folder: &Path, redactions: &Redactions) -> Result<()> {
-    remove_blobs(&folder.join("blobs"), redactions)?;
+    let mut blob_folders = vec![folder.join("blobs")];
+    for Backup { database, blobs } in backups(folder)? {
+        clean_up_backup(&database, redactions)?;
+        blob_folders.extend(blobs);
+    }
+    for blobs in blob_folders {
+        erased_blobs(&blobs, redactions)?.iter().try_for_each(|path| remove(path))?;
+    }
+    Ok(())
+}
+
+struct Backup {
+    database: PathBuf,
+    /// Its own folder of attachments, if it has one.
+    blobs: Option<PathBuf>,
+}
+
+fn backups(folder: &Path) -> Result<Vec<Backup>> {
+    let mut backups = Vec::new();
     for path in entries(folder)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_migration_backup = name.starts_with("board-format-")
@@ -46,13 +80,12 @@ fn clean_up_folder(folder: &Path, redactions: &Redactions) -> Result<()> {
         // A restore leaves the old board in the first kind, and one that is killed leaves the second.
         let holds_old_board = name.starts_with("replaced-") || name.starts_with(".new-");
         if is_migration_backup && path.is_file() {
-            clean_up_backup(&path, redactions)?;
+            backups.push(Backup { database: path, blobs: None });
         } else if holds_old_board && path.is_dir() {
-            clean_up_backup(&path.join(DATABASE), redactions)?;
-            remove_blobs(&path.join("blobs"), redactions)?;
+            backups.push(Backup { database: path.join(DATABASE), blobs: Some(path.join("blobs")) });
         }
     }
-    Ok(())
+    Ok(backups)
 }
 
 /// Leaves out links, since a repository could point one at anything.
@@ -67,30 +100,42 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// This also finds the half-written files that a killed process has left.
-fn remove_blobs(blobs: &Path, redactions: &Redactions) -> Result<()> {
+fn erased_blobs(blobs: &Path, redactions: &Redactions) -> Result<Vec<PathBuf>> {
+    let mut erased = Vec::new();
     for group in entries(blobs)? {
-        for path in entries(&group)?.iter().filter(|path| path.is_file()) {
+        for path in entries(&group)?.into_iter().filter(|path| path.is_file()) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if redactions.erases_hash(&name) || holds_erased(path, redactions)? {
-                remove(path)?;
+            if redactions.erases_hash(&name) || holds_erased(&path, redactions)? {
+                erased.push(path);
             }
         }
     }
-    Ok(())
+    Ok(erased)
 }
 
 /// A backup that is too damaged to be edited is deleted, if its bytes show an erased text.
 fn clean_up_backup(database: &Path, redactions: &Redactions) -> Result<()> {
-    let mut files = Vec::from(side_files(database));
-    files.push(database.into());
-    let mut is_visible = false;
-    for file in &files {
-        is_visible |= holds_erased(file, redactions)?;
-    }
+    let is_visible = is_in_files(database, redactions)?;
     if erase_in_backup(database, redactions, is_visible).is_err() && is_visible {
-        files.iter().try_for_each(|file| remove(file))?;
+        files_of(database).try_for_each(|file| remove(&file))?;
     }
     Ok(())
+}
+
+fn files_of(database: &Path) -> impl Iterator<Item = PathBuf> {
+    side_files(database).into_iter().chain([database.into()])
+}
+
+fn is_in_files(database: &Path, redactions: &Redactions) -> Result<bool> {
+    files_of(database)
+        .try_fold(false, |is_found, file| Ok(is_found || holds_erased(&file, redactions)?))
+}
+
+/// It erases in a transaction that is never committed.
+fn is_in_rows(database: &Path, redactions: &Redactions) -> Result<bool> {
+    let mut db = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let found = rows::erase(&*db.transaction()?, redactions)?;
+    Ok(found.places > 0)
 }
 
 /// The derived tables of an older format cannot be made again here, so they are left empty.

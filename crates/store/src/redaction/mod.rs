@@ -143,8 +143,8 @@ impl Writer<'_> {
                 .tickets
                 .extend(self.ids("SELECT prefix, number FROM tickets WHERE key = ?", [key])?);
         }
-        for json in added.iter().filter(|_| erased.was_pushed) {
-            self.db.execute("UPDATE redactions SET was_pushed = 1 WHERE json = ?", [json])?;
+        if erased.was_pushed {
+            self.mark_as_pushed_before(&added)?;
         }
         // Updating only these tickets would leave their old words in the search index's pages.
         if self.keep && !found.subjects.is_empty() {
@@ -163,6 +163,14 @@ impl Writer<'_> {
         }
         self.reader.redactions.take();
         Ok(added)
+    }
+
+    /// Records that what these redactions erase had reached the remote.
+    pub fn mark_as_pushed_before(&mut self, redactions: &[String]) -> Result<()> {
+        for json in redactions {
+            self.db.execute("UPDATE redactions SET was_pushed = 1 WHERE json = ?", [json])?;
+        }
+        Ok(())
     }
 
     pub fn mark_redactions_on_remote(&mut self, redactions: &[String]) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Merging what the remote has and this clone lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dostuff_git::plumbing::{Blob, Entry};
 use dostuff_model::batch::{self, BATCHES, BLOBS, MARKER, REDACTIONS, hash_in};
-use dostuff_model::{Guid, Log, Redaction, hash_of, limits};
+use dostuff_model::{Guid, Log, Redaction, Redactions, hash_of, limits};
 use dostuff_store::{Board, ChangeSource};
 
 use super::Progress;
@@ -36,9 +36,11 @@ pub fn receive(
     let is_addition = |entry: &Entry| entry.before == [None];
     let has_new_redaction =
         news.iter().flatten().any(|entry| is_redaction(entry) && is_addition(entry));
-    let entries = match news {
-        Some(entries) if entries.iter().all(is_addition) && !has_new_redaction => entries,
-        _ => {
+    let additions = news.filter(|entries| entries.iter().all(is_addition) && !has_new_redaction);
+    let is_starting_over = additions.is_none();
+    let entries = match additions {
+        Some(entries) => entries,
+        None => {
             if progress.seen.is_some() && has_same_terms && !has_new_redaction {
                 let name = remote.name();
                 report.warnings.push(format!(
@@ -46,58 +48,68 @@ pub fn receive(
                 ));
             }
             progress = start;
-            start_over(board, remote, tip, &progress)?
+            all_files(remote, tip)?
         }
     };
-    let Some(tip) = tip else { return Ok(()) };
 
     let in_folder =
         |folder| entries.iter().filter(|entry| entry.path.starts_with(folder)).collect();
+    let saved_progress = progress.clone();
     let mut files = RemoteFiles { remote, set_aside: &mut progress.set_aside };
     // These come first, so that nothing which they erase is written to this clone's disk.
-    receive_redactions(board, &mut files, in_folder(REDACTIONS), report)?;
-    if progress.terms.1.is_some() {
-        receive_attachments(board, &mut files, in_folder(BLOBS), report)?;
+    let redactions = receive_redactions(board, &mut files, in_folder(REDACTIONS), report)?;
+    if board.exists() && (is_starting_over || !redactions.is_empty()) {
+        board.write(|board| {
+            if is_starting_over {
+                board.forget_remote()?;
+                board.set_local_state(Progress::KEY, &saved_progress)?;
+            }
+            board.mark_redactions_on_remote(&redactions)
+        })?;
     }
+    let Some(tip) = tip else { return Ok(()) };
+
+    let redactions = board.read(|board| board.redactions().cloned())?;
+    let mut erased_files = 0;
+    if progress.terms.1.is_some() {
+        erased_files =
+            receive_attachments(board, &mut files, in_folder(BLOBS), &redactions, report)?;
+    }
+    let mut erased_from = BTreeSet::new();
     for window in windows(&files.measure(in_folder(BATCHES), limits::BATCH_BYTES)?) {
         let logs =
             by_subject(files.read(window, |bytes| batch::read(&bytes))?.into_iter().flatten());
+        erased_from
+            .extend(logs.iter().filter(|log| redactions.alters(log)).map(|log| log.guid.clone()));
         let merged =
             in_turns(board, &logs, |board, log| board.merge(log, ChangeSource::Remote, known))?;
         logs.iter().zip(merged).for_each(|(log, changes)| report.received.add(log, changes));
+    }
+    if !erased_from.is_empty() || erased_files > 0 {
+        report.warnings.push(format!(
+            "what was erased here had reached the remote, so anyone who can read it may have a copy. It is erased from what arrived too (tickets: {}, whole attachments: {erased_files})",
+            erased_from.len()
+        ));
     }
     progress.seen = Some(tip.into());
     Ok(board.write(|board| board.set_local_state(Progress::KEY, &progress))?)
 }
 
-/// Forgets what the remote was known to have, and gives every file that it has now.
-fn start_over(
-    board: &mut Board,
-    remote: &dyn Remote,
-    tip: Option<&str>,
-    progress: &Progress,
-) -> Result<Vec<Entry>> {
-    if let Some(tip) = tip {
-        check_marker(remote, tip)?;
-    }
-    if board.exists() {
-        board.write(|board| {
-            board.forget_remote()?;
-            board.set_local_state(Progress::KEY, progress)
-        })?;
-    }
+fn all_files(remote: &dyn Remote, tip: Option<&str>) -> Result<Vec<Entry>> {
     let Some(tip) = tip else { return Ok(Vec::new()) };
+    check_marker(remote, tip)?;
     Ok(remote.differences(None, tip)?.unwrap_or_default())
 }
 
+/// Gives each as JSON.
 fn receive_redactions(
     board: &mut Board,
     files: &mut RemoteFiles,
     entries: Vec<&Entry>,
     report: &mut Report,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     if entries.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let measured = files.measure(entries, REDACTION_BYTES)?;
     let redactions = files.read(&measured, |bytes| {
@@ -106,7 +118,6 @@ fn receive_redactions(
     })?;
     let erased = board.write(|board| {
         let erased = board.redact(&redactions)?;
-        board.mark_redactions_on_remote(&redactions)?;
         if !erased.is_empty() {
             board.add_notice(&format!("A redaction in another clone has erased {erased}."))?;
         }
@@ -115,24 +126,37 @@ fn receive_redactions(
     if !erased.is_empty() {
         report.erased.push(erased);
     }
-    Ok(board.clean_up_after_redactions()?)
+    board.clean_up_after_redactions()?;
+    Ok(redactions)
 }
 
+/// Gives how many of them held an erased text. Each of those goes whole, under a redaction of its own.
 fn receive_attachments(
     board: &mut Board,
     files: &mut RemoteFiles,
     mut entries: Vec<&Entry>,
+    redactions: &Redactions,
     report: &mut Report,
-) -> Result<()> {
-    entries.retain(|entry| !board.blobs().has(hash_in(&entry.path)));
+) -> Result<usize> {
+    entries.retain(|entry| {
+        !board.blobs().has(hash_in(&entry.path)) && !redactions.erases_hash(hash_in(&entry.path))
+    });
+    let mut erased = 0;
     for window in windows(&files.measure(entries, limits::ATTACHMENT_BYTES)?) {
-        let redactions = board.read(|board| board.redactions().cloned())?;
-        for bytes in files.read(window, Ok)?.iter().filter(|bytes| !redactions.erases_file(bytes)) {
-            board.blobs().store(bytes)?;
-            report.received.files += 1;
+        for bytes in files.read(window, Ok)? {
+            if redactions.erases_file(&bytes) {
+                board.write(|board| board.keep_bytes(&bytes))?;
+                erased += 1;
+            } else {
+                board.blobs().store(&bytes)?;
+                report.received.files += 1;
+            }
         }
     }
-    Ok(())
+    if erased > 0 {
+        board.clean_up_after_redactions()?;
+    }
+    Ok(erased)
 }
 
 /// Refuses a ref that is not a log, or is one of a newer format.

@@ -25,7 +25,7 @@ pub fn erase_any(board: &mut Board, rng: &mut Rng) -> Option<&'static str> {
     let secret = SECRETS[rng.usize(..SECRETS.len())];
     let (person, what) = (Actor::person(None), ToErase::Text(secret.into()));
     let plan = match redact::plan(board, &person, &what) {
-        Err(Error::Refused(Refusal::NothingToErase)) => return None,
+        Err(dostuff_sync::Error::Store(Error::Refused(Refusal::NothingToErase))) => return None,
         plan => plan.unwrap(),
     };
     redact::run(board, &person, &what, plan.id).unwrap();

@@ -1,14 +1,16 @@
-/** A ticket's assignee, branch and dates. */
+/** A ticket's short texts and dates, such as its assignee and when it is due. */
 
+import { type ScalarOf, scalarsOf } from "../../api/scalars";
 import type { Ticket } from "../../api/types";
 import { onKeys } from "../../shortcuts/keys";
 import { Due, isOverdue } from "../../ticket/Due";
+import { fieldHeading } from "../../ticket/fields";
 import { classes } from "../../ui/classes";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
 import { EditState, TextField, useTicketText } from "./TextField";
 
-type Field = "assignee" | "branch" | "startDate" | "dueDate";
+type Field = ScalarOf<"Name" | "Date">;
 
 interface Props {
   ticket: Ticket;
@@ -19,7 +21,9 @@ const useField = ({ ticket, field }: Props) =>
   useTicketText(ticket.guid, field, ticket[field] ?? "", (text) => ({ [field]: text }));
 
 function TextInput(props: Props) {
-  return <TextField class="grow" edit={useField(props)} label={t[props.field]} placeholder={t.notSet} />;
+  return (
+    <TextField class="grow" edit={useField(props)} label={fieldHeading(props.field)} placeholder={t.notSet} />
+  );
 }
 
 /** A date is saved only on blur or Enter, because a half-typed year already counts as a valid date. */
@@ -45,7 +49,7 @@ function DateInput(props: Props) {
         type="date"
         class={classes(!edit.text.value && "unset")}
         max="9999-12-31"
-        aria-label={t[props.field]}
+        aria-label={fieldHeading(props.field)}
         value={edit.text.value}
         onInput={({ currentTarget }) => edit.setText(currentTarget.value)}
         onFocus={() => {
@@ -60,11 +64,9 @@ function DateInput(props: Props) {
 }
 
 const INPUTS = [
-  ["assignee", TextInput],
-  ["branch", TextInput],
-  ["startDate", DateInput],
-  ["dueDate", DateInput],
-] as const;
+  ...scalarsOf("Name").map((field) => [field, TextInput] as const),
+  ...scalarsOf("Date").map((field) => [field, DateInput] as const),
+];
 
 export function Planning({ ticket }: { ticket: Ticket }) {
   return (
@@ -72,7 +74,7 @@ export function Planning({ ticket }: { ticket: Ticket }) {
       <div class="planning">
         {INPUTS.map(([field, Input]) => (
           <div key={field} class="line">
-            <span class="relation">{t[field]}</span>
+            <span class="relation">{fieldHeading(field)}</span>
             <Input ticket={ticket} field={field} />
           </div>
         ))}

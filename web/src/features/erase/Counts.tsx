@@ -12,11 +12,12 @@ function shortList(names: string[]): string {
 
 /** Counts what an erasure would take, or has taken. */
 export function Counts({
-  redacted: { wasErasedBefore, places, tickets, attachments },
+  redacted: { wasErasedBefore, isOnlyInCopies, places, tickets, attachments },
 }: {
   redacted: Redacted;
 }) {
   if (wasErasedBefore) return <p class="erase-counts">{t.erasedBefore}</p>;
+  if (isOnlyInCopies) return <p class="erase-counts">{t.onlyInCopies}</p>;
   return (
     <dl class="erase-counts">
       {places > 0 && <Count amount={t.places(places)} detail={t.placesDetail} />}

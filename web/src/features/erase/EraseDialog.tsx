@@ -89,7 +89,7 @@ function Outcome({ redacted }: { redacted: Redacted }) {
   return (
     <>
       <div class="dialog-body">
-        {!redacted.wasErasedBefore && <Counts redacted={redacted} />}
+        {!redacted.wasErasedBefore && !redacted.isOnlyInCopies && <Counts redacted={redacted} />}
         <Warnings wasPushed={redacted.wasPushed} />
         {redacted.isJoined && <p>{t.syncNext}</p>}
       </div>

@@ -21,6 +21,8 @@ export const t = messages(
     attachments: (count: number) => counted(count, "attachment"),
     wholeFiles: (names: string) => `${names} (deleted whole)`,
     more: (count: number) => `${formatNumber(count)} more`,
+    onlyInCopies:
+      "The board no longer has this text, but this clone keeps an older copy of the board that does.",
     erasedBefore:
       "This has been erased already. Erasing it again only finishes anything that was left undone.",
     pushed: "It has been pushed, so anyone who can read the remote may have a copy.",
@@ -52,6 +54,7 @@ export const t = messages(
     attachments: (count) => `${formatNumber(count)} 个附件`,
     wholeFiles: (names) => `${names}（整个删除）`,
     more: (count) => `另外 ${formatNumber(count)} 个`,
+    onlyInCopies: "看板上已没有这段文本，但本克隆保存的看板旧副本中还有。",
     erasedBefore: "它已被抹除过。再次抹除只会完成上次可能未做完的部分。",
     pushed: "它已被推送，能读取远程仓库的人都可能留有副本。",
     notPushed: "就此克隆所知，它还没有被推送。",

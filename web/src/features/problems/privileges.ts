@@ -1,7 +1,7 @@
 /** What only a person may do. Each phrase follows the Chinese for "only a signed-in person can". */
 
 import type { Privilege } from "../../api/types";
-import { fieldNoun } from "../../ticket/history/describe";
+import { fieldNoun } from "../../ticket/fields";
 import { lane } from "./terms";
 import type { ByKind } from "./wording";
 

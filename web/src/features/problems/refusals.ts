@@ -3,7 +3,7 @@
 import type { Refusal } from "../../api/types";
 import { formatNumber } from "../../i18n/format";
 import { secretInChinese } from "../../i18n/secrets";
-import { fieldNoun } from "../../ticket/history/describe";
+import { fieldNoun } from "../../ticket/fields";
 import { relationNames } from "../../ticket/vocabulary";
 import { PRIVILEGES } from "./privileges";
 import { amount, lane, list, SIGN_IN, subject, ticketList } from "./terms";
@@ -183,9 +183,9 @@ export const REFUSALS: ByKind<Refusal> = {
   guidOfProject: ({ id }) => [`${id} 的 guid 与某个项目相同`, "请从文件中删除它的 guid"],
 
   // Secrets, and erasing them.
-  secret: ({ secret }) => [
+  secret: ({ secret, prefix }) => [
     `其中似乎含有${secretInChinese(secret)}，因此没有保存任何内容`,
-    "看板会保留历史，还可能被推送。请删去或遮盖密钥，再保存其余内容",
+    `看板会保留历史，还可能被推送。请查找“${prefix}”，删去或遮盖密钥，再保存其余内容`,
   ],
   fileWasErased: ({ name }) => [
     `“${name}”本身或其中的内容已被用户从此看板抹除`,

@@ -2,6 +2,7 @@
 
 import type { Card, Status } from "../../api/types";
 import { formatBytes, formatNumber } from "../../i18n/format";
+import { translateLabel } from "../../ticket/fields";
 import { statusNames } from "../../ticket/vocabulary";
 
 export const SIGN_IN = "请在项目文件夹中运行 `dostuff open` 登录";
@@ -21,38 +22,26 @@ const SUBJECTS: Partial<Record<string, string>> = {
   "a way to import": "导入方式",
   "an order of dates": "日期顺序",
   "the aliases": "别名",
-  "the assignee": "负责人",
   "the blocked flag": "受阻原因",
-  "the branch": "分支",
-  "the description": "描述",
   "the file": "文件",
   "the file's name": "文件名",
-  "the key": "标识",
   "the list of links": "关联列表",
   "the list of tags": "标签列表",
   "the list of tasks": "任务列表",
   "the list of tickets": "工单列表",
   "the list of values": "取值列表",
   "the message": "消息",
-  "the name": "名称",
-  "the note": "备注",
-  "the path": "路径",
   "the project's name": "项目名称",
   "the reason": "理由",
   "the request": "请求",
-  "the tag": "标签",
-  "the tags": "标签",
-  "the task": "任务",
-  "the tasks": "任务",
   "the text": "文本",
   "the text of the tasks": "任务的文本",
-  "the title": "标题",
   "the unpacked archive": "解压后的存档",
-  "the verify criteria": "验收标准",
 };
 
 /** Anything else, such as a file's name, is quoted as it is. */
-export const subject = (what: string) => SUBJECTS[what] ?? `“${what}”`;
+export const subject = (what: string) =>
+  SUBJECTS[what] ?? translateLabel(what.replace(/^the /, "")) ?? `“${what}”`;
 
 /** A size in bytes is also given exactly, since a rounded one may equal its limit. */
 export function amount(count: number, unit: string): string {

@@ -11,7 +11,7 @@ import { session } from "../../state/session";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { TextDiff } from "../../ui/TextDiff";
-import { fieldNoun } from "../history/describe";
+import { fieldNoun } from "../fields";
 import { actorName } from "../vocabulary";
 import { isPatchField } from "./amendment";
 import { DecisionForm, DecisionHeading, leaveForm, SignInFirst, useDecisionForm } from "./Decision";

@@ -2,7 +2,8 @@ import { TriangleAlert } from "lucide-preact";
 import type { Delta, ProposedChange } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { TextDiff } from "../../ui/TextDiff";
-import { fieldNoun, valueName } from "../history/describe";
+import { fieldNoun } from "../fields";
+import { valueName } from "../history/describe";
 import { t } from "./messages";
 
 /** Formats a field's value for display. An absent value gives the empty string. */

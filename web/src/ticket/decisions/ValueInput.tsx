@@ -1,7 +1,7 @@
 import type { FieldKind } from "../../api/types";
 import { TextArea } from "../../ui/TextArea";
 import { type Choice, ChoiceMenu, PRIORITY, STATUS, TYPE } from "../choices";
-import { fieldNoun } from "../history/describe";
+import { fieldNoun } from "../fields";
 import { t } from "./messages";
 
 const CHOICES = [STATUS, TYPE, PRIORITY] as unknown as Choice<string>[];

@@ -1,21 +1,14 @@
 /** Turns a person's edits to a proposal into a patch, which the server applies on top of the proposal. */
 
+import { scalarsOf } from "../../api/scalars";
 import type { FieldKind, Patch, ProposedChange } from "../../api/types";
 
 /** The new value of each edited change, by its index in the proposal. */
 export type Edits = Record<number, string>;
 
 const PATCH_FIELDS: FieldKind[] = [
-  "title",
-  "description",
-  "verifyCriteria",
-  "type",
-  "priority",
+  ...scalarsOf("Title", "Prose", "Type", "Priority", "Name", "Date"),
   "status",
-  "assignee",
-  "startDate",
-  "dueDate",
-  "branch",
 ];
 
 /** Whether `Patch` has a property with this field's name. */

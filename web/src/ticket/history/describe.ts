@@ -3,6 +3,7 @@
 import type { Delta, FieldKind } from "../../api/types";
 import { messages } from "../../i18n";
 import { language } from "../../i18n/language";
+import { fieldNoun, translateLabel } from "../fields";
 import { priorityNames, relationNames, statusNames, typeNames } from "../vocabulary";
 
 const t = messages(
@@ -74,84 +75,8 @@ const t = messages(
   },
 );
 
-/** A field that is not listed goes by its own name. */
-const nouns = messages<Partial<Record<FieldKind, string>>>(
-  {
-    verifyCriteria: "verify criteria",
-    startDate: "start date",
-    dueDate: "due date",
-    blocked: "blocked flag",
-    archived: "archived flag",
-    trashed: "trash flag",
-    tick: "task",
-    ruling: "ruling on a proposal",
-    order: "place in the lane",
-    position: "order of tasks",
-    resolved: "time of resolution",
-    extra: "details",
-    unknown: "field of a later version",
-  },
-  {
-    id: "编号",
-    project: "项目",
-    title: "标题",
-    description: "描述",
-    verifyCriteria: "验收标准",
-    type: "类型",
-    priority: "优先级",
-    status: "状态",
-    assignee: "负责人",
-    startDate: "开始日期",
-    dueDate: "截止日期",
-    branch: "分支",
-    tag: "标签",
-    task: "任务",
-    link: "关联",
-    commit: "提交",
-    attachment: "附件",
-    alias: "别名",
-    blocked: "受阻标记",
-    archived: "归档标记",
-    trashed: "回收站标记",
-    tick: "任务",
-    note: "备注",
-    claim: "认领",
-    request: "申请",
-    decision: "决定",
-    proposal: "提议",
-    ruling: "对提议的决定",
-    created: "创建记录",
-    imported: "导入记录",
-    order: "泳道中的位置",
-    position: "任务顺序",
-    resolved: "解决时间",
-    key: "标识",
-    name: "名称",
-    prefix: "前缀",
-    policy: "权限",
-    path: "路径",
-    extra: "其他信息",
-    unknown: "新版本的字段",
-  } satisfies Record<FieldKind, string>,
-);
-
-export const fieldNoun = (field: FieldKind) => nouns[field] ?? field;
-
-/** The server names a proposal's fields in English. These are the names that are not a field's own. */
-const PROPOSED_FIELDS: Record<string, FieldKind> = {
-  "verify criteria": "verifyCriteria",
-  "start date": "startDate",
-  "due date": "dueDate",
-  "blocked flag": "blocked",
-  "archived flag": "archived",
-  tags: "tag",
-  tasks: "task",
-  links: "link",
-  attachments: "attachment",
-};
-
 function proposedFields(labels: string): string {
-  const translate = (label: string) => nouns[PROPOSED_FIELDS[label] ?? (label as FieldKind)] ?? label;
+  const translate = (label: string) => translateLabel(label) ?? label;
   return new Intl.ListFormat(language.value).format(new Set(labels.split(", ").map(translate)));
 }
 

@@ -71,7 +71,7 @@ fn what_travels_is_salted() {
         ada.sync();
         let record = remote.bare.git("grep -h erases refs/dostuff/log");
         assert!(!has_trace(record.as_bytes()));
-        record.parse::<serde_json::Value>().unwrap()["digest"].take()
+        record.lines().next().unwrap().parse::<serde_json::Value>().unwrap()["digest"].take()
     });
     assert!(records[0].is_string() && records[0] != records[1]);
 }
@@ -231,4 +231,48 @@ fn servers_carry_a_redaction_by_themselves_and_the_next_command_says_so() {
         server.get("/v1/tickets/1").json()["ticket"]["title"] == "[redacted]"
     });
     assert_contains(&bob.agent("list").stderr, "A redaction in another clone has erased");
+}
+
+#[test]
+fn what_a_restore_has_left_in_a_backup_or_the_ref_can_still_be_erased() {
+    for is_exported_first in [true, false] {
+        let remote = Remote::new();
+        let [ada] = remote.clones(&["One"]);
+        let export = || ada.agent("export ../old.zip").success();
+        is_exported_first.then(export);
+        ada.agent(["note", "1", SECRET]).success();
+        ada.sync();
+        (!is_exported_first).then(export);
+        ada.person("doctor --restore ../old.zip").success();
+
+        let said = ada.person(["redact", SECRET]).success().stdout;
+        assert_eq!(said.contains("from the older copies of the board"), is_exported_first);
+        assert_contains(&said, "It had been pushed");
+        assert_contains(&said, "Run `dostuff sync`");
+        assert_contains(&ada.agent("doctor").stdout, "the remote may still hold what was erased");
+        ada.person("sync").success();
+        assert_clean(&ada);
+        assert!(!refs_have_trace(&remote.bare));
+    }
+}
+
+#[test]
+fn the_eraser_is_told_of_what_others_had_pushed_and_one_rewrite_is_enough() {
+    let remote = Remote::new();
+    let [ada, bob] = remote.clones(&["One"]);
+    bob.write("ci.log", SECRET);
+    bob.agent("attach 1 ci.log").success();
+    bob.agent(["new", SECRET]).success();
+    bob.sync();
+    ada.agent(["note", "1", SECRET]).success();
+    assert_contains(&ada.person(["redact", SECRET]).success().stdout, "it had not been pushed");
+
+    let said = ada.agent("sync").success().stderr;
+    assert_contains(&said, "had reached the remote");
+    assert_contains(&said, "(tickets: 1, whole attachments: 1)");
+    assert_eq!(ada.ticket("1")["attachments"], json!([]));
+    let refs = remote.refs();
+    assert_eq!(bob.agent("sync --json").json()["erased"][0]["wasPushed"], true);
+    assert_eq!(remote.refs(), refs);
+    [&ada, &bob].into_iter().for_each(assert_clean);
 }

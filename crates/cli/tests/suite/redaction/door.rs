@@ -90,3 +90,12 @@ fn an_import_takes_them_and_says_where_they_are() {
         assert!(!said.to_string().contains(&token()));
     }
 }
+
+#[test]
+fn a_token_is_stopped_in_a_coloured_log_and_as_an_agents_name() {
+    let repo = Repo::with(&["One"]);
+    repo.agent(["note", "1", &format!("token: \x1b[1;31m{}\x1b[0m", token())])
+        .refused("Look for \"ghp_\"");
+    let said = repo.agent(["new", "Two", "--agent", &token()]).refused("a GitHub token");
+    assert!(!said.stderr.contains(&token()), "{said}");
+}

@@ -215,3 +215,31 @@ fn a_clean_up_that_was_left_undone_is_reported_and_ended() {
         assert_clean(&repo);
     }
 }
+
+#[test]
+fn a_text_that_only_a_backup_holds_is_erased() {
+    let repo = Repo::with(&["One"]);
+    repo.agent("export ../old.zip").success();
+    repo.agent(["note", "1", SECRET]).success();
+    repo.person("doctor --restore ../old.zip").success();
+    repo.person("redact Thinking").refused("nothing on this board holds that text");
+    assert_contains(&repo.person(["redact", SECRET]).success().stdout, "it had not been pushed");
+    assert_clean(&repo);
+}
+
+#[test]
+fn an_agent_whose_name_is_erased_keeps_its_claim() {
+    let repo = Repo::new();
+    repo.person("new One --status planned").success();
+    repo.agent(["claim", "1", "--agent", SECRET]).success();
+    repo.person(["redact", SECRET]).success();
+    repo.agent(["release", "1", "--agent", SECRET]).success();
+    assert_clean(&repo);
+}
+
+#[test]
+fn a_text_that_lacks_its_quotes_is_not_repeated() {
+    let said = Repo::with(&[SECRET]).person(["redact", "Bearer", SECRET]);
+    assert_contains(&said.stderr, "put it in quotes");
+    assert!(said.code == Some(2) && !super::has_trace(said.stderr.as_bytes()), "{said}");
+}
