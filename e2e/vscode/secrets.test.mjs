@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Editor, skip } from "../support/editor.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { placesHolding, selectText, TOKEN } from "../support/secrets.mjs";
-import { button, card, field } from "../support/ui.mjs";
+import { button, card, field, section } from "../support/ui.mjs";
 
 test("a token is asked about, stored, and then erased from every webview", { skip }, async (t) => {
   const editor = new Editor();
@@ -21,9 +21,12 @@ test("a token is asked about, stored, and then erased from every webview", { ski
   const board = await window.frame("board");
   await card(board, "Fix login").click();
   await field(board, "Description").fill(`Use ${TOKEN}`);
+  await board.getByText("Not saved: this seems to hold a secret").waitFor();
+  await button(section(board, "Description"), "Save").click();
   await button(board, "Store anyway").click();
   await eventually(description, `Use ${TOKEN}`);
 
+  await section(board, "Description").getByText("Use").click();
   await selectText(field(board, "Description"), TOKEN);
   await button(board, "Erase this text…").click();
   await button(board, "Erase for good").click();

@@ -148,6 +148,36 @@ test("an attachment is erased from beside its removal", async (t) => {
   await confirm(page);
   assert.equal(await panel(page).locator(".attachment").count(), 0);
   assert.deepEqual((await board.ticket(1)).attachments, []);
+
+  await button(page.getByRole("dialog", { name: "Erased" }), "Close")
+    .last()
+    .click();
+  await page.keyboard.press("Control+z");
+  await page.getByText("Nothing to undo").waitFor();
+});
+
+test("a key goes from an unsent note however it is indented, and typing it again is no conflict", async (t) => {
+  const line = "Zq7Lm2Vk9Rt4".repeat(4);
+  const key = `first line\n${line}\nlast line`;
+  const board = await startBoard(t);
+  await board.create("Fix login");
+  await board.create("Leak", { description: key });
+  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  await field(panel(page), "Note").fill(key.replaceAll("\n", "\n    "));
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("Erase a secret");
+  await page.getByRole("option", { name: "Erase a secret…" }).click();
+  await textBox(page).fill(key);
+  await confirm(page);
+  await page.keyboard.press("Escape");
+  await eventually(() => placesHolding(page, line), []);
+
+  const description = field(panel(page), "Description");
+  await description.fill(`Use ${line} here`);
+  await eventually(() => description.inputValue(), "Use [redacted] here");
+  await description.press("End");
+  await page.keyboard.type(" too");
+  await eventually(async () => (await board.ticket(1)).description, "Use [redacted] here too");
 });
 
 test("an erasure of pushed text waits in the sync panel, and the other clone's page tells of it", async (t) => {

@@ -16,7 +16,7 @@ test("a refusal names its ticket, its field and its limit", async (t) => {
   const page = await openPage(t, board, { query: "?ticket=DS-001", ...CHINESE });
   await field(panel(page), "标题").fill("长".repeat(241));
   await page.keyboard.press("Enter");
-  await page.getByText("标题过大：有 241 个字符，上限为 240 个字符").waitFor();
+  await page.getByText("标题过长：有 241 个字符，上限为 240 个字符").waitFor();
   await page.goto(`${board.url}/?ticket=DS-009`);
   await page.getByText("没有与“DS-009”匹配的工单").waitFor();
 

@@ -21,7 +21,7 @@ async function openTicket(t, options) {
   return { board, page: await openPage(t, board, { query: "?ticket=DS-001", ...options }) };
 }
 
-test("an autosave asks once, and saves by itself again when the token is gone", async (t) => {
+test("an autosave never interrupts typing, and saves by itself again when the token is gone", async (t) => {
   const { board, page } = await openTicket(t);
   const description = field(panel(page), "Description");
   let writes = 0;
@@ -30,9 +30,6 @@ test("an autosave asks once, and saves by itself again when the token is gone", 
   });
 
   await description.fill(`Use ${TOKEN}`);
-  await question(page).waitFor();
-  await assertAccessible(page, "the question about a secret");
-  await page.keyboard.press("Enter");
   await panel(page).getByText("Not saved: this seems to hold a secret").waitFor();
   await description.blur();
   await sleep(AUTOSAVE_MS);
@@ -50,10 +47,16 @@ test("an autosave asks once, and saves by itself again when the token is gone", 
   await eventually(async () => (await board.ticket(1)).description, "Use the token from the vault");
 });
 
-test("Save asks again, a yes stores the text, and typing goes on where it was", async (t) => {
+test("Save asks each time, a yes stores the text, and typing goes on where it was", async (t) => {
   const { board, page } = await openTicket(t);
   await field(panel(page), "Description").fill(TOKEN);
-  await answer(page, "Don’t store");
+  await panel(page).getByText("Not saved: this seems to hold a secret").waitFor();
+  await button(section(page, "Description"), "Save").click();
+  await question(page).waitFor();
+  await assertAccessible(page, "the question about a secret");
+  await page.keyboard.press("Enter");
+  await question(page).waitFor({ state: "hidden" });
+  await field(panel(page), "Description").press("End");
   await page.keyboard.type(" is");
   await button(section(page, "Description"), "Save").click();
   await answer(page, "Store anyway");

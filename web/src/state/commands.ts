@@ -108,6 +108,11 @@ export async function undo(command: CommandId): Promise<void> {
   showToast({ text: t.undone });
 }
 
+/** After an erasure, an undo of an earlier command would seem to have undone the erasure. */
+export function forgetUndoable(): void {
+  undoable = [];
+}
+
 /** Undoes this page's latest command, never one that somebody else has made since. */
 export async function undoLast(): Promise<void> {
   await queue;

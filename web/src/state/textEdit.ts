@@ -12,6 +12,7 @@ import { hasCause, hasCode } from "../platform";
 import { load, store } from "../platform/storage";
 import type { SendOptions } from "./commands";
 import { draftKey } from "./drafts";
+import { isRedactionOf } from "./redaction";
 import { online, session } from "./session";
 import { showError } from "./toasts";
 
@@ -36,7 +37,7 @@ export class TextEdit {
   private readonly draft = signal<Draft | null>(null);
   private timer: number | undefined;
   private saveAgain = false;
-  /** False from the moment the person declines to store a secret until they ask for a save themselves. */
+  /** Whether a save may ask about a secret. After a pause or a no, only a save by hand may. */
   private mayAsk = true;
 
   readonly stored = signal("");
@@ -61,13 +62,22 @@ export class TextEdit {
   setText(text: string, composing = false): void {
     this.setDraft({ text, base: this.base.value });
     clearTimeout(this.timer);
-    if (this.source.multiline && !composing) this.timer = setTimeout(() => this.autosave(), PAUSE_MS);
+    if (this.source.multiline && !composing) this.timer = setTimeout(() => this.saveInPause(), PAUSE_MS);
+  }
+
+  /** A question would take the next keys of someone who is still typing, so this never asks one. */
+  private saveInPause(): void {
+    this.mayAsk = false;
+    this.autosave();
   }
 
   /** Takes in the server's current value. */
   receive(value: string): void {
     batch(() => {
       this.stored.value = value;
+      if (this.draft.value && value !== this.base.value && isRedactionOf(value, this.base.value)) {
+        this.setDraft({ text: this.dirty.value ? this.text.value : value, base: value });
+      }
       if (this.phase.value === "saving" || !this.draft.value || this.normalise(this.text.value) !== value)
         return;
       this.phase.value = "idle";

@@ -301,6 +301,10 @@ mod tests {
             "the first line\n  [redacted]\n  [redacted]\n  the last line"
         );
         assert_eq!(
+            erased(r"a\/b+c-1234 a/b\u002Bc-1234", &["a/b+c-1234"]),
+            "[redacted] [redacted]"
+        );
+        assert_eq!(
             erased(r#"{"password":"say \"friend\""}"#, &[r#"say "friend""#]),
             r#"{"password":"[redacted]"}"#
         );

@@ -7,28 +7,15 @@
 import { batch } from "@preact/signals";
 import { transport } from "../../platform";
 import { cache } from "../../state/cache";
+import { forgetUndoable } from "../../state/commands";
 import { rewriteDrafts } from "../../state/drafts";
+import { type Replace, replacerOf } from "../../state/redaction";
 import { navigate, params } from "../../state/route";
 import { loadedSession } from "../../state/session";
 import { rewriteTextEdits } from "../../state/textEdit";
 import { toasts } from "../../state/toasts";
 import { clearSelection } from "../../ticket/selection";
 import { unstageHolding } from "../create";
-
-/** What the server puts where a text was. */
-const MARK = "[redacted]";
-
-type Replace = (text: string) => string;
-
-/** Like the server, it matches in any letter case and leaves earlier marks alone. */
-function replacerOf(erased: string): Replace {
-  const pattern = new RegExp(erased.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
-  return (text) =>
-    text
-      .split(MARK)
-      .map((piece) => piece.replace(pattern, MARK))
-      .join(MARK);
-}
 
 function removeFromAddress(replace: Replace): void {
   const kept = (name: string) => params.value.getAll(name).filter((value) => replace(value) === value);
@@ -51,6 +38,7 @@ export async function forgetErased(text: string | null): Promise<void> {
   batch(() => {
     toasts.value = [];
     clearSelection();
+    forgetUndoable();
     if (!replace) return;
     rewriteTextEdits(replace);
     rewriteDrafts(replace);

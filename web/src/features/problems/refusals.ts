@@ -29,7 +29,7 @@ export const REFUSALS: ByKind<Refusal> = {
   ],
   notAPrefix: ({ text }) => [`“${text}”不能用作工单编号的前缀`, "前缀须以字母开头，最多 12 个拉丁字母或数字"],
   tooLarge: ({ what, size, limit, unit }) => [
-    `${subject(what)}过大：有 ${amount(size, unit)}，上限为 ${amount(limit, unit)}`,
+    `${subject(what)}${unit === "bytes" ? "过大" : "过长"}：有 ${amount(size, unit)}，上限为 ${amount(limit, unit)}`,
     "请缩减内容，或把它放在仓库中再引用",
   ],
   tooMany: ({ what, count, limit }) => [
