@@ -75,8 +75,16 @@ fn a_server_does_not_write_where_nobody_looks_any_more() {
     assert!(!repo.root.exists());
 }
 
+/// A child inherits an ignored signal, but not a handler. So this undoes a `nohup` around the tests.
+fn stop_ignoring_hangups() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
+    let _context = runtime.enter();
+    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).unwrap());
+}
+
 #[test]
 fn every_server_ends_cleanly_on_a_signal() {
+    stop_ignoring_hangups();
     for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
         for is_stdio in [true, false] {
             let repo = Repo::with(&["One"]);
