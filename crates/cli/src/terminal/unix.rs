@@ -4,8 +4,17 @@ use std::fs::File;
 use std::io::{self, stderr};
 use std::os::fd::AsFd;
 
+// In a container, a session or a process group that is led from outside it has the id 0. These
+// calls of nix allow that, and those of rustix do not.
+use nix::sys::termios::tcgetsid;
+use nix::unistd::{getpgrp, getsid, tcgetpgrp};
 use rustix::fs::{Mode, OFlags};
-use rustix::{process, termios};
+use rustix::termios;
+
+/// The id of a session whose leader is outside this container.
+const OUTSIDE_SESSION: i32 = 0;
+/// The process that started this container.
+const FIRST_PROCESS: i32 = 1;
 
 /// The terminal itself, so that `yes |` cannot answer.
 pub fn keyboard() -> io::Result<File> {
@@ -20,20 +29,21 @@ pub fn keyboard() -> io::Result<File> {
 
 /// False for a background job, and for a process that has left the session that owns the terminal.
 pub fn can_answer() -> bool {
-    match termios::tcgetpgrp(stderr()) {
-        Ok(foreground) => foreground == process::getpgrp(),
+    match tcgetpgrp(stderr()) {
+        Ok(foreground) => foreground == getpgrp(),
         Err(_) => !is_owned_by_another_session(),
     }
 }
 
 /// Text that no other terminal session has had or will have, though ids and devices are reused.
 pub fn session_id() -> Option<String> {
-    let session = process::getsid(None).ok()?.as_raw_pid();
-    let start = start_of(session)?;
-    if termios::tcgetsid(stderr()).is_ok() {
+    let session = getsid(None).ok()?.as_raw();
+    let is_outside = session == OUTSIDE_SESSION;
+    let start = start_of(if is_outside { FIRST_PROCESS } else { session })?;
+    if !is_outside && tcgetsid(stderr()).is_ok() {
         return Some(format!("{session} {start}"));
     }
-    // A terminal that is not the session's own is known by its device, and by when that was made.
+    // Where the session does not tell which terminal this is, its device does, and when that was made.
     let device = rustix::fs::fstat(stderr()).ok()?;
     Some(format!(
         "{session} {start} {} {}.{}",

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, WHO_IS_TYPING, assert_contains, assert_includes};
+use crate::support::{Repo, WHO_IS_TYPING, assert_contains, assert_includes, skip, texts};
 
 fn questions(shown: &str) -> usize {
     shown.matches("[y/N]").count()
@@ -111,6 +111,21 @@ fn a_job_that_nobody_can_answer_is_an_agents_and_is_not_stopped() {
     shell.run("dostuff note 1 Mine", "y");
     assert_contains(&shell.run("dostuff trash 1 & wait", "y"), "because nobody can answer");
     assert_eq!(repo.titles(), ["One"]);
+}
+
+#[test]
+fn in_a_container_whose_session_is_led_from_outside_each_terminal_is_asked() {
+    const CONTAINER: &str = "unshare --map-root-user --pid --fork --mount-proc";
+    let repo = Repo::with(&["One"]);
+    if !repo.shell().run(&format!("{CONTAINER} echo started"), "").starts_with("started") {
+        return skip("a container needs `unshare` and user namespaces, on Linux");
+    }
+    let two_notes = format!("{CONTAINER} sh -c 'dostuff note 1 First; dostuff note 1 Second'");
+    for _ in 0..2 {
+        let shown = repo.shell().run(&two_notes, "y");
+        assert_eq!(questions(&shown), 1, "{shown}");
+    }
+    assert_eq!(texts(&repo.ticket("1")["record"], "author"), ["user"; 4]);
 }
 
 #[test]
