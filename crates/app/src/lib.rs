@@ -17,6 +17,6 @@ mod write;
 pub use export::{Exported, Format, export};
 pub use import::{Import, Imported};
 pub use problem::AppProblem;
-pub use review::Review;
+pub use review::{FullReview, check_commits_shown};
 pub use transaction::{Caller, Transaction};
 pub use write::{Agreement, Plan, PlanId, plan, write};

@@ -11,14 +11,21 @@ pub const LOOK_EVERY: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug)]
 pub struct Awaited {
     pub ticket: String,
-    /// Without one, it is the ticket's latest request or proposal.
-    pub proposal: Option<String>,
+    /// The ask's id. Without one, it is the ticket's latest.
+    pub ask: Option<String>,
 }
 
 impl Awaited {
     pub fn outcome(&self, board: &Reader) -> Result<Outcome> {
-        let ticket = board.ticket(&board.resolve(&self.ticket)?.guid)?;
-        Ok(Outcome::of(&ticket, self.proposal.as_deref())?)
+        board.outcome(&board.resolve(&self.ticket)?.guid, self.ask.as_deref())
+    }
+
+    /// The same ticket and ask by names that will not come to mean others during a wait. None if there
+    /// is nothing to wait for.
+    pub fn pinned(&self, board: &mut Board) -> Option<Self> {
+        let (card, outcome) =
+            board.read(|board| Ok((board.resolve(&self.ticket)?, self.outcome(board)?))).ok()?;
+        outcome.is_pending().then(|| Self { ticket: card.guid.to_string(), ask: outcome.ask })
     }
 
     /// One that cannot be looked up is not pending, since waiting would not mend that.

@@ -225,13 +225,33 @@ impl App {
         preview: impl Fn(&Plan<T>) -> Result,
         work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
     ) -> Result<T> {
-        let (actor, agreement) = self.agree(board, |board, actor| {
+        let agreed = self.agree_to_plan(board, |_, plan| preview(plan), &work)?;
+        self.write_as_agreed(board, agreed, work)
+    }
+
+    /// The first half of a write: it is planned, shown by `preview`, and asked about.
+    pub fn agree_to_plan<T>(
+        &self,
+        board: &mut Board,
+        preview: impl Fn(&mut Board, &Plan<T>) -> Result,
+        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
+    ) -> Result<(Actor, Agreement)> {
+        self.agree(board, |board, actor| {
             let plan = dostuff_app::plan(board, |board| work(board, &self.caller(actor)))?;
             if actor.is_person() {
-                preview(&plan)?;
+                preview(board, &plan)?;
             }
             Ok((plan.agreement(), plan.confirmations))
-        })?;
+        })
+    }
+
+    /// The second half of a write.
+    pub fn write_as_agreed<T>(
+        &self,
+        board: &mut Board,
+        (actor, agreement): (Actor, Agreement),
+        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
+    ) -> Result<T> {
         let caller = self.caller(&actor);
         let written = dostuff_app::write(board, &agreement, |board| {
             Ok((work(board, &caller)?, std::mem::take(&mut board.warnings)))
@@ -286,6 +306,9 @@ impl App {
         };
         reply["command"] = json!(applied.command);
         reply["warnings"] = json!(applied.warnings);
+        if let Some(ask) = &applied.ask {
+            reply["ask"] = json!(ask);
+        }
         if let Some(proposal) = &applied.proposal {
             reply["proposal"] = json!(proposal);
         }

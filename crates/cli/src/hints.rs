@@ -7,7 +7,9 @@ pub fn for_refusal(refusal: &Refusal) -> Option<String> {
         Refusal::NoTicket { .. } => {
             "find it with `dostuff search WORDS` or `dostuff list --all`".into()
         }
-        Refusal::Trashed { id } => format!("a person can bring it back with `dostuff restore {id}`"),
+        Refusal::Trashed { id } => {
+            format!("a person can bring it back with `dostuff restore {id}`")
+        }
         Refusal::SignOff { id, target: Target::Complete } => {
             format!("move it to Verification, then ask with `dostuff request {id} complete`")
         }
@@ -19,8 +21,13 @@ pub fn for_refusal(refusal: &Refusal) -> Option<String> {
         Refusal::NothingToUndo | Refusal::NoCommand { .. } => {
             "`dostuff log` lists each command with its id".into()
         }
-        Refusal::NothingLeftOfCommand { .. } => {
-            "its fields have changed since, and a project cannot be unmade; undo an earlier command by its id in `dostuff log`".into()
+        Refusal::SeveralAsks { asks, .. } => {
+            format!("name the one that you mean with --ask: {}", asks.join(", "))
+        }
+        Refusal::ReviewChanged { .. } => "read it as it is now, then run the command again".into(),
+        Refusal::AlreadyUndone => "`dostuff log` marks what has been undone".into(),
+        Refusal::NothingUndone { .. } => {
+            "change it by hand, or undo another command by its id in `dostuff log`".into()
         }
         Refusal::NothingLeftOfAgent { .. } => {
             "`dostuff log` shows who did what; an earlier time reaches further back".into()

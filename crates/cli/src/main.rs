@@ -1,5 +1,6 @@
 //! The `dostuff` binary. A command parses, calls `dostuff_app`, and prints.
 
+mod answer;
 mod app;
 mod commands;
 mod doctor;

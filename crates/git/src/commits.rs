@@ -27,6 +27,8 @@ pub struct CommitInfo {
     /// In full.
     pub sha: String,
     pub subject: String,
+    /// The rest of the message.
+    pub body: String,
     pub author: String,
     pub at: Time,
     pub files: Vec<CommitFile>,
@@ -72,7 +74,7 @@ impl Git {
     pub fn commit(&self, sha: &str) -> Result<Option<CommitInfo>, Problem> {
         let output = self.show(
             sha,
-            &["--format=%H%x00%an%x00%at%x00%s", "--numstat", "--no-renames", "-z"],
+            &["--format=%H%x00%an%x00%at%x00%s%x00%b", "--numstat", "--no-renames", "-z"],
             SUMMARY_BYTES,
         )?;
         Ok(output.and_then(|bytes| {
@@ -80,6 +82,7 @@ impl Git {
             let mut parts = text.rsplit_once('\0')?.0.split('\0');
             let (sha, author, seconds, subject) =
                 (parts.next()?, parts.next()?, parts.next()?, parts.next()?);
+            let body = parts.next()?.trim_end();
             let files = parts.filter_map(|line| {
                 let mut columns = line.trim_start_matches('\n').splitn(3, '\t');
                 Some(CommitFile {
@@ -93,6 +96,7 @@ impl Git {
             Some(CommitInfo {
                 sha: sha.into(),
                 subject: subject.into(),
+                body: body.into(),
                 author: author.into(),
                 at,
                 files: files.collect(),

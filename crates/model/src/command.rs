@@ -6,8 +6,8 @@ use ts_rs::TS;
 
 use crate::field::{struct_with_scalar_edits, with_fields};
 use crate::{
-    Card, CommandId, Field, Guid, Policy, Priority, Relation, Status, Target, TicketType, Time,
-    Verdict, hash_of, secrets,
+    Card, CommandId, Field, Guid, Policy, Priority, Relation, ReviewState, Status, Target,
+    TicketType, Time, Verdict, hash_of, secrets,
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -26,21 +26,7 @@ pub enum Command {
         #[ts(optional)]
         note: Option<String>,
     },
-    /// Answers that proposal; else the request; else the one pending proposal.
-    Decide {
-        tickets: Vec<String>,
-        verdict: Verdict,
-        #[ts(optional)]
-        reason: Option<String>,
-        /// With a denial, moves the ticket back to Working.
-        #[ts(optional)]
-        send_back: Option<bool>,
-        #[ts(optional)]
-        proposal: Option<String>,
-        /// Edits that go over an accepted proposal's own values.
-        #[ts(optional)]
-        patch: Option<Patch>,
-    },
+    Decide(Answer),
     /// Takes that ticket; else the next ready one with these tags, in this project.
     Claim {
         #[ts(optional)]
@@ -120,6 +106,50 @@ pub enum Command {
 impl Command {
     pub fn edit(ticket: impl Into<String>, patch: Patch) -> Self {
         Self::Edit { tickets: vec![ticket.into()], patch }
+    }
+
+    /// The review that its giver says they saw, and the tickets that must still be like that.
+    pub fn shown(&self) -> Option<(&ReviewState, &[String])> {
+        match self {
+            Self::Decide(answer) => Some((answer.shown.as_ref()?, &answer.tickets)),
+            Self::Edit { tickets, patch } => {
+                Some((patch.expect.as_ref()?.review.as_ref()?, tickets))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A person's answer to an ask.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Answer {
+    pub tickets: Vec<String>,
+    /// The ask's id. Without it, each ticket must have exactly one ask that is open.
+    #[serde(alias = "proposal")]
+    pub ask: Option<String>,
+    /// The `state` of the review that the person saw. If that has changed, nothing is decided.
+    pub shown: Option<ReviewState>,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    /// Whether a denied request moves the ticket to Working. By default, a denied completion does.
+    pub send_back: Option<bool>,
+    /// Edits that go over an accepted proposal's own values.
+    pub patch: Option<Patch>,
+}
+
+impl Answer {
+    pub fn new(tickets: Vec<String>, verdict: Verdict) -> Self {
+        Self {
+            tickets,
+            ask: None,
+            shown: None,
+            verdict,
+            reason: None,
+            send_back: None,
+            patch: None,
+        }
     }
 }
 
@@ -254,6 +284,8 @@ pub struct Expect {
     pub title: Option<String>,
     pub description: Option<String>,
     pub verify_criteria: Option<String>,
+    /// The `state` of the ticket's review.
+    pub review: Option<ReviewState>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
@@ -269,6 +301,8 @@ pub struct Applied {
     /// Link targets that named no other ticket.
     #[serde(skip)]
     pub dropped_links: Vec<String>,
-    /// The proposal that it made or decided.
+    /// The ask that it made or answered.
+    pub ask: Option<String>,
+    /// The same, if that is a proposal.
     pub proposal: Option<String>,
 }

@@ -176,6 +176,14 @@ kind! {
 }
 
 impl Target {
+    /// The word that follows "asks to".
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Closed => "close",
+        }
+    }
+
     pub fn status(self) -> Status {
         match self {
             Self::Complete => Status::Complete,

@@ -2,7 +2,7 @@
 
 use crate::{
     Actor, Card, Change, CommandId, Guid, Holder, LinkKind, Log, Project, Redactions, Refusal,
-    Status, Subject, TicketId, Time,
+    ReviewState, Status, Subject, TicketId, Time,
 };
 
 /// The board, as a command sees it from inside its transaction. Appends show at once.
@@ -40,12 +40,17 @@ pub trait Ledger {
     ) -> Result<Option<(Guid, f64)>, Self::Error>;
     fn link_targets(&self, source: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
     fn link_sources(&self, target: &Guid, kind: LinkKind) -> Result<Vec<Guid>, Self::Error>;
+    /// For each ticket that has ever stored a link to `target`, the changes to those links.
+    fn inbound_links(&self, target: &Guid) -> Result<Vec<Log>, Self::Error>;
+    /// What a review of the ticket would show now.
+    fn review_state(&self, ticket: &Guid) -> Result<ReviewState, Self::Error>;
     fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>, Self::Error>;
-    /// The latest command that is no undo and was not undone, by this actor and on this ticket.
+    /// The latest command that is no undo, by this actor, on this ticket, and earlier than `before`.
     fn last_command(
         &self,
         actor: Option<&Actor>,
         ticket: Option<&Guid>,
+        before: Option<CommandId>,
     ) -> Result<Option<CommandId>, Self::Error>;
     /// The tickets that this agent changed since then.
     fn touched_by_agent(&self, agent: &Actor, since: Time) -> Result<Vec<Guid>, Self::Error>;

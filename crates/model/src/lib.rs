@@ -17,16 +17,17 @@ mod log;
 mod problem;
 mod project;
 mod redaction;
+mod review;
 mod rules;
 mod ticket;
 mod time;
 
 pub use actor::Actor;
 pub use command::{
-    Applied, Command, Expect, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place, ScalarEdits,
-    TaskEdit,
+    Answer, Applied, Command, Expect, LinkTo, NewAttachment, NewTask, NoteEdit, Patch, Place,
+    ScalarEdits, TaskEdit,
 };
-pub use decide::{Context, apply, import, overfull_lanes, renumber};
+pub use decide::{Context, Kept, apply, import, overfull_lanes, renumber};
 pub use field::{Field, FieldKind, Format, Spec};
 pub use ids::{ChangeId, CommandId, Guid, TicketId, hash_of};
 pub use incoming::{
@@ -38,18 +39,19 @@ pub use log::batch;
 pub use log::change::{Change, Log, Origin, Subject};
 pub use log::conflict::{Conflict, ConflictValue};
 pub use log::history::{Delta, Event, history};
-pub use log::review::unreviewed;
 pub use problem::Problem;
 pub use project::Project;
 pub use redaction::{REDACTED, Redaction, Redactions};
+pub use review::{Departure, OpenAsk, Review, ReviewState, Significance};
 pub use rules::board::lane_cap;
 pub use rules::privilege::Privilege;
 pub use rules::refusal::{Hints, Refusal};
 pub use rules::{limits, secrets};
 pub use ticket::Ticket;
+pub use ticket::ask::Ask;
 pub use ticket::card::{Card, Detail, Linked};
 pub use ticket::claim::{Channel, Claim, Holder, Lease};
-pub use ticket::outcome::Outcome;
+pub use ticket::outcome::{AskState, Outcome};
 pub use ticket::parts::{Attachment, Commit, Decision, Link, Move, Note, Request, Task};
 pub use ticket::proposal::{Effect, Proposal, Proposed, ProposedChange, Ruling};
 pub use ticket::reference::Reference;

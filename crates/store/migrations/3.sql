@@ -16,3 +16,6 @@ CREATE TABLE redactions (
 
 INSERT INTO memos SELECT 'sources ' || blob, json FROM sources;
 DROP TABLE sources;
+
+-- Finds the links that have ever pointed at a ticket, since a review shows those that were removed.
+CREATE INDEX changes_to_links ON changes (field) WHERE field GLOB 'link/*';

@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| Refusal::NoTicket { reference: guid.to_string() })?)
     }
 
-    fn fold(&self, log: &Log) -> Result<Ticket> {
+    pub(crate) fn fold(&self, log: &Log) -> Result<Ticket> {
         let mut ticket = Ticket::fold(log)
             .ok_or_else(|| Refusal::NoTicket { reference: log.guid.to_string() })?;
         let awaiting = ticket.awaiting_since().is_some();
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
     /// With its outbound links only.
     pub fn detail_of(&self, log: &Log) -> Result<Detail> {
         let ticket = self.fold(log)?;
-        let has_proposals = ticket.pending_proposals().next().is_some();
+        let has_proposals = ticket.open_proposals().next().is_some();
         let proposals = if has_proposals {
             Proposal::pending(&ticket, log, &self.namer()?)
         } else {

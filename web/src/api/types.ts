@@ -11,6 +11,27 @@ export type AgentUse = {
  */
 name: string | null, commands: number, lastAt: Time, };
 
+/**
+ * A person's answer to an ask.
+ */
+export type Answer = { tickets: Array<string>,
+/**
+ * The ask's id. Without it, each ticket must have exactly one ask that is open.
+ */
+ask?: string,
+/**
+ * The `state` of the review that the person saw. If that has changed, nothing is decided.
+ */
+shown?: ReviewState, verdict: Verdict, reason?: string,
+/**
+ * Whether a denied request moves the ticket to Working. By default, a denied completion does.
+ */
+sendBack?: boolean,
+/**
+ * Edits that go over an accepted proposal's own values.
+ */
+patch?: Patch, };
+
 export type AppProblem = { "kind": "archiveOnlyAdds" } | { "kind": "archiveNotWhole", attachment: string, others: number, } | { "kind": "settingLocatesBoard", key: string, };
 
 export type Applied = {
@@ -23,7 +44,11 @@ command: CommandId | null,
  */
 tickets: Array<Card>, warnings: Array<string>,
 /**
- * The proposal that it made or decided.
+ * The ask that it made or answered.
+ */
+ask: string | null,
+/**
+ * The same, if that is a proposal.
  */
 proposal: string | null, };
 
@@ -99,15 +124,7 @@ expiresAt: Time | null,
  */
 stale: boolean, };
 
-export type Command = { "op": "create", patch: Patch, } | { "op": "edit", tickets: Array<string>, patch: Patch, } | { "op": "request", ticket: string, target: Target, note?: string, } | { "op": "decide", tickets: Array<string>, verdict: Verdict, reason?: string,
-/**
- * With a denial, moves the ticket back to Working.
- */
-sendBack?: boolean, proposal?: string,
-/**
- * Edits that go over an accepted proposal's own values.
- */
-patch?: Patch, } | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, note?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: CommandId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
+export type Command = { "op": "create", patch: Patch, } | { "op": "edit", tickets: Array<string>, patch: Patch, } | { "op": "request", ticket: string, target: Target, note?: string, } | { "op": "decide" } & Answer | { "op": "claim", ticket?: string, tags?: Array<string>, project?: string, note?: string, } | { "op": "release", tickets: Array<string>, note?: string, } | { "op": "propose", ticket: string, patch: Patch, reason: string, } | { "op": "settle", ticket: string, values: Array<string>, } | { "op": "undoAgent", agent: string | null, since?: Time, } | { "op": "trash", tickets: Array<string>, } | { "op": "restore", tickets: Array<string>, } | { "op": "undo", command?: CommandId, ticket?: string, } | { "op": "createProject", name: string, prefix?: string, policy?: Policy, } | { "op": "editProject", project: string, name?: string, policy?: Policy, };
 
 /**
  * Names one command: every change that it made carries this id.
@@ -125,11 +142,16 @@ export type CommitInfo = {
 /**
  * In full.
  */
-sha: string, subject: string, author: string, at: Time, files: Array<CommitFile>, };
+sha: string, subject: string,
+/**
+ * The rest of the message.
+ */
+body: string, author: string, at: Time, files: Array<CommitFile>, };
 
 export type Conflict = { field: FieldKind,
 /**
- * For a tick, the task; for a link, the relation.
+ * For a tick, the task; for a link, the relation; for a decision, the status that was asked for; for
+ * a ruling, the fields of the proposal.
  */
 item: string | null,
 /**
@@ -145,7 +167,15 @@ id: string,
 /**
  * Null is absent.
  */
-value: string | null, by: Actor, at: Time, };
+value: string | null,
+/**
+ * For an answer to an ask, the person's words.
+ */
+reason?: string, by: Actor, at: Time,
+/**
+ * Whether it was written in this clone. An export leaves this out, since it is the same in all.
+ */
+isFromThisClone?: boolean, };
 
 export type Counts = { statuses: { [key in Status]: number }, awaiting: number, trashed: number, };
 
@@ -158,6 +188,19 @@ export type Decision = { verdict: Verdict, target: Target, reason: string, at: T
  * A tick goes to "done" or "open". A decision goes from the target to the verdict.
  */
 export type Delta = { field: FieldKind,
+/**
+ * For a tick, the task; for a link, the relation; for a request or decision, its words.
+ */
+item: string | null, from: string | null, to: string | null, };
+
+/**
+ * A field that differs from its baseline. The change goes from the baseline to the value now.
+ */
+export type Departure = { significance: Significance,
+/**
+ * Who wrote the value that it has now.
+ */
+by: Actor, field: FieldKind,
 /**
  * For a tick, the task; for a link, the relation; for a request or decision, its words.
  */
@@ -205,13 +248,25 @@ export type Event = { command: CommandId, at: Time,
  */
 by: Actor, undoes: CommandId | null,
 /**
+ * It is an undo that takes an undo back.
+ */
+isRedo: boolean,
+/**
+ * An undo has taken it back, or a part of it, and that has not been undone in turn.
+ */
+isUndone: boolean,
+/**
  * The ticket's id or the project's name.
  */
 subject: string,
 /**
  * The ticket's title now; null for a project.
  */
-title: string | null, changes: Array<Delta>, };
+title: string | null, changes: Array<Delta>,
+/**
+ * The fields whose conflict this undo brought back. They are not among the changes.
+ */
+restoredConflicts: Array<FieldKind>, };
 
 export type Evidence = { sha: string,
 /**
@@ -226,7 +281,11 @@ commit: CommitInfo | null, };
 /**
  * The values that the writer last saw. If one has changed since, the write is refused as stale.
  */
-export type Expect = { updatedAt?: string, title?: string, description?: string, verifyCriteria?: string, };
+export type Expect = { updatedAt?: string, title?: string, description?: string, verifyCriteria?: string,
+/**
+ * The `state` of the ticket's review.
+ */
+review?: ReviewState, };
 
 export type Failure = { error: Problem, };
 
@@ -234,6 +293,48 @@ export type Failure = { error: Problem, };
  * A row of the table of fields: a field without the key that tells one tag or note from another.
  */
 export type FieldKind = "title" | "description" | "verifyCriteria" | "type" | "priority" | "assignee" | "startDate" | "dueDate" | "branch" | "archived" | "created" | "imported" | "project" | "id" | "status" | "order" | "blocked" | "request" | "decision" | "trashed" | "resolved" | "claim" | "key" | "name" | "prefix" | "policy" | "path" | "tag" | "note" | "commit" | "attachment" | "task" | "tick" | "position" | "alias" | "extra" | "proposal" | "ruling" | "link" | "unknown";
+
+export type FullReview = { commits: Array<Evidence>,
+/**
+ * Why the commits are missing, if git failed. A person can still decide.
+ */
+commitsProblem: Problem | null,
+/**
+ * Those that are open, oldest first.
+ */
+asks: Array<OpenAsk>,
+/**
+ * Set if it is in Verification with no ask.
+ */
+leftInVerificationSince: Time | null,
+/**
+ * How the ticket differs from what a person last wrote or approved, the most significant first.
+ */
+changes: Array<Departure>,
+/**
+ * What agents have said since a completion was last approved, apart from the request's own note.
+ */
+notes: Array<Note>,
+/**
+ * The unfinished tickets that block this one.
+ */
+openBlockers: Array<Card>, openChildren: Array<Card>,
+/**
+ * The latest since a completion was last approved.
+ */
+lastDenial: Decision | null,
+/**
+ * An answer brings this back as `shown`.
+ */
+state: ReviewState, ticket: Ticket,
+/**
+ * Outbound links first, in the order they were made.
+ */
+links: Array<Linked>,
+/**
+ * Those that await a decision, oldest first.
+ */
+proposals: Array<Proposal>, conflicts: Array<Conflict>, };
 
 /**
  * Why a commit cannot be shown.
@@ -291,6 +392,11 @@ hasImports: boolean,
 previousUrl: string | null, };
 
 /**
+ * Something that an undo did not take back.
+ */
+export type Kept = { "kind": "field", owner: string, field: FieldKind, } | { "kind": "accepted", id: TicketId, } | { "kind": "ticket", id: TicketId, } | { "kind": "task", id: TicketId, task: string, } | { "kind": "project", name: string, };
+
+/**
  * A link as it is stored, on the ticket that it starts from.
  */
 export type LinkKind = "blocks" | "child-of" | "relates-to";
@@ -320,6 +426,11 @@ export type Note = { id: string,
 lead: string | null, text: string, at: Time, by: Actor, };
 
 export type NoteEdit = { id: string, text: string, };
+
+/**
+ * An open ask, as a person reads it.
+ */
+export type OpenAsk = { "kind": "request" } & Request | { "kind": "proposal" } & Proposal;
 
 export type Page = {
 /**
@@ -482,7 +593,7 @@ attachments: Array<string>,
  */
 wasPushed: boolean, };
 
-export type Refusal = { "kind": "notOneOf", text: string, what: string, choices: Array<string>, } | { "kind": "notATicketId", text: string, } | { "kind": "notAChangeId", text: string, } | { "kind": "notACommandId", text: string, } | { "kind": "notATime", text: string, } | { "kind": "notADate", text: string, } | { "kind": "notACommit", text: string, } | { "kind": "notAPrefix", text: string, } | { "kind": "tooLarge", what: string, size: number, limit: number, unit: string, } | { "kind": "tooMany", what: string, count: number, limit: number, } | { "kind": "emptyTitle" } | { "kind": "emptyTask" } | { "kind": "emptyProjectName" } | { "kind": "emptyReference" } | { "kind": "noTicket", reference: string, } | { "kind": "noProject", reference: string, known: Array<string>, } | { "kind": "noProposal", id: TicketId, proposal: string, } | { "kind": "noNote", id: TicketId, note: string, } | { "kind": "noAttachment", id: TicketId, attachment: string, } | { "kind": "noBytes", name: string, } | { "kind": "noTask", id: TicketId, task: string, count: number, } | { "kind": "noConflictValue", id: TicketId, value: string, } | { "kind": "ambiguous", reference: string, candidates: Array<Card>, total: number, } | { "kind": "renumbered", former: Card, now: Card, } | { "kind": "stale", id: TicketId, field: FieldKind | null, } | { "kind": "changedSinceShown" } | { "kind": "trashed", id: TicketId, } | { "kind": "needsPerson", privilege: Privilege, } | { "kind": "finished", id: TicketId, status: Status, } | { "kind": "signOff", id: TicketId, target: Target, } | { "kind": "locked", id: TicketId, field: FieldKind, } | { "kind": "lockedOutsideDraft", id: TicketId, field: FieldKind, } | { "kind": "promotion", id: TicketId, } | { "kind": "disputed", id: TicketId, field: FieldKind, } | { "kind": "fromLaterVersion", id: TicketId, field: FieldKind, } | { "kind": "held", id: TicketId, holder: string, } | { "kind": "heldButLapsed", id: TicketId, holder: string, } | { "kind": "takenOver", id: TicketId, holder: string, } | { "kind": "heldByNamesake", id: TicketId, holder: string, } | { "kind": "claimOfFinished", id: TicketId, status: Status, } | { "kind": "claimOfArchived", id: TicketId, } | { "kind": "nothingReady", hindered: number, working: number, drafts: number, } | { "kind": "laneFull", lane: Status, held: number, cap: number, } | { "kind": "linkToItself", id: TicketId, } | { "kind": "cycle", source: TicketId, link: LinkKind, target: TicketId, } | { "kind": "notInVerification", id: TicketId, status: Status, } | { "kind": "requestOnFinished", id: TicketId, status: Status, } | { "kind": "nothingToDecide", id: TicketId, } | { "kind": "nothingToWaitFor", id: TicketId, } | { "kind": "proposalWithoutReason" } | { "kind": "proposalOnFinished", id: TicketId, status: Status, } | { "kind": "notProposable" } | { "kind": "emptyProposal", id: TicketId, } | { "kind": "tooManyProposals", id: TicketId, limit: number, } | { "kind": "proposalDecided", id: TicketId, verdict: Verdict, } | { "kind": "noProposalToEdit", id: TicketId, } | { "kind": "severalProposals", id: TicketId, proposals: Array<string>, } | { "kind": "nothingToUndo" } | { "kind": "noCommand", command: CommandId, } | { "kind": "nothingLeftOfCommand", command: CommandId, } | { "kind": "nothingLeftOfAgent", agent: string, } | { "kind": "projectExists", word: string, project: string, } | { "kind": "projectNameTaken", name: string, } | { "kind": "projectKeyTaken", key: string, } | { "kind": "prefixTaken", prefix: string, project: string, } | { "kind": "numbersUsedUp", prefix: string, } | { "kind": "guidOfProject", id: TicketId, } | { "kind": "secret", secret: string, prefix: string, } | { "kind": "fileWasErased", name: string, } | { "kind": "tooShortToErase" } | { "kind": "holdsRedactionMark" } | { "kind": "nothingToErase" };
+export type Refusal = { "kind": "notOneOf", text: string, what: string, choices: Array<string>, } | { "kind": "notATicketId", text: string, } | { "kind": "notAChangeId", text: string, } | { "kind": "notACommandId", text: string, } | { "kind": "notATime", text: string, } | { "kind": "notADate", text: string, } | { "kind": "notACommit", text: string, } | { "kind": "notAPrefix", text: string, } | { "kind": "tooLarge", what: string, size: number, limit: number, unit: string, } | { "kind": "tooMany", what: string, count: number, limit: number, } | { "kind": "emptyTitle" } | { "kind": "emptyTask" } | { "kind": "emptyProjectName" } | { "kind": "emptyReference" } | { "kind": "noTicket", reference: string, } | { "kind": "noProject", reference: string, known: Array<string>, } | { "kind": "noAsk", id: TicketId, ask: string, } | { "kind": "noOpenAsk", id: TicketId, ask: string, } | { "kind": "noNote", id: TicketId, note: string, } | { "kind": "noAttachment", id: TicketId, attachment: string, } | { "kind": "noBytes", name: string, } | { "kind": "noTask", id: TicketId, task: string, count: number, } | { "kind": "noConflictValue", id: TicketId, value: string, } | { "kind": "ambiguous", reference: string, candidates: Array<Card>, total: number, } | { "kind": "renumbered", former: Card, now: Card, } | { "kind": "stale", id: TicketId, field: FieldKind | null, } | { "kind": "changedSinceShown" } | { "kind": "reviewChanged", id: TicketId, fields: Array<FieldKind>, } | { "kind": "trashed", id: TicketId, } | { "kind": "needsPerson", privilege: Privilege, } | { "kind": "finished", id: TicketId, status: Status, } | { "kind": "signOff", id: TicketId, target: Target, } | { "kind": "locked", id: TicketId, field: FieldKind, } | { "kind": "lockedOutsideDraft", id: TicketId, field: FieldKind, } | { "kind": "promotion", id: TicketId, } | { "kind": "disputed", id: TicketId, field: FieldKind, } | { "kind": "fromLaterVersion", id: TicketId, field: FieldKind, } | { "kind": "held", id: TicketId, holder: string, } | { "kind": "heldButLapsed", id: TicketId, holder: string, } | { "kind": "takenOver", id: TicketId, holder: string, } | { "kind": "heldByNamesake", id: TicketId, holder: string, } | { "kind": "claimOfFinished", id: TicketId, status: Status, } | { "kind": "claimOfArchived", id: TicketId, } | { "kind": "nothingReady", hindered: number, working: number, drafts: number, } | { "kind": "laneFull", lane: Status, held: number, cap: number, } | { "kind": "linkToItself", id: TicketId, } | { "kind": "cycle", source: TicketId, link: LinkKind, target: TicketId, } | { "kind": "notInVerification", id: TicketId, status: Status, } | { "kind": "requestOnFinished", id: TicketId, status: Status, } | { "kind": "nothingToDecide", id: TicketId, } | { "kind": "nothingToWaitFor", id: TicketId, } | { "kind": "proposalWithoutReason" } | { "kind": "proposalOnFinished", id: TicketId, status: Status, } | { "kind": "notProposable" } | { "kind": "emptyProposal", id: TicketId, } | { "kind": "tooManyProposals", id: TicketId, limit: number, } | { "kind": "proposalDecided", id: TicketId, verdict: Verdict, } | { "kind": "noProposalToEdit", id: TicketId, } | { "kind": "severalAsks", id: TicketId, asks: Array<string>, } | { "kind": "nothingToUndo" } | { "kind": "noCommand", command: CommandId, } | { "kind": "alreadyUndone" } | { "kind": "nothingUndone", kept: Array<Kept>, } | { "kind": "nothingLeftOfAgent", agent: string, kept: Array<Kept>, } | { "kind": "projectExists", word: string, project: string, } | { "kind": "projectNameTaken", name: string, } | { "kind": "projectKeyTaken", key: string, } | { "kind": "prefixTaken", prefix: string, project: string, } | { "kind": "numbersUsedUp", prefix: string, } | { "kind": "guidOfProject", id: TicketId, } | { "kind": "secret", secret: string, prefix: string, } | { "kind": "fileWasErased", name: string, } | { "kind": "tooShortToErase" } | { "kind": "holdsRedactionMark" } | { "kind": "nothingToErase" };
 
 /**
  * A link as it is read, from either end.
@@ -508,15 +619,22 @@ export type Renumbered = { from: TicketId, to: TicketId, };
 /**
  * An agent's request to finish a ticket.
  */
-export type Request = { target: Target, note: string, at: Time, by: Actor, };
+export type Request = {
+/**
+ * Names it as an ask.
+ */
+id: string, target: Target, note: string, at: Time, by: Actor, };
 
 export type RequestProblem = { "kind": "bodyCutShort", what: string, } | { "kind": "badJson", said: string, } | { "kind": "badParameter", name: string, said: string, } | { "kind": "fileWithoutName" } | { "kind": "ambiguousDates" } | { "kind": "noRoute" } | { "kind": "noSuchCommit" } | { "kind": "spentCode" } | { "kind": "crossOrigin" } | { "kind": "queueFull" };
 
-export type Review = {
 /**
- * The net effect of what agents did since a person last touched the ticket.
+ * Hashes of all that a review shows. There is one for each field, so that a face can say what changed.
  */
-changes: Array<Delta>, commits: Array<Evidence>, };
+export type ReviewState = { fields: { [key in FieldKind]?: string },
+/**
+ * For the commits that were shown with it, which come from git and not from the board.
+ */
+repository?: string, };
 
 /**
  * In rising order of whose value shows when two changes conflict.
@@ -545,6 +663,8 @@ notice: string | null, };
  * A file on the remote that this clone cannot use.
  */
 export type SetAside = { path: string, reason: string, };
+
+export type Significance = "shrank" | "changed" | "routine";
 
 export type Sort = "board" | "newest" | "oldest" | "updated" | "title" | "type" | "priority" | "number" | "relevance" | "waiting" | "urgency" | "schedule";
 

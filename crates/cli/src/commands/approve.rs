@@ -1,12 +1,14 @@
-use dostuff_model::{Command, Patch, Verdict};
+use dostuff_model::{Answer, Patch, Verdict};
 
+use crate::answer;
 use crate::app::App;
 use crate::error::Result;
 use crate::fields::{Fields, NoteFlags};
 
 /// Grant requests and accept proposals
 ///
-/// The flags for fields edit a proposal as you accept it.
+/// It shows each review, and then asks. If one changes meanwhile, nothing is decided. The flags for
+/// fields edit a proposal as you accept it.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  dostuff approve 42 43\n  dostuff approve 44 --title \"Fix login on Safari 17\""
@@ -15,9 +17,9 @@ pub struct Args {
     /// The tickets
     #[arg(required = true, value_name = "ID")]
     tickets: Vec<String>,
-    /// This proposal, when a ticket awaits several decisions
-    #[arg(long)]
-    proposal: Option<String>,
+    /// The id of the request or proposal, when a ticket awaits several decisions
+    #[arg(long, visible_alias = "proposal")]
+    ask: Option<String>,
     #[command(flatten)]
     note: NoteFlags,
     /// A few words that say what it is
@@ -27,18 +29,12 @@ pub struct Args {
     fields: Fields,
 }
 
-pub fn run(app: &App, Args { tickets, proposal, note, title, fields }: Args) -> Result {
+pub fn run(app: &App, Args { tickets, ask, note, title, fields }: Args) -> Result {
     let patch = Some(Patch { title, ..fields.patch(&note.note)? })
         .filter(|patch| *patch != Patch::default());
-    let command = Command::Decide {
-        tickets,
-        verdict: Verdict::Approved,
-        reason: note.text()?,
-        send_back: None,
-        proposal,
-        patch,
-    };
-    app.apply(&command, |card| match card.status {
+    let answer =
+        Answer { ask, reason: note.text()?, patch, ..Answer::new(tickets, Verdict::Approved) };
+    answer::give(app, answer, |card| match card.status {
         status if status.is_finished() => format!("Approved {}, now {status}", card.id),
         _ => format!("Accepted the proposal on {}", card.id),
     })

@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(app: &App, args: Args) -> Result {
     let text = if args.arguments == "-" { input::text_file("-".as_ref())? } else { args.arguments };
-    let arguments = serde_json::from_str(&text).map_err(|error| {
+    let mut arguments = serde_json::from_str(&text).map_err(|error| {
         Error::new(
             "invalid",
             format!("the arguments are not JSON: {error}"),
@@ -33,7 +33,10 @@ pub fn run(app: &App, args: Args) -> Result {
     let workspace =
         Workspace::find(&Inputs { caller: dostuff_config::Caller::Agent, ..app.inputs() })?;
     let mut board = app.board_of(workspace)?;
-    if let Some((awaited, timeout)) = mcp::awaited_by(&args.tool, &arguments) {
+    if let Some((awaited, timeout)) = mcp::awaited_by(&args.tool, &arguments)
+        && let Some(awaited) = awaited.pinned(&mut board)
+    {
+        mcp::pin_arguments(&mut arguments, &awaited);
         let start = std::time::Instant::now();
         awaited.wait(&mut board, || start.elapsed() >= timeout);
     }

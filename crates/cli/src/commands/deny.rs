@@ -1,16 +1,16 @@
 use std::path::PathBuf;
 
-use dostuff_model::{Command, Verdict};
+use dostuff_model::{Answer, Verdict};
 
 use crate::app::App;
 use crate::error::Result;
-use crate::input;
+use crate::{answer, input};
 
 /// Refuse requests and proposals, with a reason that the agent can read
+///
+/// A denied completion goes back to Working, however full that is.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  dostuff deny 42 --reason \"It still fails in Safari\" --send-back"
-)]
+#[command(after_help = "Example:\n  dostuff deny 42 --reason \"It still fails in Safari\"")]
 pub struct Args {
     /// The tickets
     #[arg(required = true, value_name = "ID")]
@@ -21,23 +21,23 @@ pub struct Args {
     /// Read the reason from a file
     #[arg(long, value_name = "PATH", conflicts_with = "reason")]
     reason_file: Option<PathBuf>,
-    /// This proposal, when a ticket awaits several decisions
-    #[arg(long)]
-    proposal: Option<String>,
-    /// Also move them back to Working
+    /// The id of the request or proposal, when a ticket awaits several decisions
+    #[arg(long, visible_alias = "proposal")]
+    ask: Option<String>,
+    /// Move them to Working even after a request to close
     #[arg(long)]
     send_back: bool,
+    /// Leave them in their lane
+    #[arg(long, conflicts_with = "send_back")]
+    stay: bool,
 }
 
 pub fn run(app: &App, args: Args) -> Result {
-    let reason = input::text(args.reason, args.reason_file)?;
-    let command = Command::Decide {
-        tickets: args.tickets,
-        verdict: Verdict::Denied,
-        reason,
-        send_back: Some(args.send_back),
-        proposal: args.proposal,
-        patch: None,
+    let answer = Answer {
+        ask: args.ask,
+        reason: input::text(args.reason, args.reason_file)?,
+        send_back: (args.send_back || args.stay).then_some(args.send_back),
+        ..Answer::new(args.tickets, Verdict::Denied)
     };
-    app.apply(&command, |card| format!("Denied {}, which is in {}", card.id, card.status))
+    answer::give(app, answer, |card| format!("Denied {}, which is in {}", card.id, card.status))
 }

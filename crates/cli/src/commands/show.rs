@@ -24,6 +24,7 @@ pub fn run(app: &App, args: Args) -> Result {
     if app.globals.json {
         return out.json(&serde_json::json!({ "ticket": Issue::new(&detail, &projects) }));
     }
+    let detail = board.read(|board| board.with_clones(detail))?;
     output::ticket(&mut out, &detail, &projects)?;
     out.finish().map(|()| remind_of_sync(&mut board))
 }

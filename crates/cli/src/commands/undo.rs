@@ -12,7 +12,8 @@ const DETAILED: usize = 50;
 
 /// Take back your last command, another one, or all that an agent did
 ///
-/// A field that has changed again since is left alone. Undoing a new ticket moves it to the trash.
+/// It leaves alone a field that has changed again since, accepted work, and whatever others have built
+/// on. Undoing a new ticket moves it to the trash.
 /// With --by or --since, it shows what would change and asks first.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -87,18 +88,22 @@ pub fn run(app: &App, args: Args) -> Result {
         if is_sweeping && !app.globals.json { print_plan(events, planned) } else { Ok(()) }
     };
     let (events, applied) = app.write_after_preview(&mut board, preview, work)?;
-    let previewed = is_sweeping && app.may_be_person();
     if app.globals.json {
         return app.report(&mut board, &applied, |_| String::new());
-    } else if previewed {
-        let mut out = Out::new();
-        out.line(format_args!(
-            "Undone. `dostuff undo --command {}` brings it all back.",
-            applied.command.unwrap_or(CommandId(0))
-        ))?;
-        return out.finish();
     }
-    print("Undone.", &events, &applied)
+    let was_previewed = is_sweeping && app.may_be_person();
+    if was_previewed {
+        let mut out = Out::new();
+        out.line("Undone.")?;
+        out.finish()?;
+    } else {
+        let is_redo = events.iter().any(|event| event.is_redo);
+        print(if is_redo { "Redone." } else { "Undone." }, &events, &applied)?;
+    }
+    if let Some(command) = applied.command {
+        output::aside(&format!("`dostuff undo --command {command}` takes this back."));
+    }
+    Ok(())
 }
 
 fn print(heading: &str, events: &[Event], applied: &Applied) -> Result {

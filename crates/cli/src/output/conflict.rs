@@ -8,15 +8,28 @@ use super::{ago, lines, one_line};
 
 /// Prose is given whole once, and then as the lines that differ.
 pub fn conflict(Conflict { field, item, values }: &Conflict) -> Vec<String> {
-    let about = item.as_ref().map(|item| format!(" ({item})")).unwrap_or_default();
-    let head = format!("Conflict over the {}{about}", field_name(*field));
+    let head = match (field, item) {
+        (FieldKind::Decision, Some(target)) => {
+            format!("Opposite answers to the request for {target}")
+        }
+        (FieldKind::Ruling, Some(fields)) => {
+            format!("Opposite answers to the proposal for the {fields}")
+        }
+        (_, Some(item)) => format!("Conflict over the {} ({item})", field_name(*field)),
+        (_, None) => format!("Conflict over the {}", field_name(*field)),
+    };
     let mut said = vec![paint(ACCENT, one_line(&head))];
-    let shown = values.first().and_then(|rival| rival.value.as_deref()).unwrap_or_default();
-    for (place, rival) in values.iter().enumerate() {
+    let shown = values.first().and_then(|candidate| candidate.value.as_deref()).unwrap_or_default();
+    for (place, candidate) in values.iter().enumerate() {
         let mark = if place == 0 { ", shown now" } else { "" };
-        let by = one_line(&format!("{}, {}{mark}", rival.by, ago(rival.at)));
-        said.push(format!("  {} {}", rival.id, paint(DIM, by)));
-        let body = match (field, &rival.value) {
+        let clone = match candidate.is_from_this_clone {
+            Some(true) => " in this clone",
+            Some(false) => " in another clone",
+            None => "",
+        };
+        let by = one_line(&format!("{}{clone}, {}{mark}", candidate.by, ago(candidate.at)));
+        said.push(format!("  {} {}", candidate.id, paint(DIM, by)));
+        let body = match (field, &candidate.value) {
             (FieldKind::Description | FieldKind::VerifyCriteria, Some(text)) if place > 0 => {
                 difference(shown, text)
             }
@@ -24,6 +37,13 @@ pub fn conflict(Conflict { field, item, values }: &Conflict) -> Vec<String> {
             (_, None) => vec![paint(DIM, "  (none)")],
         };
         said.extend(body.iter().map(|line| format!("  {line}")));
+        said.extend(
+            candidate
+                .reason
+                .iter()
+                .flat_map(|text| lines(text))
+                .map(|line| format!("      {line}")),
+        );
     }
     said
 }

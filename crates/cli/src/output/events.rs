@@ -11,7 +11,10 @@ use crate::error::Result;
 
 pub fn event(out: &mut Out, event: &Event) -> Result {
     let at = jiff::tz::TimeZone::system().to_datetime(event.at.timestamp());
-    let undoes = event.undoes.map(|undone| format!(", undoes {undone}")).unwrap_or_default();
+    let mut undoes = event.undoes.map(|undone| format!(", undoes {undone}")).unwrap_or_default();
+    if event.is_undone {
+        undoes += ", undone since";
+    }
     let (subject, by) = (paint(STRONG, one_line(&event.subject)), one_line(&event.by.to_string()));
     out.line(format_args!(
         "{}  {subject}  {by}  {}",
@@ -45,10 +48,10 @@ pub fn proposal(proposal: &Proposal) -> Vec<String> {
 }
 
 fn changes(out: &mut Out, event: &Event) -> Result {
-    event
-        .changes
-        .iter()
-        .flat_map(describe)
+    let conflict =
+        |field: &FieldKind| format!("brought back the conflict over the {}", field.label());
+    (event.changes.iter().flat_map(describe))
+        .chain(event.restored_conflicts.iter().map(conflict))
         .try_for_each(|line| out.line(format!("    {line}").trim_end()))
 }
 
@@ -76,7 +79,7 @@ pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
         (D::TaskDone, _, Some("done")) => format!("ticked{words}"),
         (D::TaskDone, ..) => format!("unticked{words}"),
         (D::Request, _, Some(target)) => format!("asked for {target}{words}"),
-        (D::Request, Some(target), None) => format!("withdrew the request for {target}"),
+        (D::Request, Some(target), None) => format!("ended the request for {target}"),
         (D::Decision, Some(target), Some(verdict)) => {
             format!("{verdict} the request for {target}{words}")
         }
@@ -84,7 +87,7 @@ pub fn describe(Delta { field, item, from, to }: &Delta) -> Vec<String> {
         (D::Claim, Some(old), Some(agent)) => format!("taken over from {old} by {agent}"),
         (D::Claim, Some(old), None) => format!("ended the claim of {old}"),
         (D::Proposal, _, Some(fields)) => format!("proposed a change to the {fields}{words}"),
-        (D::Proposal, Some(fields), None) => format!("withdrew the proposal for the {fields}"),
+        (D::Proposal, Some(fields), None) => format!("ended the proposal for the {fields}"),
         (D::Ruling, _, Some(verdict)) => format!("{verdict} the proposal{words}"),
         (D::Ruling, _, None) => "reopened the proposal".into(),
         (D::Link, _, Some(other)) => format!("linked: {item} {other}"),

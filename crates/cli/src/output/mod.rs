@@ -5,6 +5,7 @@
 
 mod conflict;
 mod events;
+mod review;
 pub mod style;
 mod table;
 mod ticket;
@@ -18,6 +19,7 @@ use dostuff_model::Time;
 
 pub use self::conflict::{conflict, project_conflicts};
 pub use self::events::{describe, effect, event, proposal};
+pub use self::review::review;
 pub use self::table::{Cell, cards, table};
 pub use self::ticket::ticket;
 use crate::error::{Error, Result};

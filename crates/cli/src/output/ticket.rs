@@ -113,10 +113,10 @@ fn standing(out: &mut Out, ticket: &Ticket) -> Result {
     if let Some(reason) = &ticket.blocked {
         say(BAD, "Blocked".into(), reason)?;
     }
-    if let Some(request) = ticket.awaiting() {
+    if let Some(request) = ticket.open_request() {
         say(ACCENT, format!("{} asks to set it to {}", request.by, request.target), &request.note)?;
     }
-    if let Some(decision) = &ticket.decision {
+    if let Some(decision) = ticket.standing_decision() {
         say(
             ACCENT,
             format!("{} {} the request for {}", decision.by, decision.verdict, decision.target),

@@ -169,7 +169,13 @@ fn read_scalars(reader: &mut Reader, ticket: &mut Ticket) {
             request.get("target").unwrap_or(Target::Closed),
             request.get("note").unwrap_or_default(),
         );
-        Some(Request { target, note, at: request.get("at").unwrap_or(ticket.updated_at), by })
+        Some(Request {
+            id: String::new(),
+            target,
+            note,
+            at: request.get("at").unwrap_or(ticket.updated_at),
+            by,
+        })
     });
 }
 

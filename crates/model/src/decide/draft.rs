@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Context;
 use crate::log::conflict;
+use crate::log::lineage::Lineage;
 use crate::rules::{self, RuleContext};
 use crate::ticket::claim::Standing;
 use crate::{
@@ -81,7 +83,7 @@ impl Draft {
     }
 
     fn written(&self, field: &Field) -> Option<&Value> {
-        self.writes.iter().find(|(written, _)| written == field).map(|(_, value)| value)
+        self.writes.iter().rfind(|(written, _)| written == field).map(|(_, value)| value)
     }
 
     fn stored(&self, field: &Field) -> &Value {
@@ -91,6 +93,11 @@ impl Draft {
     /// The value that the field would have if the command ended now.
     pub fn get(&self, field: &Field) -> &Value {
         self.written(field).unwrap_or_else(|| self.stored(field))
+    }
+
+    /// The value that the command gives the field, if it gives one.
+    pub fn new_value<T: DeserializeOwned>(&self, field: &Field) -> Option<T> {
+        T::deserialize(self.written(field)?).ok()
     }
 
     pub fn changes(&self, field: &Field) -> bool {
@@ -104,7 +111,7 @@ impl Draft {
 
     /// The command answers a request or a proposal.
     pub fn answers(&self) -> bool {
-        self.writes.iter().any(|(field, _)| matches!(field, Field::Decision | Field::Ruling(_)))
+        self.writes.iter().any(|(field, _)| field.is_answer())
     }
 
     /// The links that the command adds or removes, each with whether it is added.
@@ -141,8 +148,16 @@ impl Draft {
     }
 
     fn is_set_by_person(&self, field: &Field) -> bool {
-        let shown = self.log.current().into_iter().find(|change| change.field == *field);
-        shown.is_some_and(|change| self.log.original(change).author.is_person())
+        self.source_of(field).is_some_and(|change| change.author.is_person())
+    }
+
+    /// The write that gave the field its stored value, if it has one.
+    pub fn source_of(&self, field: &Field) -> Option<&Change> {
+        if self.stored(field).is_null() {
+            return None;
+        }
+        let shown = self.log.current().into_iter().find(|change| change.field == *field)?;
+        Some(Lineage::of(&self.log).source(shown))
     }
 
     /// The field is in conflict, and one of its values is a person's.
@@ -182,6 +197,17 @@ impl Draft {
         Ok(())
     }
 
+    /// Writes the values side by side, so that none replaces another. The last one shows.
+    pub fn restore_conflict(&mut self, field: &Field, values: Vec<Value>) -> Result<(), Refusal> {
+        if !self.has_conflict(field) {
+            for value in values {
+                self.check(field, &value)?;
+                self.writes.push((field.clone(), value));
+            }
+        }
+        Ok(())
+    }
+
     pub fn has_conflict(&self, field: &Field) -> bool {
         self.log
             .heads()
@@ -210,7 +236,7 @@ impl Draft {
         let at = self.log.changes().last().map_or(self.now, |last| self.now.after(last.at));
         let mut fresh = Vec::new();
         for (step, (field, value)) in (0..).zip(self.writes) {
-            let replaces = self.heads.remove(&field).map(|(_, ids)| ids).unwrap_or_default();
+            let replaces = self.heads.get(&field).map(|(_, ids)| ids.clone()).unwrap_or_default();
             fresh.push(Change {
                 id: ChangeId(random()?),
                 field,

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{CommandRun, Draft, Ledger};
 use crate::{
     Expect, Field, FieldKind, Guid, Log, NewAttachment, Patch, Priority, Project, Refusal, Status,
-    Subject, Ticket, TicketType, limits,
+    Subject, Ticket, TicketType, Verdict, limits,
 };
 
 impl<L: Ledger> CommandRun<'_, L> {
@@ -57,15 +57,11 @@ impl<L: Ledger> CommandRun<'_, L> {
         }
 
         let note = patch.note.as_deref().unwrap_or_default();
-        let granted = draft
-            .before
-            .awaiting()
-            .is_some_and(|request| Some(request.target.status()) == patch.status);
-        if granted && self.context.actor.is_person() {
-            return self.decide(draft, crate::Verdict::Approved, note, false);
-        }
-        if granted {
-            draft.set(Field::Request, ())?;
+        let asked = draft.before.open_request().map(|request| request.target);
+        if let Some(target) = asked.filter(|target| Some(target.status()) == patch.status)
+            && self.context.actor.is_person()
+        {
+            return self.decide(draft, target, Verdict::Approved, note);
         }
         self.add_note(draft, self.lead(draft, patch).as_deref(), note)
     }

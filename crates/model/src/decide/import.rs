@@ -218,14 +218,8 @@ impl<L: Ledger> CommandRun<'_, L> {
 pub fn overfull_lanes<L: Ledger>(ledger: &L, context: &Context) -> Result<Vec<String>, L::Error> {
     let mut warnings = Vec::new();
     for project in ledger.projects()? {
-        let Some(cap) = board::lane_cap(project.policy, context.lane_cap) else { continue };
-        let place =
-            if project.is_default() { String::new() } else { format!(" in {}", project.name) };
-        for lane in Status::ALL.iter().filter(|lane| lane.is_active()) {
-            let held = ledger.lane_size(&project.guid, *lane)?;
-            if held > cap as usize {
-                warnings.push(format!("{lane}{place} holds {held} tickets, over its cap of {cap}"));
-            }
+        for lane in Status::ALL {
+            warnings.extend(board::overfull(ledger, &project, *lane, context.lane_cap)?);
         }
     }
     Ok(warnings)

@@ -3,17 +3,18 @@
 //! Invariant: a refusal may come after some changes were appended, so the caller runs each
 //! command in a transaction and rolls it back on an error.
 
+mod ask;
 mod claim;
 mod draft;
 mod edit;
 mod import;
+mod kept;
 mod links;
 mod notes;
 mod order;
 mod project;
 mod propose;
 mod renumber;
-mod request;
 mod secrets;
 mod settle;
 mod tasks;
@@ -21,13 +22,16 @@ mod undo;
 mod undo_agent;
 
 pub use import::{import, overfull_lanes};
+pub use kept::Kept;
 pub use renumber::renumber;
+
+use std::collections::BTreeSet;
 
 use self::draft::Draft;
 use crate::rules::board;
 use crate::{
-    Actor, Applied, Card, Channel, Command, CommandId, Field, Guid, Ledger, Log, Origin, Place,
-    Policy, Privilege, Project, Refusal, Status, Subject, Ticket, TicketId, Time, limits,
+    Actor, Applied, Card, Channel, Command, CommandId, Decision, Field, Guid, Ledger, Log, Origin,
+    Place, Policy, Project, Refusal, Status, Subject, Ticket, TicketId, Time, Verdict, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,9 @@ pub fn apply<L: Ledger>(
         context.actor.name = Some(format!("agent-{:06x}", ledger.random()? as u32 >> 8));
     }
     let mut run = CommandRun::start(ledger, &context)?;
+    if let Some((shown, tickets)) = command.shown() {
+        run.check_shown(shown, tickets)?;
+    }
     match command {
         Command::Create { patch } => run.create(patch)?,
         // Each goes above the one before, so the first named has to go last.
@@ -66,20 +73,15 @@ pub fn apply<L: Ledger>(
         Command::Edit { tickets, patch } => {
             run.each(tickets, |run, draft| run.edit(draft, patch))?
         }
-        Command::Request { ticket, target, note } => run
-            .each(std::slice::from_ref(ticket), |run, draft| {
+        Command::Request { ticket, target, note } => {
+            run.each(std::slice::from_ref(ticket), |run, draft| {
                 run.request(draft, *target, note.as_deref().unwrap_or_default())
-            })?,
-        Command::Decide { tickets, verdict, reason, send_back, proposal, patch } => {
-            run.each(tickets, |run, draft| {
-                Privilege::DecideRequest { id: draft.before.id.clone() }
-                    .check(&run.context.actor)?;
-                let reason = reason.as_deref().unwrap_or_default();
-                match request::proposal_meant(draft, proposal.as_deref(), patch.is_some())? {
-                    Some(proposed) => run.rule(draft, &proposed, *verdict, reason, patch.as_ref()),
-                    None => run.decide(draft, *verdict, reason, *send_back == Some(true)),
-                }
-            })?
+            })?;
+            let card = run.lookup(ticket)??;
+            run.applied.ask = card.request.map(|request| request.id);
+        }
+        Command::Decide(answer) => {
+            run.each(&answer.tickets, |run, draft| run.answer(draft, answer))?
         }
         Command::Claim { ticket, tags, project, note } => {
             let tags = tags.as_deref().unwrap_or_default();
@@ -132,6 +134,10 @@ struct CommandRun<'a, L> {
     /// A person is undoing many commands at once. The states on the way may break a cap or
     /// make a cycle, so neither refuses.
     restoring: bool,
+    /// While restoring, the lanes that tickets have entered, each with its project.
+    entered_lanes: BTreeSet<(Guid, Status)>,
+    /// What an undo has left alone.
+    kept: Vec<Kept>,
     projects: Vec<Project>,
     named: Vec<Guid>,
     applied: Applied,
@@ -152,6 +158,8 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
             command_id,
             origin: Origin::Local,
             restoring: false,
+            entered_lanes: BTreeSet::new(),
+            kept: Vec::new(),
             projects,
             named: Vec::new(),
             applied: Applied::default(),
@@ -159,6 +167,12 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
     }
 
     fn finish(mut self) -> Result<Applied, L::Error> {
+        self.applied.warnings.extend(self.kept.iter().map(|kept| format!("kept {kept}")));
+        for (project, lane) in &self.entered_lanes {
+            let project = Project::find(&self.projects, project.as_str())?;
+            let warning = board::overfull(self.ledger, project, *lane, self.context.lane_cap)?;
+            self.applied.warnings.extend(warning);
+        }
         for guid in &self.named {
             self.applied.tickets.extend(self.ledger.card(guid)?);
         }
@@ -232,10 +246,13 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
     fn save(&mut self, mut draft: Draft) -> Result<(), L::Error> {
         let is_holder = self.keeps_claim(&draft);
         self.update_claim(&mut draft)?;
+        let ended_asks = ask::end_asks(&mut draft, self.origin.undoes().is_some());
         let is_new = draft.creating;
         let before = Card::from(&draft.before);
         let links = draft.changed_links();
-        let is_decided = draft.sets(&Field::Decision);
+        let decision: Option<Decision> = draft.new_value(&Field::Decision);
+        let is_denied = decision.is_some_and(|decision| decision.verdict == Verdict::Denied)
+            && self.context.actor.is_person();
         let is_changed = self.append(draft)?;
         let Some(after) = self.ledger.card(&before.guid)? else { return Ok(()) };
         if is_holder {
@@ -256,33 +273,42 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
                 board::check_no_cycle(self.ledger, &after, link.kind, &target)?;
             }
         }
-        if lane_of(&after).is_some() && (is_new || lane_of(&after) != lane_of(&before)) {
-            self.check_room(&after)?;
+        // Denied work has to go back, however full Working is.
+        let is_sent_back = is_denied && after.status == Status::Working;
+        let enters_lane =
+            lane_of(&after).is_some() && (is_new || lane_of(&after) != lane_of(&before));
+        if enters_lane && self.restoring {
+            self.entered_lanes.insert((after.project.clone(), after.status));
+        } else if enters_lane && !is_sent_back {
+            let cap = board::lane_cap(self.policy(&after.project), self.context.lane_cap);
+            board::check_room(self.ledger, &after.project, after.status, cap)?;
         }
 
-        let confirmations = &mut self.applied.confirmations;
-        if after.trashed && !before.trashed {
-            confirmations.push(format!("move {} to the trash", after.id));
-        } else if after.status.is_finished() && after.status != before.status {
-            confirmations.push(format!("set {} to {}", after.id, after.status));
-        } else if is_decided {
-            confirmations.push(format!("deny the request on {}", after.id));
-        }
+        self.report_save(&before, &after, is_denied, &ended_asks);
         Ok(())
     }
 
-    /// Called once the ticket is in its new lane.
-    fn check_room(&mut self, card: &Card) -> Result<(), L::Error> {
-        let cap = board::lane_cap(self.policy(&card.project), self.context.lane_cap);
-        match board::lack_of_room(self.ledger, &card.project, card.status, cap)? {
-            Some(Refusal::LaneFull { lane, cap, .. }) if self.restoring => {
-                let warning = format!("{lane} went over its cap of {cap}");
-                self.applied.warnings.retain(|earlier| *earlier != warning);
-                self.applied.warnings.push(warning);
-                Ok(())
-            }
-            Some(refusal) => Err(refusal.into()),
-            None => Ok(()),
+    /// Adds what a person has to confirm, and a warning about the asks that have ended.
+    fn report_save(&mut self, before: &Card, after: &Card, is_denied: bool, ended_asks: &[String]) {
+        let unanswered =
+            ended_asks.iter().map(|ask| format!("the {ask}")).collect::<Vec<_>>().join(" and ");
+        let mut and_asks = String::new();
+        if !ended_asks.is_empty() {
+            self.applied
+                .warnings
+                .push(format!("this ended {unanswered} on {}, with no answer", after.id));
+            and_asks = format!(", which ends {unanswered}");
+        }
+        let confirmations = &mut self.applied.confirmations;
+        if after.trashed && !before.trashed {
+            confirmations.push(format!("move {} to the trash{and_asks}", after.id));
+        } else if after.status.is_finished() && after.status != before.status {
+            confirmations.push(format!("set {} to {}{and_asks}", after.id, after.status));
+        } else if is_denied && before.request.is_some() {
+            let place =
+                if after.status == before.status { "leave it in" } else { "send it back to" };
+            confirmations
+                .push(format!("deny the request on {} and {place} {}", after.id, after.status));
         }
     }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{CommandRun, Draft, Ledger};
-use crate::{Effect, Field, Patch, Proposed, Refusal, Status, Target, Verdict, limits};
+use crate::{Ask, Effect, Field, Patch, Proposed, Refusal, Status, Target, Verdict, limits};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn propose(
@@ -39,20 +39,25 @@ impl<L: Ledger> CommandRun<'_, L> {
         if effects.is_empty() {
             return Err(Refusal::EmptyProposal { id }.into());
         }
-        if let Some(same) = draft.before.pending_proposals().find(|pending| {
+        if let Some(same) = draft.before.open_proposals().find(|pending| {
             without_new_task_ids(&pending.effects) == without_new_task_ids(&effects)
         }) {
-            self.applied.proposal = Some(same.id.clone());
+            self.report_proposal(&same.id.clone());
             return Ok(());
         }
-        if draft.before.pending_proposals().count() >= limits::PENDING_PROPOSALS {
+        if draft.before.open_proposals().count() >= limits::PENDING_PROPOSALS {
             return Err(Refusal::TooManyProposals { id, limit: limits::PENDING_PROPOSALS }.into());
         }
         let name = format!("p{:06x}", self.ledger.random()? as u32 >> 8);
         draft
             .set(Field::Proposal(name.clone()), json!({ "reason": reason, "effects": effects }))?;
-        self.applied.proposal = Some(name);
+        self.report_proposal(&name);
         Ok(())
+    }
+
+    fn report_proposal(&mut self, id: &str) {
+        self.applied.ask = Some(id.into());
+        self.applied.proposal = Some(id.into());
     }
 
     /// `edits` goes over the proposal's own values.
@@ -65,11 +70,6 @@ impl<L: Ledger> CommandRun<'_, L> {
         edits: Option<&Patch>,
     ) -> Result<(), L::Error> {
         let id = draft.before.id.clone();
-
-        draft.check_writable()?;
-        if let Some(ruling) = &proposed.ruling {
-            return Err(Refusal::ProposalDecided { id, verdict: ruling.verdict }.into());
-        }
         let mut edited = false;
         let mut stale = Vec::new();
         if verdict == Verdict::Approved {
@@ -91,7 +91,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             json!({ "verdict": verdict, "reason": reason, "edited": edited }),
         )?;
 
-        let subject = format!("the proposal for the {}", proposed.fields());
+        let subject = format!("the {}", Ask::Proposal(proposed));
         let verb = if verdict == Verdict::Approved { "accept" } else { "deny" };
         let since = if stale.is_empty() {
             String::new()
@@ -99,7 +99,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             format!(" (its {} changed after it was proposed)", stale.join(", "))
         };
         self.applied.confirmations.push(format!("{verb} {subject} of {id}{since}"));
-        self.applied.proposal = Some(proposed.id.clone());
+        self.report_proposal(&proposed.id);
         let done = if verdict == Verdict::Approved { "Accepted" } else { "Denied" };
         self.add_note(draft, Some(&format!("{done} {subject}")), reason)
     }

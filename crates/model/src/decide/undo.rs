@@ -1,11 +1,13 @@
 //! Taking a command back. Undo appends: it erases nothing, and it obeys the rules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde_json::Value;
-
+use super::kept::{Kept, signed_off_at};
 use super::{CommandRun, Draft, Ledger};
-use crate::{Change, CommandId, Field, Log, Origin, Privilege, Project, Refusal, Subject, Ticket};
+use crate::log::conflict;
+use crate::log::lineage::Lineage;
+use crate::{Actor, Change, CommandId, Field, Guid, Log, Origin, Privilege, Project, Refusal};
+use crate::{Subject, Ticket};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo(
@@ -14,25 +16,31 @@ impl<L: Ledger> CommandRun<'_, L> {
         ticket: Option<&str>,
     ) -> Result<(), L::Error> {
         let command_id = match (command, ticket) {
-            (Some(command_id), _) => Some(command_id),
+            (Some(command_id), _) => command_id,
             (None, Some(reference)) => {
-                self.ledger.last_command(None, Some(&self.lookup(reference)??.guid))?
+                self.last_standing_command(None, Some(&self.lookup(reference)??.guid))?
             }
-            (None, None) => self.ledger.last_command(Some(&self.context.actor), None)?,
+            (None, None) => self.last_standing_command(Some(&self.context.actor), None)?,
         };
-        let command_id = command_id.ok_or(Refusal::NothingToUndo)?;
         let touched = self.ledger.touched_by(command_id)?;
         if touched.is_empty() {
             return Err(Refusal::NoCommand { command: command_id }.into());
         }
         self.origin = Origin::Undo(command_id);
 
+        let is_on_several = touched.len() > 1;
         for (subject, guid) in touched {
             if subject == Subject::Ticket {
                 let mut draft = self.open(&guid)?;
+                let is_redo = (draft.log.changes().iter()).any(|change| {
+                    change.command_id == command_id && change.origin.undoes().is_some()
+                });
+                self.restoring = is_redo && is_on_several && self.context.actor.is_person();
                 self.revert(&mut draft, command_id)?;
-                self.named.push(guid);
-                self.save(draft)?;
+                if draft.writes().next().is_some() {
+                    self.named.push(guid);
+                    self.save(draft)?;
+                }
             } else if subject == Subject::Project {
                 let mut draft = self.project_draft(&guid, self.policy(&guid))?;
                 let name = Project::fold(&draft.log).name;
@@ -43,53 +51,94 @@ impl<L: Ledger> CommandRun<'_, L> {
                 self.append(draft)?;
             }
         }
-        if self.applied.command.is_none() {
-            return Err(Refusal::NothingLeftOfCommand { command: command_id }.into());
+        if self.applied.command.is_some() {
+            Ok(())
+        } else if self.kept.is_empty() {
+            Err(Refusal::AlreadyUndone.into())
+        } else {
+            Err(Refusal::NothingUndone { kept: std::mem::take(&mut self.kept) }.into())
         }
-        Ok(())
+    }
+
+    /// The latest command, by this actor and on this ticket, that is no undo and has not been undone.
+    fn last_standing_command(
+        &self,
+        actor: Option<&Actor>,
+        ticket: Option<&Guid>,
+    ) -> Result<CommandId, L::Error> {
+        let mut later = None;
+        'commands: while let Some(command_id) = self.ledger.last_command(actor, ticket, later)? {
+            later = Some(command_id);
+            for (subject, guid) in self.ledger.touched_by(command_id)? {
+                if self.log(subject, &guid)?.undone_commands().contains(&command_id) {
+                    continue 'commands;
+                }
+            }
+            return Ok(command_id);
+        }
+        Err(Refusal::NothingToUndo.into())
     }
 
     /// Puts back each field that still holds what the command wrote.
     fn revert(&mut self, draft: &mut Draft, command_id: CommandId) -> Result<(), L::Error> {
-        let made: Vec<&Change> =
-            draft.log.changes().iter().filter(|change| change.command_id == command_id).collect();
+        let log = draft.log.clone();
+        let lineage = Lineage::of(&log);
+        let is_undone = |change: &Change| change.command_id == command_id;
+        let made: Vec<&Change> = log.changes().iter().filter(|change| is_undone(change)).collect();
+        let Some(last) = made.last() else { return Ok(()) };
         if made.iter().any(|change| change.author != self.context.actor) {
             Privilege::UndoOthersWork.check(&self.context.actor)?;
         }
+        let is_persons_own = last.author.is_person() && last.origin == Origin::Local;
+        if !is_persons_own && signed_off_at(&log, &lineage).is_some_and(|at| last.at < at) {
+            self.keep(Kept::Accepted { id: draft.before.id.clone() });
+            return Ok(());
+        }
+        let is_ticket = log.subject == Subject::Ticket;
+        let owner = if is_ticket { draft.before.id.to_string() } else { Project::fold(&log).name };
         if made.iter().any(|change| change.field == Field::Created) {
-            let unmakes = draft.log.subject == Subject::Ticket;
-            return if unmakes { Ok(draft.set(Field::Trashed, true)?) } else { Ok(()) };
+            if is_ticket {
+                self.unmake(draft, &|change| is_undone(change) || change.author == last.author)?;
+            } else {
+                self.keep(Kept::Project { name: owner });
+            }
+            return Ok(());
         }
 
-        let mut fields: BTreeMap<Field, (Value, Value)> = BTreeMap::new();
+        let mut fields: BTreeMap<&Field, Vec<&Change>> = BTreeMap::new();
         for change in made.into_iter().filter(|change| change.field != Field::Imported) {
-            let old = || draft.log.before(change).map(|old| old.value.clone()).unwrap_or_default();
-            fields.entry(change.field.clone()).or_insert_with(|| (old(), Value::Null)).1 =
-                change.value.clone();
+            fields.entry(&change.field).or_default().push(change);
         }
-        // When two clones import one file, one command makes the ticket and the other only names it.
-        fields.retain(|field, (old, _)| *field != Field::Id || !old.is_null());
-        let mut kept = BTreeSet::new();
         let stored_rank = draft.get(&Field::Order).as_f64();
-        for (field, (old, new)) in fields {
+        for (field, written) in fields {
+            let ([first, ..], [.., newest]) = (&written[..], &written[..]) else { continue };
+            let mut replaced: Vec<&Change> = lineage.replaced_by(first).collect();
+            replaced.sort_by_key(|change| change.precedence());
+            let old = replaced.last().map(|change| change.value.clone()).unwrap_or_default();
+            // When two clones import one file, one command makes the ticket and the other only names it.
+            if *field == Field::Id && old.is_null() {
+                continue;
+            }
             // A person who has since chosen the same value has made it theirs.
-            let last = draft.log.changes().iter().rfind(|change| change.field == field);
-            let adopted = !self.context.actor.is_person()
-                && last.is_some_and(|last| last.author.is_person() && last.origin == Origin::Local);
-            if *draft.get(&field) == new && !adopted {
-                draft.set(field, old)?;
-            } else if *draft.get(&field) != old && field != Field::Order {
-                kept.insert(field.label());
+            let latest = log.changes().iter().rfind(|change| change.field == *field);
+            let is_adopted = !self.context.actor.is_person()
+                && latest.is_some_and(|it| it.author.is_person() && it.origin == Origin::Local);
+            let was_disputed = conflict::disputed(&log, &replaced);
+
+            if *draft.get(field) != newest.value || is_adopted {
+                if *draft.get(field) != old && *field != Field::Order {
+                    self.keep(Kept::Field { owner: owner.clone(), field: field.kind() });
+                }
+            } else if !was_disputed.is_empty() {
+                let values = was_disputed.iter().rev().map(|change| change.value.clone());
+                draft.restore_conflict(field, values.collect())?;
+            } else if conflict::is_restored_by(&written) {
+                draft.set_or_settle(field.clone(), old)?;
+            } else if self.may_put_back(draft, field, &old, &is_undone) {
+                draft.set(field.clone(), old)?;
             }
         }
-        restore_place(draft, stored_rank, |change| change.command_id == command_id);
-        let owner = if draft.log.subject == Subject::Ticket {
-            draft.before.id.to_string()
-        } else {
-            "the project".into()
-        };
-        let warn = |label| format!("kept the {label} of {owner}, which changed again since");
-        self.applied.warnings.extend(kept.into_iter().map(warn));
+        restore_place(draft, stored_rank, is_undone);
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! Taking back all that one agent did since a time.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
+use super::kept::{Kept, signed_off_at};
 use super::undo::restore_place;
 use super::{CommandRun, Draft, Ledger};
-use crate::{Actor, Change, Field, Log, Origin, Privilege, Refusal, Time};
+use crate::log::lineage::Lineage;
+use crate::{Actor, Change, Field, Origin, Privilege, Refusal, Time};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo_agent(&mut self, agent: &Actor, since: Time) -> Result<(), L::Error> {
@@ -17,12 +17,8 @@ impl<L: Ledger> CommandRun<'_, L> {
         self.restoring = self.context.actor.is_person();
         let mut changed = 0;
         for guid in self.ledger.touched_by_agent(agent, since)? {
-            let Some(last) = self
-                .ledger
-                .changes(&guid)?
-                .into_iter()
-                .filter(is_theirs)
-                .max_by_key(Change::moment)
+            let changes = self.ledger.changes(&guid)?;
+            let Some(last) = changes.into_iter().filter(is_theirs).max_by_key(Change::moment)
             else {
                 continue;
             };
@@ -38,7 +34,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             }
         }
         if changed == 0 {
-            return Err(Refusal::NothingLeftOfAgent { agent: agent.to_string() }.into());
+            let kept = std::mem::take(&mut self.kept);
+            return Err(Refusal::NothingLeftOfAgent { agent: agent.to_string(), kept }.into());
         }
         let tickets = if changed == 1 { "1 ticket".into() } else { format!("{changed} tickets") };
         self.applied.confirmations = vec![format!("undo the work of {agent} on {tickets}")];
@@ -49,87 +46,54 @@ impl<L: Ledger> CommandRun<'_, L> {
         &mut self,
         draft: &mut Draft,
         is_theirs: &dyn Fn(&Change) -> bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), L::Error> {
         let log = draft.log.clone();
+        let lineage = Lineage::of(&log);
+        let standing = lineage.standing();
         let id = draft.before.id.clone();
-        if log.changes().iter().any(|change| change.field == Field::Created && is_theirs(change)) {
-            if log.changes().iter().all(|change| is_theirs(change) || change.field == Field::Order)
-            {
-                return draft.set(Field::Trashed, true);
-            }
-            if !draft.before.trashed {
-                self.applied
-                    .warnings
-                    .push(format!("kept {id}, which the agent filed and others have worked on"));
-            }
+        let signed_off_at = signed_off_at(&log, &lineage);
+        let is_signed_off = |change: &Change| signed_off_at.is_some_and(|at| change.at <= at);
+        if standing.iter().any(|change| is_theirs(change) && is_signed_off(change)) {
+            self.keep(Kept::Accepted { id: id.clone() });
         }
-        let touched: BTreeSet<_> = log
-            .changes()
-            .iter()
-            .filter(|change| is_theirs(change))
-            .map(|change| &change.field)
-            .collect();
-        let mut kept = BTreeSet::new();
+        let is_undone = |change: &Change| is_theirs(change) && !is_signed_off(change);
+
+        let filing = standing.iter().find(|change| change.field == Field::Created);
+        if filing.is_some_and(|change| is_undone(change)) && self.unmake(draft, &is_undone)? {
+            return Ok(());
+        }
+        // A ticket that stays keeps the values that it was filed with.
+        let filing = filing.map(|change| change.command_id);
+        let is_undone = |change: &Change| is_undone(change) && Some(change.command_id) != filing;
+
         let stored_rank = draft.get(&Field::Order).as_f64();
-        for (field, concurrent) in
-            log.heads().into_iter().filter(|(field, _)| touched.contains(field))
-        {
+        for (field, concurrent) in log.heads() {
             let Some(head) = concurrent.last() else { continue };
             // A person's answer stands, and so does what it answered.
             if matches!(field, Field::Proposal(id) if !draft.get(&Field::Ruling(id.clone())).is_null())
             {
                 continue;
             }
-            match value_without(&log, head, is_theirs) {
-                Some(value) => draft.set(field.clone(), value)?,
-                None if matches!(head.origin, Origin::Undo(_))
-                    || matches!(
-                        field,
-                        Field::Claim | Field::Request | Field::Decision | Field::Order
-                    ) => {}
-                None => {
-                    kept.insert(field.label());
+            if lineage.original(head).is_some_and(is_undone) {
+                let earlier = lineage.writes(head).find(|write| !is_undone(write));
+                let value = earlier.map(|write| write.value.clone()).unwrap_or_default();
+                if self.may_put_back(draft, field, &value, &is_undone) {
+                    draft.set(field.clone(), value)?;
                 }
+            } else if !is_passing(field)
+                && !head.value.is_null()
+                && lineage.writes(head).any(is_undone)
+            {
+                self.keep(Kept::Field { owner: id.to_string(), field: field.kind() });
             }
         }
-        restore_place(draft, stored_rank, is_theirs);
-        self.applied.warnings.extend(
-            kept.into_iter()
-                .map(|label| format!("kept the {label} of {id}, which others changed since")),
-        );
+        restore_place(draft, stored_rank, is_undone);
         Ok(())
     }
 }
 
-/// What the field held before the agent's latest run of writes. None when another wrote it last.
-fn value_without(log: &Log, head: &Change, is_theirs: &dyn Fn(&Change) -> bool) -> Option<Value> {
-    let creation = log
-        .changes()
-        .iter()
-        .find(|change| change.field == Field::Created)
-        .map(|change| change.command_id);
-    let mut at = Some(head);
-    let mut met_theirs = false;
-    // Bounded, since merged logs could name each other in a ring.
-    for _ in log.changes() {
-        let Some(change) = at else { break };
-        // Someone's undo of one of these writes brought an earlier one back.
-        let undone = log
-            .before(change)
-            .filter(|old| change.origin == Origin::Undo(old.command_id) && is_theirs(old));
-        at = match undone {
-            Some(old)
-                if log.before(old).map_or(&Value::Null, |older| &older.value) == &change.value =>
-            {
-                log.before(old)
-            }
-            _ if !is_theirs(change) => break,
-            _ if Some(change.command_id) == creation => return Some(change.value.clone()),
-            _ => {
-                met_theirs = true;
-                log.before(change)
-            }
-        };
-    }
-    met_theirs.then(|| at.map(|change| change.value.clone()).unwrap_or_default())
+/// These change in the ordinary course of work, so it is no news that one has changed again.
+fn is_passing(field: &Field) -> bool {
+    matches!(field, Field::Claim | Field::Request | Field::Decision | Field::Order)
+        || matches!(field, Field::TaskPosition(_) | Field::Extra(_))
 }

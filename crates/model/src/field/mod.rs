@@ -165,6 +165,11 @@ impl Field {
         key == Self::VERSION || key.starts_with("thread_") || key.starts_with(Self::NOTE_OF)
     }
 
+    /// Whether it holds a person's answer to an ask.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Self::Decision | Self::Ruling(_))
+    }
+
     fn parse_link(kind_and_target: &str) -> Option<Self> {
         let (kind, target) = kind_and_target.split_once('/')?;
         let kind = LinkKind::ALL.iter().find(|known| known.as_str() == kind)?;

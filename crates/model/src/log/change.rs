@@ -210,21 +210,6 @@ impl Log {
         current(&self.heads())
     }
 
-    /// The change that first wrote the value which an undo brought back; else `change` itself.
-    pub(crate) fn original<'a>(&'a self, change: &'a Change) -> &'a Change {
-        if !matches!(change.origin, Origin::Undo(_)) {
-            return change;
-        }
-        let mut earlier =
-            self.changes.iter().take_while(|old| old.id != change.id).collect::<Vec<_>>();
-        earlier.retain(|old| {
-            old.field == change.field
-                && old.value == change.value
-                && !matches!(old.origin, Origin::Undo(_))
-        });
-        earlier.pop().unwrap_or(change)
-    }
-
     /// What showed when `change` was made.
     pub fn before(&self, change: &Change) -> Option<&Change> {
         if change.replaces.is_empty() {

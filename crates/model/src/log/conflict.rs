@@ -2,6 +2,8 @@
 //!
 //! Invariant: conflicts follow from the log alone, so every clone has the same ones. A conflict
 //! lasts until its field is written again.
+//!
+//! Opposite answers to one ask are one conflict, however many fields each of them wrote.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,26 +12,41 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::field::any_scalar;
+use crate::log::change::Heads;
 use crate::log::history;
-use crate::{Actor, Change, Field, FieldKind, Guid, Log, Origin, Time};
+use crate::log::lineage::Lineage;
+use crate::{Actor, Change, ChangeId, Field, FieldKind, Guid, Log, Origin, Proposed, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Conflict {
     pub field: FieldKind,
-    /// For a tick, the task; for a link, the relation.
+    /// For a tick, the task; for a link, the relation; for a decision, the status that was asked for; for
+    /// a ruling, the fields of the proposal.
     pub item: Option<String>,
     /// The first is the one that shows.
     pub values: Vec<ConflictValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ConflictValue {
     /// Names this value to `settle`.
     pub id: String,
     /// Null is absent.
     pub value: Option<String>,
+    /// For an answer to an ask, the person's words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reason: Option<String>,
     pub by: Actor,
     pub at: Time,
+    /// Whether it was written in this clone. An export leaves this out, since it is the same in all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub is_from_this_clone: Option<bool>,
+    /// The change that first wrote it.
+    #[serde(skip)]
+    pub source: Option<ChangeId>,
 }
 
 impl ConflictValue {
@@ -118,9 +135,38 @@ pub(crate) fn disputed<'a>(log: &Log, concurrent: &[&'a Change]) -> Vec<&'a Chan
     if distinct.len() > 1 { distinct } else { Vec::new() }
 }
 
+/// The values of each conflict that a person has to settle. One over an effect of an answer is left out
+/// while the answer itself is in conflict.
+pub(crate) fn open<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Change>> {
+    let mut conflicts: Vec<_> = heads.values().map(|heads| disputed(log, heads)).collect();
+    conflicts.retain(|values| !values.is_empty());
+    let answers: Vec<&Change> =
+        conflicts.iter().flatten().copied().filter(|change| change.field.is_answer()).collect();
+    if !answers.is_empty() {
+        let lineage = Lineage::of(log);
+        let command_of = |change: &'a Change| lineage.source(change).command_id;
+        let answers: HashSet<_> = answers.into_iter().map(command_of).collect();
+        let is_effect = |change: &&'a Change| {
+            !change.field.is_answer() && answers.contains(&command_of(change))
+        };
+        conflicts.retain(|values| !heads[&values[0].field].iter().any(is_effect));
+    }
+    conflicts
+}
+
+/// Whether these changes, which one command made to one field, are an undo that brought a conflict back.
+pub(crate) fn is_restored_by(changes: &[&Change]) -> bool {
+    changes.len() > 1 && changes.iter().all(|change| change.origin.undoes().is_some())
+}
+
 impl Conflict {
     /// `name_of` gives the id of a ticket or the name of a project.
     pub fn all(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Self> {
+        let conflicts = open(log, &log.heads());
+        if conflicts.is_empty() {
+            return Vec::new();
+        }
+        let lineage = Lineage::of(log);
         let mut tasks = HashMap::new();
         for change in log.changes() {
             if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {
@@ -130,23 +176,35 @@ impl Conflict {
         let read = |change: &Change| {
             history::delta(&change.field, &Value::Null, &change.value, &tasks, name_of)
         };
-        let conflict = |concurrent: &Vec<&Change>| {
-            let concurrent = disputed(log, concurrent);
-            let about = concurrent.iter().find_map(|change| read(change))?;
-            let candidate = |change: &&Change| ConflictValue {
-                id: ConflictValue::id_of(change),
-                value: read(change).and_then(|delta| delta.to),
-                by: change.by().clone(),
-                at: change.at,
+        let conflict = |values: &Vec<&Change>| {
+            let field = &values.first()?.field;
+            let about = values.iter().find_map(|change| read(change))?;
+            let candidate = |change: &&Change| {
+                let (delta, source) = (read(change), lineage.source(change));
+                ConflictValue {
+                    id: ConflictValue::id_of(change),
+                    value: delta.as_ref().and_then(|delta| delta.to.clone()),
+                    reason: delta.and_then(|delta| delta.item).filter(|_| field.is_answer()),
+                    by: source.by().clone(),
+                    at: source.at,
+                    is_from_this_clone: None,
+                    source: Some(source.id),
+                }
             };
-            Some(Self {
-                field: about.field,
-                item: about
-                    .item
-                    .filter(|_| matches!(about.field, FieldKind::TaskDone | FieldKind::Link)),
-                values: concurrent.iter().map(candidate).collect(),
-            })
+            let item = match field {
+                Field::TaskDone(_) | Field::Link(..) => about.item,
+                Field::Decision => about.from,
+                Field::Ruling(id) => proposed_fields(log, id),
+                _ => None,
+            };
+            Some(Self { field: about.field, item, values: values.iter().map(candidate).collect() })
         };
-        log.heads().values().filter_map(conflict).collect()
+        conflicts.iter().filter_map(conflict).collect()
     }
+}
+
+fn proposed_fields(log: &Log, id: &str) -> Option<String> {
+    let field = Field::Proposal(id.into());
+    let mut changes = log.changes().iter().filter(|change| change.field == field);
+    changes.find_map(Change::read::<Proposed>).map(|proposed| proposed.fields())
 }

@@ -8,13 +8,15 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::field::any_scalar;
+use crate::log::conflict;
 use crate::{
-    Actor, Attachment, Change, Claim, CommandId, Decision, Field, FieldKind, Guid, Log, Note,
-    Origin, Proposed, Request, Role, Ruling, Time,
+    Actor, Attachment, Change, Claim, CommandId, Decision, Field, FieldKind, Guid, LinkKind, Log,
+    Note, Origin, Proposed, Request, Role, Ruling, Time,
 };
 
 /// What one command did to one ticket or project.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Event {
     pub command: CommandId,
     pub at: Time,
@@ -23,11 +25,17 @@ pub struct Event {
     #[serde(skip)]
     pub author: Role,
     pub undoes: Option<CommandId>,
+    /// It is an undo that takes an undo back.
+    pub is_redo: bool,
+    /// An undo has taken it back, or a part of it, and that has not been undone in turn.
+    pub is_undone: bool,
     /// The ticket's id or the project's name.
     pub subject: String,
     /// The ticket's title now; null for a project.
     pub title: Option<String>,
     pub changes: Vec<Delta>,
+    /// The fields whose conflict this undo brought back. They are not among the changes.
+    pub restored_conflicts: Vec<FieldKind>,
 }
 
 /// One field's change. Null is absent: an addition is from null, and a removal is to null.
@@ -59,10 +67,22 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
     let is_echo = echoes_in(log);
     let shown: Vec<&Change> = log.changes().iter().filter(|change| !is_echo(change)).collect();
     let mut creation = None;
+    let undone = log.undone_commands();
+    // For each undo, whether it is a redo.
+    let mut undos: HashMap<CommandId, bool> = HashMap::new();
     for run in shown.chunk_by(|a, b| together(a, b)) {
         let first = &run[0];
         let mut changes = Vec::new();
-        for &change in run {
+        let is_redo =
+            first.origin.undoes().is_some_and(|target| undos.get(&target) == Some(&false));
+        let mut restored = Vec::new();
+        if first.origin.undoes().is_some() {
+            undos.insert(first.command_id, is_redo);
+            let fields = run.chunk_by(|a, b| a.field == b.field);
+            restored
+                .extend(fields.filter(|it| conflict::is_restored_by(it)).map(|it| &it[0].field));
+        }
+        for &change in run.iter().filter(|change| !restored.contains(&&change.field)) {
             if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {
                 tasks.insert(id.as_str(), text);
             }
@@ -77,13 +97,20 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
                 changes.extend(delta(&change.field, before, &change.value, &tasks, name_of));
             }
         }
-        if !changes.is_empty() {
+        // The conflicts over an answer's effects are part of the one over the answer.
+        if restored.iter().any(|field| field.is_answer()) {
+            restored.retain(|field| field.is_answer());
+        }
+        if !changes.is_empty() || !restored.is_empty() {
             events.push(Event {
                 command: first.command_id,
                 at: first.at,
                 by: first.by().clone(),
                 author: first.author.kind,
                 undoes: first.origin.undoes(),
+                is_redo,
+                is_undone: undone.contains(&first.command_id),
+                restored_conflicts: restored.iter().map(|field| field.kind()).collect(),
                 subject: subject.clone(),
                 title: title.clone(),
                 changes,
@@ -156,6 +183,19 @@ fn repeats_another(change: &Change, run: &[&Change]) -> bool {
 
 fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
     T::deserialize(value).ok()
+}
+
+/// A change to a link that the `other` ticket stores, as it reads from the link's target.
+pub(crate) fn inbound_link(
+    kind: LinkKind,
+    other: &Guid,
+    old: &Value,
+    new: &Value,
+    name_of: &dyn Fn(&Guid) -> String,
+) -> Delta {
+    let end = |value: &Value| (!value.is_null()).then(|| name_of(other));
+    let item = Some(kind.relation(true).to_string());
+    Delta { field: FieldKind::Link, item, from: end(old), to: end(new) }
 }
 
 pub(crate) fn delta(

@@ -4,4 +4,4 @@ pub mod batch;
 pub(crate) mod change;
 pub(crate) mod conflict;
 pub(crate) mod history;
-pub(crate) mod review;
+pub(crate) mod lineage;

@@ -9,16 +9,32 @@ pub fn lane_cap(policy: Policy, setting: u32) -> Option<u32> {
     (policy != Policy::Open && setting > 0).then_some(setting)
 }
 
-/// The refusal for a ticket that has just entered a lane, if the lane had no room for it.
-pub(crate) fn lack_of_room<L: Ledger>(
+/// Refuses a ticket that has just entered a lane, if the lane had no room for it.
+pub(crate) fn check_room<L: Ledger>(
     ledger: &L,
     project: &Guid,
     lane: Status,
     cap: Option<u32>,
-) -> Result<Option<Refusal>, L::Error> {
-    let Some(cap) = cap.filter(|_| lane.is_active()) else { return Ok(None) };
+) -> Result<(), L::Error> {
+    let Some(cap) = cap.filter(|_| lane.is_active()) else { return Ok(()) };
     let held = ledger.lane_size(project, lane)?.saturating_sub(1);
-    Ok((held >= cap as usize).then_some(Refusal::LaneFull { lane, held, cap }))
+    if held >= cap as usize { Err(Refusal::LaneFull { lane, held, cap }.into()) } else { Ok(()) }
+}
+
+/// A warning, if the lane holds more than its cap. `setting` is `activeLaneCap`.
+pub(crate) fn overfull<L: Ledger>(
+    ledger: &L,
+    project: &Project,
+    lane: Status,
+    setting: u32,
+) -> Result<Option<String>, L::Error> {
+    let Some(cap) = lane_cap(project.policy, setting).filter(|_| lane.is_active()) else {
+        return Ok(None);
+    };
+    let held = ledger.lane_size(&project.guid, lane)?;
+    let place = if project.is_default() { String::new() } else { format!(" in {}", project.name) };
+    Ok((held > cap as usize)
+        .then(|| format!("{lane}{place} holds {held} tickets, over its cap of {cap}")))
 }
 
 /// Otherwise an agent could put a finished ticket into a guarded project by way of an open one.

@@ -40,7 +40,7 @@ pub(crate) fn text<'a>(what: &str, text: &'a str) -> Result<&'a str, Refusal> {
     Ok(text)
 }
 
-pub(crate) fn list<'a, T>(what: &str, items: &'a [T]) -> Result<&'a [T], Refusal> {
+pub fn list<'a, T>(what: &str, items: &'a [T]) -> Result<&'a [T], Refusal> {
     count(what, items.len(), LIST_ITEMS)?;
     Ok(items)
 }

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::rules::privilege::Privilege;
 use crate::{
-    Card, CommandId, FieldKind, LinkKind, Problem, Status, Target, TicketId, Verdict, limits,
+    Card, CommandId, FieldKind, Kept, LinkKind, Problem, Status, Target, TicketId, Verdict, limits,
 };
 
 crate::problems! {
@@ -63,9 +63,12 @@ crate::problems! {
         NoProject { reference: String, known: Vec<String> } => "not-found",
             ("no project is called {reference:?}"),
             ("use one of {}", known.join(", "));
-        NoProposal { id: TicketId, proposal: String } => "invalid",
-            ("{id} has no proposal {proposal:?}"),
-            ("the inbox gives the id of each");
+        NoAsk { id: TicketId, ask: String } => "invalid",
+            ("{id} has never had a request or proposal {ask:?}"),
+            ("give the id that came back when it was made, or none for the latest");
+        NoOpenAsk { id: TicketId, ask: String } => "invalid",
+            ("{id} has no open request or proposal {ask:?}"),
+            ("it may have been answered, replaced or taken back; the inbox gives the id of each that is open");
         NoNote { id: TicketId, note: String } => "invalid",
             ("{id} has no note {note:?}"),
             ("read the ticket again");
@@ -98,6 +101,9 @@ crate::problems! {
         ChangedSinceShown => "stale",
             ("the board changed just now, and this would no longer do what was shown"),
             ("nothing was changed. Look again, then repeat the command");
+        ReviewChanged { id: TicketId, fields: Vec<FieldKind> } => "stale",
+            ("nothing was decided, because {id} has changed since it was shown: its {}", labels(fields)),
+            ("look at it again, then answer");
         Trashed { id: TicketId } => "trashed",
             ("{id} is in the trash"),
             ("restore it first");
@@ -194,11 +200,11 @@ crate::problems! {
             ("that proposal on {id} was already {verdict}"),
             ("the inbox lists what is pending");
         NoProposalToEdit { id: TicketId } => "invalid",
-            ("{id} has no proposal to edit"),
+            ("only a proposal can be edited, and this is a request on {id}"),
             ("edit the ticket itself");
-        SeveralProposals { id: TicketId, proposals: Vec<String> } => "invalid",
-            ("{id} has {} proposals pending", proposals.len()),
-            ("name the proposal: {}", proposals.join(", "));
+        SeveralAsks { id: TicketId, asks: Vec<String> } => "invalid",
+            ("{id} awaits {} decisions", asks.len()),
+            ("name the one that you mean by its id: {}", asks.join(", "));
 
         // Undo.
         NothingToUndo => "invalid",
@@ -207,11 +213,14 @@ crate::problems! {
         NoCommand { command: CommandId } => "invalid",
             ("no command has the id {command}"),
             ("the board's history lists each command with its id");
-        NothingLeftOfCommand { command: CommandId } => "invalid",
-            ("nothing of the command {command} is left to undo"),
-            ("its fields have changed since, and a project cannot be unmade; undo an earlier command");
-        NothingLeftOfAgent { agent: String } => "invalid",
-            ("nothing that {agent} did in that time is left to undo"),
+        AlreadyUndone => "invalid",
+            ("nothing is left to undo, because that has been taken back already"),
+            ("the board's history shows what has been undone");
+        NothingUndone { kept: Vec<Kept> } => "invalid",
+            ("nothing was undone{}", what_was_kept(kept)),
+            ("change it by hand, or undo the later change first");
+        NothingLeftOfAgent { agent: String, kept: Vec<Kept> } => "invalid",
+            ("nothing that {agent} did in that time is left to undo{}", what_was_kept(kept)),
             ("the board's history shows who did what; an earlier time reaches further back");
 
         // Projects.
@@ -273,6 +282,22 @@ fn listing<'a>(cards: impl IntoIterator<Item = &'a Card>) -> String {
         format!("\n  #{} {id} [{status}] {title} ({})", id.number, guid.handle())
     };
     cards.into_iter().map(line).collect()
+}
+
+fn labels(fields: &[FieldKind]) -> String {
+    let mut labels: Vec<_> = fields.iter().map(|field| field.label()).collect();
+    labels.dedup();
+    labels.join(", ")
+}
+
+fn what_was_kept(kept: &[Kept]) -> String {
+    const LISTED: usize = 10;
+    let mut lines: String =
+        kept.iter().take(LISTED).map(|kept| format!("\n  kept {kept}")).collect();
+    if kept.len() > LISTED {
+        lines += &format!("\n  and {} more", kept.len() - LISTED);
+    }
+    lines
 }
 
 fn how_to_name_a_task(count: usize) -> String {

@@ -1,12 +1,14 @@
 //! Computes a ticket from its log.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use crate::field::any_scalar;
+use crate::log::lineage::Lineage;
 use crate::log::{change, conflict};
 use crate::{
-    Attachment, Change, Claim, Commit, Decision, Field, Link, Log, Move, Note, Project, Proposed,
-    REDACTED, Request, Role, Ruling, Status, Task, Ticket, TicketType, Time,
+    Ask, Attachment, Change, Claim, Commit, Decision, Field, Link, Log, Move, Note, Project,
+    Proposed, REDACTED, Request, Role, Ruling, Status, Task, Ticket, TicketType, Time,
 };
 
 impl Ticket {
@@ -26,7 +28,11 @@ impl Ticket {
             ..Self::default()
         };
         // What an undo brings back keeps its author, its time and so its place in a list.
-        let mut originals: Vec<_> = current.iter().map(|change| log.original(change)).collect();
+        let lineage = LazyCell::new(|| Lineage::of(log));
+        let mut originals = current.clone();
+        for change in originals.iter_mut().filter(|change| change.origin.undoes().is_some()) {
+            *change = lineage.source(change);
+        }
         originals.sort_by_key(|change| change.moment());
         for change in originals {
             let is_readable = ticket.take_value(change);
@@ -38,6 +44,7 @@ impl Ticket {
         for proposed in &mut ticket.proposals {
             let ruled = shown.get(&Field::Ruling(proposed.id.clone()));
             proposed.ruling = ruled.and_then(|change| {
+                let change = lineage.source(change);
                 Some(Ruling { at: change.at, by: change.by().clone(), ..change.read()? })
             });
         }
@@ -45,13 +52,17 @@ impl Ticket {
         for change in log.changes() {
             ticket.take_history(change);
         }
-        for (field, concurrent) in &heads {
-            let latest = conflict::disputed(log, concurrent).iter().map(|change| change.at).max();
-            ticket.disputed.extend(latest.map(|at| ((*field).clone(), at)));
+        for values in conflict::open(log, &heads) {
+            let latest = values.iter().max_by_key(|change| change.at);
+            ticket.disputed.extend(latest.map(|change| (change.field.clone(), change.at)));
         }
         // A merge can bring a claim that was made while the ticket left its lanes elsewhere.
         if !matches!(ticket.status, Status::Working | Status::Verification) {
             ticket.claim = None;
+        }
+        if ticket.status == Status::Working && ticket.claim.is_none() {
+            let head = shown.get(&Field::Status);
+            ticket.is_sent_back = head.is_some_and(|head| is_sent_back(lineage.writes(head)));
         }
         ticket.take_place_in_lane(&shown);
         Some(ticket)
@@ -71,7 +82,8 @@ impl Ticket {
                 self.status = status;
             }
             Field::Request => {
-                self.request = change.read().map(|request| Request { at, by: by(), ..request });
+                let id = Ask::id_in(change).unwrap_or_default();
+                self.request = change.read().map(|request| Request { id, at, by: by(), ..request });
                 return self.request.is_some();
             }
             Field::Created => {
@@ -147,9 +159,6 @@ impl Ticket {
                 self.moves.push(Move { status, at: change.at, by: change.by().clone() });
             }
         }
-        if change.field == Field::Request && !change.value.is_null() {
-            self.requested_at = change.at;
-        }
         if let Some(claim) = &mut self.claim
             && (matches!(change.field, Field::Claim | Field::Decision | Field::Ruling(_))
                 || change.by().name.as_ref() == Some(&claim.agent))
@@ -208,6 +217,14 @@ impl<'a> Shown<'a> {
     fn get(&self, field: &Field) -> Option<&'a Change> {
         self.0.get(field)?.last().copied().filter(|change| !change.value.is_null())
     }
+}
+
+/// `moves` are the writes to the status, newest first. Whoever moves a ticket to Working from an earlier
+/// lane is starting on it, and so is an agent that takes its own work back.
+fn is_sent_back<'a>(mut moves: impl Iterator<Item = &'a Change>) -> bool {
+    let is_by_person = moves.next().is_some_and(|last| last.by().is_person());
+    let from = moves.filter_map(Change::read::<Status>).find(|status| *status != Status::Working);
+    is_by_person && from.is_some_and(|from| from == Status::Verification || from.is_finished())
 }
 
 /// Work joins the bottom of an active lane; the other lanes show their newest first.

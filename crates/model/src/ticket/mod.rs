@@ -1,5 +1,6 @@
 //! A ticket, and what can be asked of one.
 
+pub(crate) mod ask;
 pub(crate) mod card;
 pub(crate) mod claim;
 pub(crate) mod fold;
@@ -63,9 +64,9 @@ with_fields!(struct_with_scalar_values, {
         /// Its claim was let go, and nobody has taken it since.
         #[serde(skip)]
         pub released: bool,
-        /// When the last request was made, even if it has been answered.
+        /// A person has put it back in Working from a later lane, and nobody has claimed it.
         #[serde(skip)]
-        pub requested_at: Time,
+        pub is_sent_back: bool,
         /// Oldest first, decided or not.
         #[serde(skip)]
         pub proposals: Vec<Proposed>,
@@ -98,51 +99,27 @@ impl Ticket {
         rows
     }
 
-    /// The request, while a person still has to answer it.
-    pub fn awaiting(&self) -> Option<&Request> {
-        self.request.as_ref().filter(|_| !self.status.is_finished() && !self.trashed)
-    }
-
-    /// Those that a person still has to answer.
-    pub fn pending_proposals(&self) -> impl Iterator<Item = &Proposed> {
-        self.proposals.iter().filter(|proposed| {
-            proposed.ruling.is_none() && !self.status.is_finished() && !self.trashed
-        })
-    }
-
-    /// Since when a request or a proposal has waited for a person.
-    pub fn awaiting_since(&self) -> Option<Time> {
-        self.pending_proposals()
-            .map(|proposed| proposed.at)
-            .chain(self.awaiting().map(|request| request.at))
-            .min()
-    }
-
-    /// Since when it has been in the inbox, for a decision or a conflict.
+    /// Since when it has been in the inbox: for an ask, for a conflict, or for want of an ask.
     pub fn in_inbox_since(&self) -> Option<Time> {
         let conflicts = self.disputed.iter().map(|(_, at)| *at).filter(|_| !self.trashed);
-        conflicts.chain(self.awaiting_since()).min()
+        conflicts.chain(self.awaiting_since()).chain(self.left_in_verification_since()).min()
     }
 
     /// Its own state lets an agent start it: at once, or when its claim lapses.
     pub fn is_on_offer(&self) -> bool {
+        // Starting the work would end a request to close before a person had seen it.
+        let can_be_started = self.status == Status::Planned && self.open_request().is_none();
         let can_be_taken_over = self.status == Status::Working
-            && (self.released || self.claim.is_some())
+            && (self.released || self.is_sent_back || self.claim.is_some())
             && self.awaiting_since().is_none();
         let mut unsettled =
             self.disputed.iter().map(|(field, _)| field).chain(&self.from_later_version);
-        (self.status == Status::Planned || can_be_taken_over)
+        (can_be_started || can_be_taken_over)
             && self.blocked.is_none()
-            && !unsettled.any(|field| matches!(field, Field::Status | Field::Claim))
+            && !unsettled
+                .any(|field| matches!(field, Field::Status | Field::Claim | Field::Decision))
             && !self.trashed
             && !self.archived
-    }
-
-    pub fn proposal(&self, wanted: &str) -> Result<&Proposed, Refusal> {
-        self.proposals
-            .iter()
-            .find(|proposed| proposed.id.eq_ignore_ascii_case(wanted.trim()))
-            .ok_or_else(|| Refusal::NoProposal { id: self.id.clone(), proposal: wanted.into() })
     }
 
     pub fn note(&self, id: &str) -> Result<&Note, Refusal> {

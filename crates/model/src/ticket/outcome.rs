@@ -1,15 +1,44 @@
-//! What became of what an agent asked for.
+//! What became of an ask.
+//!
+//! Invariant: a verdict comes only from a person's answer to that ask. Whatever else puts an end to
+//! the ask is reported as what it is.
+//!
+//! Checked by `cli/tests/suite/asks/life.rs`.
 
 use serde::Serialize;
 
-use crate::{Actor, Refusal, Status, Target, Ticket, TicketId, Time, Verdict};
+use crate::log::lineage::Lineage;
+use crate::{Actor, Ask, Change, Decision, Field, Log, Origin, Refusal, Request, Status, Target};
+use crate::{Ticket, TicketId, Time, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum AskState {
+    Pending,
+    Approved,
+    Denied,
+    /// It has no answer that stands, and will get none.
+    Ended,
+}
+
+impl From<Verdict> for AskState {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Approved => Self::Approved,
+            Verdict::Denied => Self::Denied,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Outcome {
     pub id: TicketId,
     pub status: Status,
-    /// "approved", "denied" or "pending".
-    pub verdict: &'static str,
+    /// The ask's id. An imported answer may have come without its ask.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
+    pub verdict: AskState,
+    /// The person's words or, for an ask that has ended, what ended it.
     pub reason: String,
     /// For a request, what it asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,75 +56,193 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub const PENDING: &str = "pending";
-
-    /// Of that proposal; else of whatever was asked last, be it a request or a proposal.
-    pub fn of(ticket: &Ticket, proposal: Option<&str>) -> Result<Self, Refusal> {
-        let (id, status) = (ticket.id.clone(), ticket.status);
-        if ticket.trashed {
-            return Err(Refusal::Trashed { id });
+    /// Of the ask with this id. Without one, it is the latest, unless that has ended and another is open.
+    pub fn of(ticket: &Ticket, log: &Log, wanted: Option<&str>) -> Result<Self, Refusal> {
+        let asks = AskHistory { ticket, log, lineage: Lineage::of(log) };
+        let id = ticket.id.clone();
+        if let Some(wanted) = wanted {
+            return asks.named(wanted).ok_or_else(|| Refusal::NoAsk { id, ask: wanted.into() });
         }
-        let asked = ticket.request.is_some() || ticket.decision.is_some();
-        let latest = ticket.proposals.last().filter(|last| !asked || last.at > ticket.requested_at);
-        let proposed = proposal.map(|wanted| ticket.proposal(wanted)).transpose()?.or(latest);
-        let mut outcome = Self {
-            id,
-            status,
-            verdict: Self::PENDING,
+        let latest = asks.all().next_back().map(|change| asks.outcome(change));
+        let open = || asks.named(ticket.open_asks().max_by_key(|ask| ask.at())?.id());
+        let imported =
+            || Some(Self::pending(ticket).with_decision(ticket, ticket.decision.as_ref()?));
+        match latest {
+            Some(ended) if ended.verdict == AskState::Ended => Ok(open().unwrap_or(ended)),
+            Some(latest) => Ok(latest),
+            None if ticket.trashed => Err(Refusal::Trashed { id }),
+            None => imported().ok_or(Refusal::NothingToWaitFor { id }),
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.verdict == AskState::Pending
+    }
+
+    fn pending(ticket: &Ticket) -> Self {
+        Self {
+            id: ticket.id.clone(),
+            status: ticket.status,
+            ask: None,
+            verdict: AskState::Pending,
             reason: String::new(),
             target: None,
             proposal: None,
             edited: false,
             by: None,
             at: None,
-        };
-        let answer = match (proposed, &ticket.request, &ticket.decision) {
-            (Some(proposed), ..) => {
-                outcome.proposal = Some(proposed.id.clone());
-                outcome.edited = proposed.ruling.as_ref().is_some_and(|ruling| ruling.edited);
-                proposed
-                    .ruling
-                    .as_ref()
-                    .map(|ruling| (ruling.verdict, &ruling.reason, &ruling.by, ruling.at))
-            }
-            (None, Some(request), _) => {
-                outcome.target = Some(request.target);
-                None
-            }
-            (None, None, Some(decision)) => {
-                outcome.target = Some(decision.target);
-                Some((decision.verdict, &decision.reason, &decision.by, decision.at))
-            }
-            (None, None, None) if status.is_finished() => {
-                return Ok(Self { verdict: Verdict::Approved.as_str(), ..outcome });
-            }
-            // Another tool may deny a request by clearing it.
-            (None, None, None) if ticket.requested_at != Time::default() => {
-                let reason = "The request was taken off the ticket.".into();
-                return Ok(Self { verdict: Verdict::Denied.as_str(), reason, ..outcome });
-            }
-            (None, None, None) => {
-                return Err(Refusal::NothingToWaitFor { id: ticket.id.clone() });
-            }
-        };
-        Ok(match answer {
-            Some((verdict, reason, by, at)) => Self {
-                verdict: verdict.as_str(),
-                reason: reason.clone(),
-                by: Some(by.clone()),
-                at: Some(at),
-                ..outcome
-            },
-            None if status.is_finished() => Self {
-                verdict: Verdict::Denied.as_str(),
-                reason: format!("The ticket was set to {status} instead."),
-                ..outcome
-            },
-            None => outcome,
-        })
+        }
     }
 
-    pub fn is_pending(&self) -> bool {
-        self.verdict == Self::PENDING
+    fn with(self, verdict: AskState, reason: &str, by: &Actor, at: Time) -> Self {
+        Self { verdict, reason: reason.into(), by: Some(by.clone()), at: Some(at), ..self }
+    }
+
+    /// An agent that heard only "approved" would leave reopened work alone.
+    fn with_decision(self, ticket: &Ticket, decision: &Decision) -> Self {
+        let outcome = Self { target: Some(decision.target), ..self };
+        if ticket.overrules(decision) {
+            let reason = format!(
+                "The answer, \"{}\", no longer stands, because the ticket has since been moved to {}.",
+                decision.verdict,
+                place_of(ticket)
+            );
+            return Self { verdict: AskState::Ended, reason, ..outcome };
+        }
+        outcome.with(decision.verdict.into(), &decision.reason, &decision.by, decision.at)
+    }
+}
+
+fn place_of(ticket: &Ticket) -> &'static str {
+    if ticket.trashed { "the trash" } else { ticket.status.as_str() }
+}
+
+/// Every ask that a ticket has had, as its log tells them.
+struct AskHistory<'a> {
+    ticket: &'a Ticket,
+    log: &'a Log,
+    lineage: Lineage<'a>,
+}
+
+impl<'a> AskHistory<'a> {
+    /// The change that made each, oldest first.
+    fn all(&self) -> impl DoubleEndedIterator<Item = &'a Change> {
+        let is_ask = |change: &&Change| {
+            Ask::id_in(change).is_some() && self.lineage.source(change).id == change.id
+        };
+        self.log.changes().iter().filter(is_ask)
+    }
+
+    fn named(&self, wanted: &str) -> Option<Outcome> {
+        let is_wanted = |change: &&Change| {
+            Ask::id_in(change).is_some_and(|id| id.eq_ignore_ascii_case(wanted.trim()))
+        };
+        self.all().rfind(is_wanted).map(|change| self.outcome(change))
+    }
+
+    fn outcome(&self, asked: &'a Change) -> Outcome {
+        let ticket = self.ticket;
+        let mut outcome = Outcome { ask: Ask::id_in(asked), ..Outcome::pending(ticket) };
+        let answer_field = if let Field::Proposal(id) = &asked.field {
+            outcome.proposal = Some(id.clone());
+            Field::Ruling(id.clone())
+        } else {
+            outcome.target = asked.read::<Request>().map(|request| request.target);
+            Field::Decision
+        };
+        // Clones have given opposite answers, and a person has yet to choose.
+        if ticket.disputed.iter().any(|(field, _)| *field == answer_field) {
+            return outcome;
+        }
+        let proposed = ticket.proposals.iter().find(|old| Some(&old.id) == outcome.ask.as_ref());
+        if let Some(ruling) = proposed.and_then(|proposed| proposed.ruling.as_ref()) {
+            outcome.edited = ruling.edited;
+            return outcome.with(ruling.verdict.into(), &ruling.reason, &ruling.by, ruling.at);
+        }
+        match self.ending(asked) {
+            Some(ending) => self.ended_by(outcome, asked, ending),
+            None if ticket.open_asks().any(|open| open.field() == asked.field) => outcome,
+            None => {
+                let reason = format!("The ticket has been moved to {}.", place_of(ticket));
+                Outcome { verdict: AskState::Ended, reason, ..outcome }
+            }
+        }
+    }
+
+    /// The change that took the ask off the ticket. None while it is still there.
+    fn ending(&self, asked: &'a Change) -> Option<&'a Change> {
+        let is_it = |change: &'a Change| self.lineage.source(change).id == asked.id;
+        if self.log.heads().get(&asked.field)?.iter().any(|head| is_it(head)) {
+            return None;
+        }
+        let mut changes = self.log.changes().iter().filter(|change| change.field == asked.field);
+        let last = changes.rfind(|change| self.lineage.replaced_by(change).any(is_it))?;
+        // An undo may have brought back an earlier ending, or gone back to before the ask.
+        let original = self.lineage.original(last);
+        Some(original.filter(|original| original.moment() > asked.moment()).unwrap_or(last))
+    }
+
+    fn ended_by(&self, outcome: Outcome, asked: &'a Change, ending: &'a Change) -> Outcome {
+        let written = |field: Field| {
+            self.log.changes().iter().rfind(|change| {
+                change.command_id == ending.command_id
+                    && change.field == field
+                    && !change.value.is_null()
+                    && change.moment() > asked.moment()
+            })
+        };
+        let by = ending.by();
+        let moved = written(Field::Status);
+        let status = moved.and_then(Change::read::<Status>);
+        let is_undo = ending.origin.undoes().is_some();
+
+        if let Some(target) = outcome.target.filter(|_| !is_undo && ending.value.is_null()) {
+            let decision = |verdict, reason: &str, by: &Actor| Decision {
+                verdict,
+                target,
+                reason: reason.into(),
+                at: ending.at,
+                by: by.clone(),
+            };
+            let is_latest = self.all().rfind(|ask| ask.field == Field::Request) == Some(asked);
+            let answer = match (written(Field::Decision), moved) {
+                // If it was in conflict, the ticket has the answer that was chosen.
+                (Some(_), _) if is_latest => self.ticket.decision.clone(),
+                (Some(answer), _) => {
+                    answer.read().map(|old: Decision| decision(old.verdict, &old.reason, by))
+                }
+                // Another tool has no field for the answer. There, a person approves by the move that
+                // was asked for, and denies by clearing the request.
+                (None, Some(moved))
+                    if moved.author.is_person() && status == Some(target.status()) =>
+                {
+                    Some(decision(Verdict::Approved, "", moved.by()))
+                }
+                (None, None) if ending.origin == Origin::Import => {
+                    Some(decision(Verdict::Denied, "The request was taken off the ticket.", by))
+                }
+                _ => None,
+            };
+            match answer {
+                Some(answer) if is_latest => return outcome.with_decision(self.ticket, &answer),
+                Some(old) => return outcome.with(old.verdict.into(), &old.reason, &old.by, old.at),
+                None => {}
+            }
+        }
+
+        let reason = if written(Field::Trashed).is_some() {
+            format!("The ticket was moved to the trash by {by}.")
+        } else if written(Field::Archived).is_some() {
+            format!("The ticket was archived by {by}.")
+        } else if is_undo {
+            format!("It was taken back by {by}.")
+        } else if let Some(id) = Ask::id_in(ending) {
+            format!("It was replaced by the request {id}, from {by}.")
+        } else if let Some(status) = status {
+            format!("The ticket was moved to {status} by {by}.")
+        } else {
+            format!("It was taken off the ticket by {by}.")
+        };
+        outcome.with(AskState::Ended, &reason, by, ending.at)
     }
 }

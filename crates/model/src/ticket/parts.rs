@@ -9,6 +9,9 @@ use crate::{Actor, Guid, LinkKind, Status, Target, Time, Verdict};
 /// An agent's request to finish a ticket.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Request {
+    /// Names it as an ask.
+    #[serde(default)]
+    pub id: String,
     pub target: Target,
     pub note: String,
     #[serde(default)]

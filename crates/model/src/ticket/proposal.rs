@@ -10,7 +10,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::log::history;
-use crate::{Actor, Delta, Field, FieldKind, Guid, Log, Ticket, Time, Verdict};
+use crate::{Actor, Delta, Field, Guid, Log, Ticket, Time, Verdict};
 
 /// As it is stored and exported.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,14 +92,8 @@ impl Proposal {
             let describe = |effect: &Effect| {
                 let field = Field::from(&*effect.field);
                 if let (Field::Link(kind, _), Some(other)) = (&field, &effect.on) {
-                    let end = |value: &Value| (!value.is_null()).then(|| name_of(other));
-                    let item = Some(kind.relation(true).to_string());
-                    let change = Delta {
-                        field: FieldKind::Link,
-                        item,
-                        from: end(&effect.from),
-                        to: end(&effect.to),
-                    };
+                    let change =
+                        history::inbound_link(*kind, other, &effect.from, &effect.to, name_of);
                     return Some(ProposedChange { now: change.from.clone(), change, stale: false });
                 }
                 let now = current.get(&field).copied().unwrap_or(&Value::Null);
@@ -119,6 +113,6 @@ impl Proposal {
                 changes: proposed.effects.iter().filter_map(describe).collect(),
             }
         };
-        ticket.pending_proposals().map(read).collect()
+        ticket.open_proposals().map(read).collect()
     }
 }

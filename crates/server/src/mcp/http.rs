@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use super::{
     Caller, INVALID_REQUEST, RpcError, SERVER_ERROR, VERSIONS, awaited_by_message, failure, parse,
-    respond, writes,
+    pin_arguments, respond, writes,
 };
 use crate::pool::{Pool, QueueFull};
 use crate::request::{header_text, read_body};
@@ -75,7 +75,7 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         }
         Err(refusal) => return (StatusCode::REQUEST_TIMEOUT, refusal.to_string()).into_response(),
     };
-    let body = match parse(&bytes) {
+    let mut body = match parse(&bytes) {
         Ok(body) => body,
         Err(reply) => return json(StatusCode::BAD_REQUEST, &reply),
     };
@@ -102,7 +102,10 @@ async fn exchange(State(pool): State<Arc<Pool>>, headers: HeaderMap, body: Body)
         idempotency_key: key.map(|key| key.chars().take(KEY_CHARS).collect()),
         ..Caller::default()
     };
-    if let Some((awaited, deadline)) = awaited_by_message(&body) {
+    if let Some((awaited, deadline)) = awaited_by_message(&body)
+        && let Ok(Some(awaited)) = pool.read(move |board| Ok(awaited.pinned(board))).await
+    {
+        pin_arguments(&mut body["params"]["arguments"], &awaited);
         wait_until(&pool, awaited, deadline).await;
     }
     let outcome = if writes(&body) {

@@ -21,7 +21,7 @@ use dostuff_store::Board;
 use serde_json::{Value, json};
 
 pub use self::caller::Caller;
-pub use self::tools::{awaited_by, call};
+pub use self::tools::{awaited_by, call, pin_arguments};
 
 /// The first is the answer to a version that is not here.
 const VERSIONS: [&str; 5] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"];

@@ -53,8 +53,8 @@ pub(super) fn links(detail: &Detail) -> Value {
 
 /// Adds what says where the ticket stands with the person.
 fn with_standing(mut shape: Value, ticket: &Ticket) -> Value {
-    shape["pendingClose"] = json!(ticket.awaiting().map(PendingClose::from));
-    if let Some(decision) = &ticket.decision {
+    shape["pendingClose"] = json!(ticket.open_request().map(PendingClose::from));
+    if let Some(decision) = ticket.standing_decision() {
         shape["decision"] = json!({
             "verdict": decision.verdict, "target": decision.target,
             "reason": decision.reason, "at": decision.at,
@@ -64,7 +64,7 @@ fn with_standing(mut shape: Value, ticket: &Ticket) -> Value {
         shape["claim"] = json!({ "agent": claim.agent, "at": claim.at, "stale": claim.stale });
     }
     let pending: Vec<_> = ticket
-        .pending_proposals()
+        .open_proposals()
         .map(|each| json!({ "id": each.id, "fields": each.fields() }))
         .collect();
     if !pending.is_empty() {

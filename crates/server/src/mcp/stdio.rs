@@ -22,7 +22,7 @@ use super::caller::Connection;
 use super::project::Project;
 use super::{
     Caller, INVALID_REQUEST, RpcError, awaited_by_message, failure, instructions, messages, parse,
-    respond,
+    pin_arguments, respond,
 };
 use crate::signals::on_stop_signal;
 
@@ -192,7 +192,7 @@ impl Session {
         if let Some((awaited, deadline)) = awaited_by_message(body)
             && self.waiters.len() < WAITERS
             && let Ok(board) = &mut board
-            && awaited.is_pending(board)
+            && let Some(awaited) = awaited.pinned(board)
             && let Ok(own_board) = Board::open(board.workspace().clone())
         {
             self.wait(own_board, body.clone(), awaited, deadline);
@@ -212,7 +212,8 @@ impl Session {
         reply.as_ref().map_or(Ok(()), send)
     }
 
-    fn wait(&mut self, mut board: Board, body: Value, awaited: Awaited, deadline: Instant) {
+    fn wait(&mut self, mut board: Board, mut body: Value, awaited: Awaited, deadline: Instant) {
+        pin_arguments(&mut body["params"]["arguments"], &awaited);
         let caller = self.caller.clone();
         let (id, stop) = (body["id"].clone(), Arc::new(AtomicBool::new(false)));
         let stopped = stop.clone();

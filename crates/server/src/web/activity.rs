@@ -20,6 +20,7 @@ struct FeedParameters {
     /// An empty name stands for the agents that gave none.
     agent: Option<String>,
     before: Option<CommandId>,
+    command: Option<CommandId>,
     limit: Option<PageSize>,
 }
 
@@ -37,9 +38,9 @@ pub(super) async fn feed(
     State(state): State<ServerState>,
     RawQuery(raw): RawQuery,
 ) -> Reply<Vec<Event>> {
-    let FeedParameters { agent, before, limit } = parse_query(&raw.unwrap_or_default())?;
+    let FeedParameters { agent, before, command, limit } = parse_query(&raw.unwrap_or_default())?;
     let by = agent.map(|name| Actor::agent(Some(&name)));
-    let wanted = Activity { by, before, command: None };
+    let wanted = Activity { by, before, command };
     let limit = limit.map_or(PAGE, usize::from);
     state.look(move |board| board.activity(&wanted, limit)).await
 }

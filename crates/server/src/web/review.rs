@@ -1,21 +1,13 @@
 //! What a person needs in order to decide: the agent's edits, and the commits behind them.
 
 use axum::extract::{Path, State};
-use dostuff_git::{CommitInfo, Diff, Evidence, Git};
-use dostuff_model::{Delta, Problem};
-use serde::Serialize;
-use ts_rs::TS;
+use dostuff_app::FullReview;
+use dostuff_git::{CommitInfo, Diff, Git};
+use dostuff_model::Problem;
 
 use super::reply::{Failure, Json, Reply};
 use crate::problem::RequestProblem;
 use crate::state::ServerState;
-
-#[derive(Serialize, TS)]
-pub(super) struct Review {
-    /// The net effect of what agents did since a person last touched the ticket.
-    changes: Vec<Delta>,
-    commits: Vec<Evidence>,
-}
 
 impl ServerState {
     /// Git runs with no transaction open, and off the server's thread.
@@ -35,16 +27,10 @@ fn found<T>(answer: Option<Option<T>>) -> Reply<T> {
 pub(super) async fn review(
     State(state): State<ServerState>,
     Path(ticket): Path<String>,
-) -> Reply<Review> {
-    let read = move |board: &dostuff_store::Reader| {
-        dostuff_app::Review::of(board, board.detail(&board.resolve(&ticket)?.guid)?)
-    };
-    let Json(review) = state.look(read).await?;
-    let with_commits = tokio::task::spawn_blocking(move || {
-        let commits = review.commits(&state.pool.workspace)?;
-        Ok(Json(Review { changes: review.changes, commits }))
-    });
-    with_commits.await?
+) -> Reply<FullReview> {
+    let Json(review) = state.look(move |board| board.review(&board.resolve(&ticket)?.guid)).await?;
+    let gather = move || FullReview::gather(review, &state.pool.workspace);
+    Ok(Json(tokio::task::spawn_blocking(gather).await?))
 }
 
 pub(super) async fn commit(

@@ -59,7 +59,7 @@ pub(super) async fn detail(
     State(state): State<ServerState>,
     Path(ticket): Path<String>,
 ) -> Reply<Detail> {
-    state.look(move |board| board.detail(&board.resolve(&ticket)?.guid)).await
+    state.look(move |board| board.with_clones(board.detail(&board.resolve(&ticket)?.guid)?)).await
 }
 
 pub(super) async fn history(
@@ -77,6 +77,10 @@ pub(super) async fn command(
 ) -> Reply<Applied> {
     let command: Command = read_json(body).await?;
     let caller = consent.caller(actor);
+    if command.shown().is_some() {
+        let command = command.clone();
+        state.pool.read(move |board| dostuff_app::check_commits_shown(board, &command)).await?;
+    }
     let applied = state.pool.write(move |board| {
         dostuff_app::write(board, &consent.agreement(), |board| board.apply(&caller, &command))
     });

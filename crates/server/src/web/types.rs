@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dostuff_app::{AppProblem, Imported};
+use dostuff_app::{AppProblem, FullReview, Imported};
 use dostuff_formats::SourceProblem;
 use dostuff_git::{Diff, GitProblem};
 use dostuff_model::{Applied, Command, Detail, Event, Field, Refusal};
@@ -13,7 +13,6 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::activity::Preview;
 use super::redactions::{RedactionOrder, RedactionPreview};
 use super::reply::Failure;
-use super::review::Review;
 use super::session::{Session, Token};
 use crate::feed::Changed;
 use crate::problem::RequestProblem;
@@ -50,7 +49,7 @@ pub fn typescript() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     <(AgentUse, Applied, Changed, Command, Counts, Detail, Diff)>::visit_generics(&mut all);
-    <(Event, Failure, Graph, Imported, Page, Preview, Review)>::visit_generics(&mut all);
+    <(Event, Failure, Graph, Imported, Page, Preview, FullReview)>::visit_generics(&mut all);
     <(Session, Sort, SyncStatus, TagUse, Token, Week)>::visit_generics(&mut all);
     <(Cause, dostuff_app::redact::Redacted, RedactionOrder, RedactionPreview)>::visit_generics(
         &mut all,

@@ -3,7 +3,7 @@
 use const_format::formatcp;
 use dostuff_model::{
     Actor, Card, Change, ChangeId, CommandId, Guid, Holder, Ledger, LinkKind, Log, Project,
-    Redactions, Refusal, Side, Status, Subject, TicketId, Time,
+    Redactions, Refusal, ReviewState, Side, Status, Subject, TicketId, Time,
 };
 use rusqlite::{OptionalExtension, params};
 
@@ -141,6 +141,14 @@ impl Ledger for SqlLedger<'_, '_> {
             .collect())
     }
 
+    fn inbound_links(&self, target: &Guid) -> Result<Vec<Log>> {
+        log::inbound_links(self.writer.db, target)
+    }
+
+    fn review_state(&self, ticket: &Guid) -> Result<ReviewState> {
+        Ok(self.writer.review(ticket)?.state)
+    }
+
     fn touched_by(&self, command_id: CommandId) -> Result<Vec<(Subject, Guid)>> {
         let sql = "SELECT kind, guid FROM subjects WHERE key IN (SELECT subject FROM changes WHERE command = ?)";
         let mut select = self.writer.db.prepare_cached(sql)?;
@@ -154,18 +162,20 @@ impl Ledger for SqlLedger<'_, '_> {
         &self,
         actor: Option<&Actor>,
         ticket: Option<&Guid>,
+        before: Option<CommandId>,
     ) -> Result<Option<CommandId>> {
         // An import has no author of its own, and counts as any person's. What a sync brought is
         // nobody's own.
         let sql = "SELECT id FROM commands c
-             WHERE undoes IS NULL AND NOT EXISTS (SELECT 1 FROM commands u WHERE u.undoes = c.id)
+             WHERE undoes IS NULL AND seq < coalesce((SELECT seq FROM commands WHERE id = ?4), 1e18)
                AND (?1 IS NULL OR here AND ((role = ?1 AND name IS ?2) OR (role = 'import' AND ?1 = 'person')))
                AND (?3 IS NULL OR id IN (SELECT command FROM changes WHERE subject = (SELECT key FROM subjects WHERE guid = ?3)))
              ORDER BY seq DESC LIMIT 1";
         let values = params![
             actor.map(|a| a.kind.as_str()),
             actor.and_then(|a| a.name.as_ref()),
-            ticket.map(Guid::as_str)
+            ticket.map(Guid::as_str),
+            before.map(|command_id| command_id.0.cast_signed())
         ];
         Ok(self.writer.first::<i64>(sql, values)?.map(|id| CommandId(id.cast_unsigned())))
     }

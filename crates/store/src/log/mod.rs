@@ -5,7 +5,11 @@ pub(crate) mod backup;
 pub(crate) mod exchange;
 pub(crate) mod ledger;
 
-use dostuff_model::{Actor, Change, ChangeId, CommandId, Guid, Log, Origin, Subject, Time};
+use std::collections::BTreeMap;
+
+use dostuff_model::{
+    Actor, Change, ChangeId, CommandId, Field, Guid, LinkKind, Log, Origin, Subject, Time,
+};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::Result;
@@ -50,6 +54,26 @@ pub(crate) fn unshared(db: &Connection, key: i64, after: i64, until: i64) -> Res
     let mut select =
         db.prepare_cached(&format!("{SELECT} AND seq > ? AND seq <= ? AND NOT shared"))?;
     select.query_and_then([key, after, until], change)?.collect()
+}
+
+/// For each ticket that has ever stored a link to `target`, the changes to those links.
+pub(crate) fn inbound_links(db: &Connection, target: &Guid) -> Result<Vec<Log>> {
+    const SQL: &str = concat!(
+        "SELECT ",
+        columns!(),
+        ", guid FROM changes INDEXED BY changes_to_links CROSS JOIN subjects ON key = subject
+         WHERE field GLOB 'link/*' AND field = ?"
+    );
+    let mut by_source: BTreeMap<String, Vec<Change>> = BTreeMap::new();
+    let mut select = db.prepare_cached(SQL)?;
+    for kind in LinkKind::ALL {
+        let mut rows = select.query([Field::Link(*kind, target.clone()).to_string()])?;
+        while let Some(row) = rows.next()? {
+            by_source.entry(row.get("guid")?).or_default().push(change(row)?);
+        }
+    }
+    let log = |(guid, changes)| Log::new(Subject::Ticket, Guid::new(guid), changes);
+    Ok(by_source.into_iter().map(log).collect())
 }
 
 pub(crate) fn load(db: &Connection, key: i64) -> Result<Log> {

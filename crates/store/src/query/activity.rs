@@ -118,5 +118,5 @@ impl Reader<'_> {
 
 fn as_import(event: Event) -> Event {
     let changes = vec![Delta { field: FieldKind::Imported, item: None, from: None, to: None }];
-    Event { changes, by: Actor::default(), ..event }
+    Event { changes, restored_conflicts: Vec::new(), by: Actor::default(), ..event }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod graph;
+mod review;
 pub(crate) mod throughput;
 
 use std::collections::BTreeMap;
@@ -259,7 +260,9 @@ impl Reader<'_> {
             "characters",
         )?;
         limits::count("the list of tags", query.tags.len(), 100)?;
-        let mut conditions = vec![match query.shelf {
+        // An agent may ask about an archived ticket, and a person must hear of that.
+        let is_inbox = query.awaiting && query.shelf == Shelf::Board;
+        let mut conditions = vec![match if is_inbox { Shelf::Kept } else { query.shelf } {
             Shelf::Kept => "t.shelf IN (0, 1)".into(),
             shelf => format!("t.shelf = {}", shelf as i64),
         }];

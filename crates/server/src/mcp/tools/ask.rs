@@ -49,11 +49,14 @@ impl WriteTool for RequestComplete {
 
 fn request(call: &mut Call, ticket: String, target: Target, note: Option<String>) -> Result<Value> {
     let id = call.board.resolve(&ticket)?.id;
-    let message = match call.apply(&Command::Request { ticket, target, note })?.command {
+    let applied = call.apply(&Command::Request { ticket, target, note })?;
+    let message = match applied.command {
         Some(_) => "A person will decide. Call wait_for_decision.",
         None => "This request was already waiting, and is unchanged.",
     };
-    Ok(json!({ "id": id, "pendingClose": true, "target": target, "message": message }))
+    Ok(
+        json!({ "id": id, "pendingClose": true, "target": target, "ask": applied.ask, "message": message }),
+    )
 }
 
 arguments! {

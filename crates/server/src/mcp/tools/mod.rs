@@ -93,6 +93,14 @@ pub fn awaited_by(name: &str, arguments: &Value) -> Option<(Awaited, Duration)> 
     Some((call.awaited(), call.timeout()))
 }
 
+/// Makes the arguments of a wait name the very ticket and ask that it has waited for.
+pub fn pin_arguments(arguments: &mut Value, awaited: &Awaited) {
+    if let Some(arguments) = arguments.as_object_mut() {
+        arguments.insert("id".into(), awaited.ticket.as_str().into());
+        arguments.extend(awaited.ask.as_deref().map(|ask| ("ask".into(), ask.into())));
+    }
+}
+
 /// The text of the tool's result, or its refusal.
 pub fn call(
     board: &mut Board,

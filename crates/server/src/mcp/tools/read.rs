@@ -135,6 +135,7 @@ impl ReadTool for ListIssues {
 arguments! {
     pub(super) struct WaitForDecision {
         "id" id: String = Word, "";
+        "ask" ask: Option<String> = Word, "";
         "proposal" proposal: Option<String> = Word, "";
         "timeoutSeconds" timeout_seconds: Option<u64> = Whole(0, LONGEST_WAIT_SECONDS), "";
     }
@@ -142,7 +143,7 @@ arguments! {
 
 impl WaitForDecision {
     pub fn awaited(&self) -> Awaited {
-        Awaited { ticket: self.id.clone(), proposal: self.proposal.clone() }
+        Awaited { ticket: self.id.clone(), ask: self.ask.clone().or(self.proposal.clone()) }
     }
 
     pub fn timeout(&self) -> Duration {
@@ -154,8 +155,8 @@ impl ReadTool for WaitForDecision {
     const DESCRIPTION: Description = Description {
         name: "wait_for_decision",
         title: "Wait for decision",
-        about: "Wait until the person decides the ticket's latest request or proposal. \
-                Gives the verdict (approved, denied or pending) and the reason.",
+        about: "Wait until the person decides the ticket's latest request or proposal, or this ask. \
+                Gives the verdict (approved, denied, pending, or ended with no answer) and the reason.",
     };
 
     fn run(self, board: &Reader) -> Result<Value> {

@@ -1,0 +1,145 @@
+//! A review: what awaits a person on one ticket, and all that bears on the answer.
+
+use dostuff_app::FullReview;
+use dostuff_git::Evidence;
+use dostuff_model::{
+    Card, Departure, FieldKind, Note, OpenAsk, Request, Review, Significance, Target,
+};
+
+use super::style::{ACCENT, BAD, DIM, STRONG, WARN, paint};
+use super::{ago, counted, describe, lines, one_line};
+
+/// Earlier notes are only counted.
+const LATEST_NOTES: usize = 20;
+
+/// A heading, and the lines beside it. One with no lines is not printed.
+type Row = (&'static str, Vec<String>);
+
+pub fn review(full: &FullReview) -> Vec<String> {
+    let review = &full.review;
+    let ticket = &review.detail.ticket;
+    let mut body = Vec::new();
+    if let Some(request) = ticket.open_request() {
+        body.push(request_heading(request));
+        body.extend(table(rows(full, Some(request))));
+    } else if let Some(since) = review.left_in_verification_since {
+        let heading =
+            paint(ACCENT, "It is in Verification, and nobody has asked you to complete it");
+        body.push(format!("{heading} {}", paint(DIM, ago(since))));
+        body.extend(table(rows(full, None)));
+    } else if !review.asks.is_empty() {
+        body.extend(table(vec![shrunk(review)]));
+    }
+    for ask in &review.asks {
+        if let OpenAsk::Proposal(proposal) = ask {
+            body.extend(super::proposal(proposal));
+        }
+    }
+    body.extend(review.detail.conflicts.iter().flat_map(super::conflict));
+
+    let title = paint(STRONG, format_args!("{}  {}", ticket.id, one_line(&ticket.title)));
+    let indented = body.into_iter().map(|line| format!("  {line}").trim_end().to_owned());
+    std::iter::once(title).chain(indented).collect()
+}
+
+fn request_heading(Request { id, target, at, by, .. }: &Request) -> String {
+    let heading = paint(ACCENT, one_line(&format!("{by} asks to set it to {target}")));
+    format!("{heading} {}", paint(DIM, format_args!("{}, {id}", ago(*at))))
+}
+
+fn rows(full: &FullReview, request: Option<&Request>) -> Vec<Row> {
+    let review = &full.review;
+    let ticket = &review.detail.ticket;
+    let text = |text: &str| lines(text).collect::<Vec<_>>();
+    let warning = |text: String| paint(WARN, one_line(&text));
+    let card = |card: &Card| warning(format!("{} [{}] {}", card.id, card.status, card.title));
+    let reason =
+        |reason: &str| if reason.is_empty() { "(no reason given)" } else { reason }.to_owned();
+
+    // A request to close abandons the work, so it shows what the work was in place of its criteria.
+    let scope = match request.map(|request| request.target) {
+        Some(Target::Closed) => ("About", text(&ticket.description)),
+        _ => ("Criteria", text(&ticket.verify_criteria)),
+    };
+    let mut tasks = Vec::new();
+    if !ticket.tasks.is_empty() {
+        tasks.push(format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len()));
+        let unticked = ticket.tasks.iter().filter(|task| !task.done);
+        tasks.extend(unticked.map(|task| warning(format!("[ ] {}", task.text))));
+    }
+    let denial = review.last_denial.iter().flat_map(|denial| {
+        let byline = paint(DIM, one_line(&format!("{}, {}", denial.by, ago(denial.at))));
+        std::iter::once(byline).chain(text(&reason(&denial.reason)))
+    });
+    let commits = match &full.commits_problem {
+        Some(problem) => vec![paint(BAD, one_line(&format!("commits are not shown: {problem}")))],
+        None => full.commits.iter().flat_map(commit).collect(),
+    };
+    vec![
+        shrunk(review),
+        ("Blocked", ticket.blocked.iter().map(|why| warning(reason(why))).collect()),
+        ("Waits for", review.open_blockers.iter().chain(&review.open_children).map(card).collect()),
+        ("Note", request.map(|request| text(&request.note)).unwrap_or_default()),
+        scope,
+        ("Tasks", tasks),
+        ("Denied", denial.collect()),
+        ("Notes", notes(review)),
+        ("Commits", commits),
+        ("Changed", changes(review, Significance::Changed)),
+    ]
+}
+
+fn shrunk(review: &Review) -> Row {
+    (SHRUNK, changes(review, Significance::Shrank))
+}
+
+const SHRUNK: &str = "Scope cut";
+
+fn changes(review: &Review, significance: Significance) -> Vec<String> {
+    let describe = |Departure { change, by, .. }: &Departure| match change.field {
+        FieldKind::Created => {
+            vec![one_line(&format!("{by} filed it, and no person has planned it"))]
+        }
+        _ => describe(change),
+    };
+    let wanted = review.changes.iter().filter(|change| change.significance == significance);
+    wanted.flat_map(describe).collect()
+}
+
+fn notes(review: &Review) -> Vec<String> {
+    let (earlier, latest) = review.notes.split_at(review.notes.len().saturating_sub(LATEST_NOTES));
+    let mut said = Vec::new();
+    if !earlier.is_empty() {
+        let (count, id) = (counted(earlier.len(), "earlier note"), &review.detail.ticket.id);
+        said.push(paint(WARN, format_args!("{count}: see `dostuff show {id}`")));
+    }
+    for note @ Note { by, at, .. } in latest {
+        said.push(paint(DIM, one_line(&format!("{by}, {}", ago(*at)))));
+        said.extend(lines(&note.full_text()).map(|line| format!("  {line}")));
+    }
+    said
+}
+
+fn commit(evidence: &Evidence) -> Vec<String> {
+    let Some(commit) = &evidence.commit else {
+        return vec![format!("{:.7} {}", evidence.sha, paint(BAD, "not in this repository"))];
+    };
+    let mut subject = format!("{:.7} {}", evidence.sha, one_line(&commit.subject));
+    if !evidence.recorded {
+        subject += &paint(DIM, " (names the ticket; not recorded)");
+    }
+    let body = lines(&commit.body).map(|line| format!("        {line}"));
+    std::iter::once(subject).chain(body).collect()
+}
+
+fn table(rows: Vec<Row>) -> Vec<String> {
+    let mut table = Vec::new();
+    for (name, lines) in rows {
+        let style = if name == SHRUNK { BAD.bold() } else { DIM };
+        for (place, line) in lines.iter().enumerate() {
+            let heading = if place == 0 { name } else { "" };
+            table.push(format!("{}{line}", paint(style, format_args!("{heading:11}"))));
+        }
+    }
+    table
+}

@@ -1,0 +1,119 @@
+//! The life of an ask: an agent makes a request, and a person answers, or the ask ends.
+
+use serde_json::{Value, json};
+
+use super::{CommandRun, Draft, Ledger};
+use crate::{Answer, Ask, Field, Privilege, Refusal, ReviewState, Status, Target, Verdict, limits};
+
+impl<L: Ledger> CommandRun<'_, L> {
+    /// A new request replaces the open one, unless it has the same target and nothing new to say.
+    pub(super) fn request(
+        &mut self,
+        draft: &mut Draft,
+        target: Target,
+        note: &str,
+    ) -> Result<(), L::Error> {
+        draft.check_writable()?;
+        let (id, status) = (draft.before.id.clone(), draft.before.status);
+        if status.is_finished() {
+            return Err(Refusal::RequestOnFinished { id, status }.into());
+        }
+        if target == Target::Complete && status != Status::Verification {
+            return Err(Refusal::NotInVerification { id, status }.into());
+        }
+        let note = limits::text("the note", note.trim())?;
+        let open = draft.before.open_request();
+        if open.is_some_and(|open| open.target == target && (note.is_empty() || open.note == note))
+        {
+            return Ok(());
+        }
+        draft.set(Field::Request, json!({ "target": target, "note": note }))?;
+        draft.set(Field::Decision, ())?;
+        self.add_note(draft, Some(&format!("Asked to {}", target.verb())), note)
+    }
+
+    pub(super) fn check_shown(
+        &self,
+        shown: &ReviewState,
+        tickets: &[String],
+    ) -> Result<(), L::Error> {
+        for reference in limits::list("the list of tickets", tickets)? {
+            let card = self.lookup(reference)??;
+            self.ledger.review_state(&card.guid)?.check_is(shown, &card.id)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, draft: &mut Draft, answer: &Answer) -> Result<(), L::Error> {
+        let id = draft.before.id.clone();
+        Privilege::DecideRequest { id: id.clone() }.check(&self.context.actor)?;
+        let ask = draft.before.ask_to_answer(answer.ask.as_deref())?;
+        let reason = answer.reason.as_deref().unwrap_or_default();
+        self.applied.ask = Some(ask.id().into());
+        match ask {
+            Ask::Proposal(proposed) => {
+                let proposed = proposed.clone();
+                self.rule(draft, &proposed, answer.verdict, reason, answer.patch.as_ref())
+            }
+            Ask::Request(_) if answer.patch.is_some() => {
+                Err(Refusal::NoProposalToEdit { id }.into())
+            }
+            Ask::Request(request) => {
+                let target = request.target;
+                let sends_back = answer.send_back.unwrap_or(target == Target::Complete);
+                if answer.verdict == Verdict::Denied && sends_back {
+                    draft.set(Field::Status, Status::Working)?;
+                }
+                self.decide(draft, target, answer.verdict, reason)
+            }
+        }
+    }
+
+    pub(super) fn decide(
+        &mut self,
+        draft: &mut Draft,
+        target: Target,
+        verdict: Verdict,
+        reason: &str,
+    ) -> Result<(), L::Error> {
+        let reason = limits::text("the reason", reason.trim())?;
+        draft.set(Field::Request, ())?;
+        draft.set(
+            Field::Decision,
+            json!({ "verdict": verdict, "target": target, "reason": reason }),
+        )?;
+        if verdict == Verdict::Approved {
+            draft.set(Field::Status, target.status())?;
+        }
+        let verb = if verdict == Verdict::Approved { "Approved" } else { "Denied" };
+        let subject = if target == Target::Complete { "completion" } else { "closing" };
+        self.add_note(draft, Some(&format!("{verb} {subject}")), reason)
+    }
+}
+
+/// Runs as each ticket is saved: clears the asks that the command's move puts an end to.
+///
+/// It also clears any that a merge or an import has left on a ticket where they are not open, so that a
+/// move cannot bring them back. Only an undo does that, by writing the ask again.
+///
+/// Returns those that were open, each in words that follow "the".
+pub(super) fn end_asks(draft: &mut Draft, is_undo: bool) -> Vec<String> {
+    let new_status: Option<Status> = draft.new_value(&Field::Status);
+    let is_put_away = draft.sets(&Field::Trashed) || draft.sets(&Field::Archived);
+    if new_status.is_none() && !is_put_away && !draft.changes(&Field::Trashed) {
+        return Vec::new();
+    }
+    let ticket = &draft.before;
+    let ends = |ask: &Ask| {
+        let is_answered_now = draft.sets(&Field::Ruling(ask.id().into()));
+        let outlasts_move = new_status.is_none_or(|status| ask.outlasts_move_to(status));
+        let may_stay = outlasts_move && !is_put_away && (is_undo || ticket.is_open(*ask));
+        !may_stay && !is_answered_now && !draft.changes(&ask.field())
+    };
+    let fields: Vec<Field> = ticket.unanswered_asks().filter(ends).map(Ask::field).collect();
+    let were_open = ticket.open_asks().filter(ends).map(|ask| ask.to_string()).collect();
+    for field in fields {
+        draft.set_unchecked(field, Value::Null);
+    }
+    were_open
+}

@@ -1,0 +1,36 @@
+//! What a person is shown before deciding, and what an agent hears afterwards.
+
+use dostuff_model::{Detail, Guid, Log, Outcome, Review};
+use rusqlite::params;
+
+use crate::{Reader, Result, log};
+
+impl Reader<'_> {
+    pub fn review(&self, guid: &Guid) -> Result<Review> {
+        self.review_of(&self.log(guid)?)
+    }
+
+    pub fn review_of(&self, log: &Log) -> Result<Review> {
+        let detail = self.with_clones(self.with_inbound(self.detail_of(log)?)?)?;
+        let inbound = log::inbound_links(self.db, &log.guid)?;
+        Ok(Review::new(detail, log, &inbound, &self.namer()?))
+    }
+
+    /// Says of each value in a conflict whether it was written in this clone.
+    pub fn with_clones(&self, mut detail: Detail) -> Result<Detail> {
+        let sql =
+            "SELECT here FROM subjects JOIN changes ON subject = key WHERE guid = ? AND id = ?";
+        for value in detail.conflicts.iter_mut().flat_map(|conflict| &mut conflict.values) {
+            let source = value.source.map(|id| id.0.to_be_bytes());
+            value.is_from_this_clone =
+                self.first(sql, params![detail.ticket.guid.as_str(), source])?;
+        }
+        Ok(detail)
+    }
+
+    /// What became of the ask with this id, or else of the ticket's latest.
+    pub fn outcome(&self, guid: &Guid, ask: Option<&str>) -> Result<Outcome> {
+        let log = self.log(guid)?;
+        Ok(Outcome::of(&self.fold(&log)?, &log, ask)?)
+    }
+}
