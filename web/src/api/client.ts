@@ -10,6 +10,7 @@ import type {
   Detail,
   Diff,
   Event,
+  FullReview,
   Graph,
   Imported,
   Page,
@@ -19,7 +20,6 @@ import type {
   Redacted,
   RedactionOrder,
   RedactionPreview,
-  Review,
   Session,
   Sort,
   Status,
@@ -86,7 +86,7 @@ export const api = {
     get<Page>(`/v1/tickets?${queryString({ ...filter, offset, limit })}`),
   counts: (filter: Filter) => get<Counts>(`/v1/counts?${queryString(filter)}`),
   detail: (ref: string) => get<Detail>(ticketPath(ref)),
-  review: (ref: string) => get<Review>(`${ticketPath(ref)}/review`),
+  review: (ref: string) => get<FullReview>(`${ticketPath(ref)}/review`),
   commit: (sha: string) => get<CommitInfo>(`/v1/commits/${encodeURIComponent(sha)}`),
   diff: (sha: string) => get<Diff>(`/v1/commits/${encodeURIComponent(sha)}/diff`),
   history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
@@ -96,7 +96,7 @@ export const api = {
     transport.request<Applied>("POST", withQuery("/v1/commands", consent), command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
   /** Pass "" as `agent` to select all the agents that gave no name. */
-  activity: (wanted: { agent?: string; before?: CommandId; limit: string }) =>
+  activity: (wanted: { agent?: string; before?: CommandId; command?: CommandId; limit: string }) =>
     get<Event[]>(`/v1/activity?${new URLSearchParams(wanted)}`),
   agents: () => get<AgentUse[]>("/v1/agents"),
   /** A preview stores nothing, so the question about a secret waits for the command itself. */

@@ -7,6 +7,7 @@ export const KEYMAP = {
   newTicket: ["c"],
   search: ["/"],
   undo: ["mod+z"],
+  redo: ["mod+shift+z"],
   help: ["?"],
   close: ["Escape"],
   next: ["j", "ArrowDown"],
@@ -45,7 +46,7 @@ export type Shortcut = keyof typeof KEYMAP;
 
 /** How the help dialog lays them out. */
 export const GROUPS = {
-  anywhere: ["palette", "newTicket", "search", "next", "previous", "undo", "help", "close"],
+  anywhere: ["palette", "newTicket", "search", "next", "previous", "undo", "redo", "help", "close"],
   ticket: ["status", "priority", "editDescription", "note", "approve", "deny"],
   board: ["left", "right", "moveDown", "moveUp", "moveLeft", "moveRight", "toggleThinking", "toggleComplete"],
   inbox: ["amend", "keepFirst", "keepSecond", "openTicket"],
@@ -63,6 +64,7 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     newTicket: "New ticket",
     search: "Search",
     undo: "Undo",
+    redo: "Redo",
     help: "Keyboard shortcuts",
     close: "Close",
     next: "Next ticket",
@@ -100,6 +102,7 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     newTicket: "新建工单",
     search: "搜索",
     undo: "撤销",
+    redo: "重做",
     help: "键盘快捷键",
     close: "关闭",
     next: "下一个工单",
