@@ -5,6 +5,7 @@ import { formatNumber } from "../../i18n/format";
 import { secretInChinese } from "../../i18n/secrets";
 import { fieldNoun } from "../../ticket/fields";
 import { relationNames } from "../../ticket/vocabulary";
+import { whatWasKept } from "./kept";
 import { PRIVILEGES } from "./privileges";
 import { amount, lane, list, SIGN_IN, subject, ticketList } from "./terms";
 import { type ByKind, lookUp } from "./wording";
@@ -44,7 +45,11 @@ export const REFUSALS: ByKind<Refusal> = {
   // What a command names is not there, or is not one thing.
   noTicket: ({ reference }) => [`没有与“${reference}”匹配的工单`, "请在列表中搜索"],
   noProject: ({ reference, known }) => [`没有名为“${reference}”的项目`, `请使用以下之一：${list(known)}`],
-  noProposal: ({ id, proposal }) => [`${id} 没有提议“${proposal}”`, "收件箱中列出了每个提议的 ID"],
+  noAsk: ({ id, ask }) => [`${id} 从未有过申请或提议“${ask}”`, "请给出提出时返回的 ID；不指定则为最近的一个"],
+  noOpenAsk: ({ id, ask }) => [
+    `${id} 没有待决定的申请或提议“${ask}”`,
+    "它可能已被答复、替换或撤回；收件箱中列出了待决定的事项",
+  ],
   noNote: ({ id, note }) => [`${id} 没有备注“${note}”`, "请重新查看该工单"],
   noAttachment: ({ id, attachment }) => [`${id} 没有附件“${attachment}”`, "请用它的 ID 或文件名来指定"],
   noBytes: ({ name }) => [
@@ -76,6 +81,10 @@ export const REFUSALS: ByKind<Refusal> = {
   changedSinceShown: () => [
     "看板刚刚发生了变化，此操作的结果将与显示的不同",
     "没有做任何改动。请重新查看后再试",
+  ],
+  reviewChanged: ({ id, fields }) => [
+    `${id} 的${list([...new Set(fields.map(fieldNoun))]) || "内容"}在显示之后已被修改，因此没有作出任何决定`,
+    "请重新查看后再答复",
   ],
   trashed: ({ id }) => [`${id} 在回收站中`, "请先恢复它"],
 
@@ -153,21 +162,19 @@ export const REFUSALS: ByKind<Refusal> = {
     `${id} 的这个提议已被${verdict === "approved" ? "采纳" : "驳回"}`,
     "收件箱中列出了待决定的事项",
   ],
-  noProposalToEdit: ({ id }) => [`${id} 没有可修改的提议`, "请直接编辑工单"],
-  severalProposals: ({ id, proposals }) => [
-    `${id} 有 ${proposals.length} 个待决定的提议`,
-    `请指定其中一个：${list(proposals)}`,
+  noProposalToEdit: ({ id }) => [`只有提议可以修改，而这是 ${id} 的申请`, "请直接编辑工单"],
+  severalAsks: ({ id, asks }) => [
+    `${id} 有 ${asks.length} 个待决定的事项`,
+    `请用 ID 指定其中一个：${list(asks)}`,
   ],
 
   // Undo.
   nothingToUndo: () => ["你没有可撤销的改动了", SEE_HISTORY],
   noCommand: ({ command }) => [`没有 ID 为 ${command} 的命令`, SEE_HISTORY],
-  nothingLeftOfCommand: ({ command }) => [
-    `命令 ${command} 已没有可撤销的内容`,
-    "相关字段此后又被修改过，而项目一经创建便不能撤销；请撤销更早的命令",
-  ],
-  nothingLeftOfAgent: ({ agent }) => [
-    `${agent} 在这段时间内没有可撤销的改动`,
+  alreadyUndone: () => ["这项改动已被撤销，没有可撤销的内容了", "看板的历史标出了已撤销的改动"],
+  nothingUndone: ({ kept }) => [`没有撤销任何改动${whatWasKept(kept)}`, "请手动修改，或先撤销之后的改动"],
+  nothingLeftOfAgent: ({ agent, kept }) => [
+    `${agent} 在这段时间内没有可撤销的改动${whatWasKept(kept)}`,
     "看板的历史记录了谁做了什么；选择更早的时间，可以撤销更多",
   ],
 
