@@ -1,4 +1,4 @@
-/** localStorage as JSON. It may be full or forbidden; the page then works on without it. */
+/** The browser's storage as JSON. It may be full or forbidden; the page then works on without it. */
 
 const PREFIX = "dostuff:";
 
@@ -29,6 +29,23 @@ export function store(key: string, value: unknown): void {
   try {
     if (value === null) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+  } catch (error) {
+    console.warn(`could not store ${key}`, error);
+  }
+}
+
+/** Like `load`, from the storage that belongs to this tab alone and lasts through a reload. */
+export function loadForTab<T>(key: string): T | null {
+  try {
+    return JSON.parse(sessionStorage.getItem(PREFIX + key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+export function storeForTab(key: string, value: unknown): void {
+  try {
+    sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch (error) {
     console.warn(`could not store ${key}`, error);
   }

@@ -1,6 +1,6 @@
 import { formatBytes } from "../i18n/format";
-import { upload } from "../state/commands";
 import { showToast } from "../state/toasts";
+import { type UploadOptions, upload } from "../state/uploads";
 import { t } from "./messages";
 
 /** The server's limit, repeated here only to spare the upload. */
@@ -14,6 +14,6 @@ export function withinLimit(files: File[]): File[] {
   return files.filter(({ size }) => size <= MAX_FILE_BYTES);
 }
 
-export async function attachAll(guid: string, files: File[]): Promise<void> {
-  for (const file of withinLimit(files)) await upload(guid, file);
+export function attachAll(guid: string, files: File[], options?: UploadOptions): Promise<void> {
+  return upload(guid, withinLimit(files), options);
 }

@@ -1,11 +1,12 @@
 import "../../ticket/history/history.css";
 import { useSignal } from "@preact/signals";
-import { Undo2 } from "lucide-preact";
-import type { Delta, Event } from "../../api/types";
-import { language } from "../../i18n/language";
+import { History, Redo2, Undo2 } from "lucide-preact";
+import type { Event } from "../../api/types";
 import { linkTo } from "../../state/route";
+import { redo, undo } from "../../state/undo";
 import { Avatar } from "../../ticket/history/Avatar";
-import { commentOf, describeChange } from "../../ticket/history/describe";
+import { commentOf } from "../../ticket/history/describe";
+import { EventSummary } from "../../ticket/history/EventSummary";
 import { actorName } from "../../ticket/vocabulary";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
@@ -17,13 +18,6 @@ import type { FeedCommand } from "./pages";
 const COLLAPSED_TICKETS = 3;
 /** A quotation is cut to this length, which is more than its visible lines can hold. */
 const QUOTED_CHARACTERS = 600;
-
-function summary(changes: Delta[]): string {
-  const others = changes.filter(({ field, to }) => field !== "note" || to === null);
-  return new Intl.ListFormat(language.value).format(
-    (others.length > 0 ? others : changes).map(describeChange),
-  );
-}
 
 interface Props {
   /** The commands, newest first. If there are several, they all changed the same ticket. */
@@ -48,7 +42,12 @@ export function CommandGroup({ commands, onUndo }: Props) {
           <Subject event={first} />
           <ol>
             {entries.map((event) => (
-              <Entry key={event.command} event={event} onUndo={() => onUndo(event)} />
+              <Entry
+                key={event.command}
+                event={event}
+                isOnSeveral={events.length > 1}
+                onUndo={() => onUndo(event)}
+              />
             ))}
           </ol>
         </div>
@@ -80,7 +79,33 @@ function Subject({ event: { subject, title } }: { event: Event }) {
   );
 }
 
-function Entry({ event: { by, at, undoes, changes }, onUndo }: { event: Event; onUndo(): void }) {
+/** Takes the event's command back. For an undo, that is a redo. */
+function ReverseButton({ event, isOnSeveral }: Omit<EntryProps, "onUndo">) {
+  const isNewProject = event.title === null && event.changes.some(({ field }) => field === "created");
+  if (event.isUndone || isNewProject) return null;
+  const isUndo = event.undoes !== null && !event.isRedo;
+  const labels = isUndo ? t.redo : t.undo;
+  return (
+    <Button
+      small
+      class={isUndo ? undefined : "revealed"}
+      icon={isUndo ? Redo2 : Undo2}
+      onClick={() => (isUndo ? redo(event.command) : undo(event.command))}
+    >
+      <span class="wide-only">{isOnSeveral ? labels.several : labels.one}</span>
+    </Button>
+  );
+}
+
+interface EntryProps {
+  event: Event;
+  /** The event's command changed other tickets too, and can only be taken back as a whole. */
+  isOnSeveral: boolean;
+  onUndo(): void;
+}
+
+function Entry({ event, isOnSeveral, onUndo }: EntryProps) {
+  const { by, at, changes } = event;
   const name = actorName(by);
   const quotation = changes.map(commentOf).filter(Boolean).join("\n");
   return (
@@ -97,15 +122,16 @@ function Entry({ event: { by, at, undoes, changes }, onUndo }: { event: Event; o
               name
             )}
           </strong>{" "}
-          {summary(changes)} {undoes && <span class="chip">{t.undone}</span>} <Ago time={at} />
+          <EventSummary event={event} /> <Ago time={at} />
         </p>
         {quotation && <blockquote>{quotation.slice(0, QUOTED_CHARACTERS)}</blockquote>}
       </div>
-      {by.kind === "agent" && (
-        <Button small class="revealed" icon={Undo2} onClick={onUndo}>
+      {by.kind === "agent" && !event.isUndone && (
+        <Button small class="revealed" icon={History} onClick={onUndo}>
           <span class="wide-only">{t.undoFromHere}</span>
         </Button>
       )}
+      <ReverseButton event={event} isOnSeveral={isOnSeveral} />
     </li>
   );
 }

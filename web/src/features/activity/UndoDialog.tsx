@@ -2,12 +2,12 @@ import { useSignal } from "@preact/signals";
 import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import { RefreshCw, ShieldCheck, X } from "lucide-preact";
 import { api } from "../../api/client";
-import type { Command, Delta, Preview, Time } from "../../api/types";
-import { hasCause } from "../../platform";
+import type { Command, Delta, Event, Preview, Time } from "../../api/types";
+import { ApiError, hasCause } from "../../platform";
 import { announce, send } from "../../state/commands";
 import { capitalised, describeError } from "../../state/errors";
 import { showError } from "../../state/toasts";
-import { describeChange } from "../../ticket/history/describe";
+import { describeChangeIn, describeRestoredConflict } from "../../ticket/history/describe";
 import { isProse } from "../../ticket/proseField";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -71,9 +71,12 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
     gcTime: 0,
   });
   const preview = complete && !error ? data : undefined;
-  const problem = hasCause(error, "nothingLeftOfAgent")
-    ? { text: t.nothingSince, hint: t.nothingSinceHint }
-    : describeError(error);
+  const cause = error instanceof ApiError ? error.cause : undefined;
+  // If work was kept, the refusal's own words list it.
+  const problem =
+    cause?.kind === "nothingLeftOfAgent" && cause.kept.length === 0
+      ? { text: t.nothingSince, hint: t.nothingSinceHint }
+      : describeError(error);
   const title = t.undoTitle(nameOf(agent));
 
   async function confirm({ plan }: Preview) {
@@ -170,13 +173,16 @@ function UndoPreview({ preview: { count, events, warnings } }: { preview: Previe
       </Section>
       <Section title={t.willChange(count)}>
         <ul class="undone">
-          {events.map(({ subject, title, changes }) => (
-            <li key={subject}>
+          {events.map((event) => (
+            <li key={event.subject}>
               <p class="subject row">
-                <span class="ticket-id">{subject}</span> <span class="truncate">{title}</span>
+                <span class="ticket-id">{event.subject}</span> <span class="truncate">{event.title}</span>
               </p>
-              {changes.map((delta, index) => (
-                <PreviewedChange key={index} delta={delta} />
+              {event.restoredConflicts.map((field) => (
+                <p key={field}>{capitalised(describeRestoredConflict(field))}</p>
+              ))}
+              {event.changes.map((delta, index) => (
+                <PreviewedChange key={index} event={event} delta={delta} />
               ))}
             </li>
           ))}
@@ -187,9 +193,9 @@ function UndoPreview({ preview: { count, events, warnings } }: { preview: Previe
   );
 }
 
-function PreviewedChange({ delta }: { delta: Delta }) {
+function PreviewedChange({ event, delta }: { event: Event; delta: Delta }) {
   const open = useSignal(false);
-  const text = capitalised(describeChange(delta));
+  const text = capitalised(describeChangeIn(event, delta));
   if (!isProse(delta)) return <p>{text}</p>;
   return (
     <details

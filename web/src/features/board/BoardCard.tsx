@@ -121,11 +121,12 @@ export function BoardCard({ card }: { card: Card }) {
       }),
     [menuOpen, menu],
   );
-  useShortcuts(
-    isCursor && !openTicketRef.value
-      ? { status: () => openMenu("status"), priority: () => openMenu("priority") }
-      : {},
-  );
+  const hasKeys = isCursor && !openTicketRef.value;
+  const openMenuByKey = (which: keyof typeof MENUS) => () => {
+    link.ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    openMenu(which);
+  };
+  useShortcuts(hasKeys ? { status: openMenuByKey("status"), priority: openMenuByKey("priority") } : {});
 
   function onClick(event: MouseEvent) {
     const field = (event.target as Element).closest<HTMLElement>("[data-field]")?.dataset.field;
@@ -136,7 +137,7 @@ export function BoardCard({ card }: { card: Card }) {
 
   const isDragged = drag.value.kind !== "idle" && drag.value.card.guid === card.guid;
   return (
-    <div class={classes("card reveals", isDragged && "lifted")}>
+    <div class={classes("card reveals", isDragged && "lifted", hasKeys && "cursor")}>
       <a {...link}>
         <span class="card-head">
           <ChoiceMark choice={TYPE} value={card.type} />

@@ -2,9 +2,12 @@
 
 import { signal } from "@preact/signals";
 import type { Card } from "../../api/types";
+import { cache } from "../../state/cache";
 import { edit } from "../../state/commands";
-import { openTicket, openTicketRef } from "../../state/route";
+import { detailQuery } from "../../state/queries";
+import { openTicket, openTicketRef, referenceIn } from "../../state/route";
 import { findNextTicket, moveTo } from "../../ticket/actions";
+import { isInView } from "../../ticket/inView";
 import { isCollapsible, isOpen, LANES, type LaneStatus, laneBeside, sortOf, toggleLane } from "./lanes";
 
 export const cursor = signal<string | null>(null);
@@ -68,19 +71,39 @@ export function stepAcrossLanes(by: 1 | -1): void {
   goTo(cards?.[at.index] ?? cards?.at(-1));
 }
 
+/**
+ * The ticket that a key may move. An open ticket comes first, even if its card is filtered out or in a closed
+ * drawer. Otherwise it is the card under the cursor; if that is scrolled away, the key only brings it back.
+ */
+function ticketToMove(): Pick<Card, "guid" | "id" | "status"> | undefined {
+  const reference = referenceIn("ticket");
+  if (reference) {
+    const card = LANES.flatMap(cardsIn).find(({ guid, id }) => guid === reference || id === reference);
+    return card ?? cache.getQueryData(detailQuery(reference).queryKey)?.ticket;
+  }
+  const card = locate()?.card;
+  // A card that a key has just moved or reached is already on its way into view.
+  if (!card || focusRequested.value || isInView(document.querySelector(".card.cursor"))) return card;
+  focusRequested.value = true;
+  return undefined;
+}
+
 export function moveWithinLane(by: 1 | -1): void {
-  const at = locate();
+  const ticket = ticketToMove();
+  const at = ticket && locate(ticket.guid);
   const neighbour = at?.cards[at.index + by];
   if (!at || !neighbour || sortOf(at.lane) !== "board") return;
   void edit(at.card.guid, { place: by > 0 ? { after: neighbour.guid } : { before: neighbour.guid } });
+  cursor.value = at.card.guid;
   focusRequested.value = true;
 }
 
 export function moveAcrossLanes(by: 1 | -1): void {
-  const at = locate();
-  const lane = at && laneBeside(at.lane, by);
-  if (!at || !lane) return;
+  const ticket = ticketToMove();
+  const lane = ticket && laneBeside(ticket.status, by);
+  if (!ticket || !lane) return;
   if (isCollapsible(lane) && !isOpen(lane)) toggleLane(lane);
-  void moveTo(at.card, lane);
+  void moveTo(ticket, lane);
+  cursor.value = ticket.guid;
   focusRequested.value = true;
 }

@@ -17,8 +17,10 @@ const expanded = {
 
 export const isCollapsible = (lane: Status): lane is CollapsibleLane => lane in expanded;
 
-export const laneBeside = (status: Status, by: 1 | -1): LaneStatus | undefined =>
-  LANES[(LANES as readonly Status[]).indexOf(status) + by];
+/** Closed has no lane, and so no neighbours. */
+export function laneBeside(status: Status, by: 1 | -1): LaneStatus | undefined {
+  return status === "Closed" ? undefined : LANES[LANES.indexOf(status) + by];
+}
 
 export const isOpen = (lane: LaneStatus) => !isCollapsible(lane) || expanded[lane].value;
 

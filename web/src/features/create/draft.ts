@@ -88,7 +88,7 @@ export async function createTicket(): Promise<void> {
   newTicket().value = BLANK;
   for (const { guid, id } of applied.tickets) {
     announce(t.filed(id), applied);
-    void attachAll(guid, staged);
+    void attachAll(guid, staged, { isPartOfFiling: true });
   }
   void unstage(staged);
 }

@@ -7,13 +7,13 @@
 import { batch } from "@preact/signals";
 import { transport } from "../../platform";
 import { cache } from "../../state/cache";
-import { forgetUndoable } from "../../state/commands";
 import { rewriteDrafts } from "../../state/drafts";
 import { type Replace, replacerOf } from "../../state/redaction";
 import { navigate, params } from "../../state/route";
 import { loadedSession } from "../../state/session";
 import { rewriteTextEdits } from "../../state/textEdit";
 import { toasts } from "../../state/toasts";
+import { forgetUndoable } from "../../state/undoStacks";
 import { clearSelection } from "../../ticket/selection";
 import { unstageHolding } from "../create";
 

@@ -9,6 +9,7 @@ import { commonItems, moveTo, trash } from "../../ticket/actions";
 import { Badges } from "../../ticket/Badges";
 import { ChoiceMark, choiceItems, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
 import { PriorityIcon, StatusIcon } from "../../ticket/icons";
+import { isInView } from "../../ticket/inView";
 import { t as shared } from "../../ticket/messages";
 import { selection } from "../../ticket/selection";
 import { TagSummary } from "../../ticket/Tags";
@@ -51,9 +52,17 @@ export function Row({ card, cursor: { guid: cursor, focusRequested, pick }, sele
   const show = (name: keyof typeof menus) => () => {
     menus[name].value = true;
   };
+  const hasKeys = isCursor && !selecting && !openTicketRef.value;
+  /** A key that finds its row scrolled away only brings the row back. */
+  const ifInView = (action: () => unknown) => () =>
+    isInView(link.ref.current) ? action() : link.ref.current?.scrollIntoView({ block: "nearest" });
   useShortcuts(
-    isCursor && !selecting && !openTicketRef.value && !card.trashed
-      ? { status: show("status"), priority: show("priority"), trash: () => trash(card) }
+    hasKeys && !card.trashed
+      ? {
+          status: ifInView(show("status")),
+          priority: ifInView(show("priority")),
+          trash: ifInView(() => trash(card)),
+        }
       : {},
   );
 
@@ -64,7 +73,7 @@ export function Row({ card, cursor: { guid: cursor, focusRequested, pick }, sele
   }
 
   return (
-    <div class={classes("list-row reveals", selected && "selected", isOpen && "open")}>
+    <div class={classes("list-row reveals", selected && "selected", isOpen && "open", hasKeys && "cursor")}>
       <label class={classes("checkbox", !selecting && "revealed")}>
         <input
           type="checkbox"

@@ -4,11 +4,11 @@ import { useEffect } from "preact/hooks";
 import { LoadFailure } from "../../common/LoadFailure";
 import { hasCode, host } from "../../platform";
 import { useShortcuts } from "../../shortcuts/bindings";
-import { undoLast } from "../../state/commands";
 import { usePinnedTicket } from "../../state/pinnedTicket";
 import { useCounts } from "../../state/queries";
 import { closeTicket, openTicketRef, referenceIn } from "../../state/route";
 import { loadedSession, online, session, sessionError } from "../../state/session";
+import { redoLast, undoLast } from "../../state/undo";
 import { markSeen } from "../../state/unread";
 import { Notice, WithCode } from "../../ui/Notice";
 import { NewTicket, startTicket } from "../create";
@@ -31,10 +31,10 @@ export function App() {
   // A browser of another user can read nothing once its token has stopped working.
   const isAdmitted = loadedSession.value && !hasCode(error, "other-user");
   return (
-    <>
+    <div class="page">
       {isAdmitted ? <Shell /> : error && <LoadFailure error={error} />}
-      <Toasts />
-    </>
+      <Toasts showsKeys={Boolean(isAdmitted)} />
+    </div>
   );
 }
 
@@ -46,6 +46,7 @@ function Shell() {
     palette: showPalette,
     help: showHelp,
     undo: undoLast,
+    redo: redoLast,
     close: reference ? closeTicket : undefined,
   });
 

@@ -1,43 +1,56 @@
-import "../../ui/overlays.css";
+import "./toasts.css";
 import { useSignal } from "@preact/signals";
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { describeError } from "../../state/errors";
-import { dismissToast, type Toast, toasts } from "../../state/toasts";
+import { dismissToast, isLeading, type Toast, toasts } from "../../state/toasts";
+import { afterPress } from "../../ui/afterPress";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
-import { t } from "../../ui/messages";
+import { t as ui } from "../../ui/messages";
 import { WithCode } from "../../ui/Notice";
+import { t } from "./messages";
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, done: CircleCheck };
 const DONE_MS = 5000;
 const PROBLEM_MS = 10_000;
 
-export function Toasts() {
+/** The bar at the foot of the page. While it has no toast, it may say where to find the keys. */
+export function Toasts({ showsKeys }: { showsKeys: boolean }) {
   const ref = useRef<HTMLDivElement>(null);
-  const latest = toasts.value.at(-1);
   useLayoutEffect(() => {
-    // The top layer stacks by time of opening, so a toast must reopen it to show over a dialog.
-    if (latest && document.querySelector("dialog[open]")) ref.current?.togglePopover(false);
-    ref.current?.togglePopover(true);
-  }, [latest]);
+    const bar = ref.current;
+    if (!bar) return;
+    const observer = new ResizeObserver(() => {
+      document.documentElement.style.setProperty("--toast-bar-height", `${bar.offsetHeight}px`);
+    });
+    observer.observe(bar);
+    return () => observer.disconnect();
+  }, []);
 
   return (
-    <div ref={ref} popover="manual" class="toasts" aria-live="polite">
+    <div ref={ref} class="toast-bar" aria-live="polite">
       {toasts.value.map((toast) => (
         <Entry key={toast.id} {...toast} />
       ))}
+      {showsKeys && toasts.value.length === 0 && (
+        <p class="toast-idle faint" aria-hidden="true">
+          {t.keysHint}
+        </p>
+      )}
     </div>
   );
 }
 
-function Entry({ id, error, tone, action, ...words }: Toast & { id: number }) {
-  const { text, hint } = error ? describeError(error) : words;
+function Entry(toast: Toast & { id: number }) {
+  const { id, error, tone, action } = toast;
+  const { text, hint } = error ? describeError(error) : toast;
   const pointedAt = useSignal(false);
   const paused = pointedAt.value;
   useEffect(() => {
     if (paused) return;
-    const timer = setTimeout(() => dismissToast(id), tone ? PROBLEM_MS : DONE_MS);
+    // The bar may shrink when a toast goes, which must not move a button while it is being pressed.
+    const timer = setTimeout(() => afterPress(() => dismissToast(id)), tone ? PROBLEM_MS : DONE_MS);
     return () => clearTimeout(timer);
   }, [id, tone, paused]);
 
@@ -47,18 +60,20 @@ function Entry({ id, error, tone, action, ...words }: Toast & { id: number }) {
   };
   return (
     <div
-      class={classes("toast", tone)}
+      class={classes("toast-message", tone, isLeading(toast) && "leading")}
       role={tone ? "alert" : "status"}
       onPointerEnter={track}
       onPointerLeave={track}
     >
       <Icon />
-      <div class="grow">
-        <WithCode text={text} />
+      <div>
+        <span>
+          <WithCode text={text} />
+        </span>
         {hint && (
-          <p class="faint">
+          <span class="toast-hint">
             <WithCode text={hint} />
-          </p>
+          </span>
         )}
       </div>
       {action && (
@@ -73,7 +88,7 @@ function Entry({ id, error, tone, action, ...words }: Toast & { id: number }) {
           {action.label}
         </Button>
       )}
-      <Button small icon={X} label={t.dismiss} onClick={() => dismissToast(id)} />
+      <Button small icon={X} label={ui.dismiss} onClick={() => dismissToast(id)} />
     </div>
   );
 }

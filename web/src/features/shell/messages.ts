@@ -24,6 +24,7 @@ export const t = messages(
     signedOut:
       "You are not signed in, so this page has only an agent's rights. To sign in, run `dostuff open` in the project's folder.",
     ticket: "Ticket",
+    keysHint: "Press ? to see the keys",
   },
   {
     views: "视图",
@@ -42,5 +43,6 @@ export const t = messages(
     offline: "正在重新连接……已输入的内容不会丢失。如果服务已停止，请运行 `dostuff open`。",
     signedOut: "尚未登录，此页面只有智能体的权限。请在项目目录中运行 `dostuff open` 登录。",
     ticket: "工单",
+    keysHint: "按 ? 查看快捷键",
   },
 );

@@ -5,11 +5,15 @@ import type { Session } from "../../api/types";
 import { language } from "../../i18n/language";
 import { install, type Platform } from "../../platform";
 import { dispatchShortcut } from "../../shortcuts/bindings";
+import { guardSecondClicks } from "../../shortcuts/pointer";
 import { cache } from "../../state/cache";
 import { theme } from "../../state/preferences";
 import { followAddress } from "../../state/route";
+import { commandsSent } from "../../state/send";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
+import { summariseUndosWith } from "../../state/undo";
+import { summariseUndo } from "../../ticket/history/undoSummary";
 import { followErasures } from "../erase";
 import { importDroppedFile } from "../import";
 import { loadChineseWhenNeeded } from "../problems";
@@ -27,11 +31,13 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
   watchSync();
   followErasures();
   loadChineseWhenNeeded();
+  summariseUndosWith(summariseUndo);
   effect(() => {
     document.documentElement.dataset.theme = theme.value;
     document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
   });
   document.addEventListener("keydown", dispatchShortcut);
+  guardSecondClicks(commandsSent);
   // A file that misses its target would otherwise replace the page.
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();

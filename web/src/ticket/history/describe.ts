@@ -1,6 +1,6 @@
 /** Describes changes for the history. Each phrase is written to follow the name of the change's author. */
 
-import type { Delta, FieldKind } from "../../api/types";
+import type { Delta, Event, FieldKind } from "../../api/types";
 import { messages } from "../../i18n";
 import { language } from "../../i18n/language";
 import { fieldNoun, translateLabel } from "../fields";
@@ -22,6 +22,14 @@ const t = messages(
     unblocked: "unblocked it",
     asked: (complete: boolean): string => (complete ? "asked to complete it" : "asked to close it"),
     withdrew: "withdrew the request",
+    endedRequest: (complete: boolean): string =>
+      complete ? "ended the request to complete it" : "ended the request to close it",
+    endedProposal: "ended a proposal",
+    restoredRequest: (complete: boolean): string =>
+      complete ? "brought back the request to complete it" : "brought back the request to close it",
+    restoredProposal: "brought back a proposal",
+    tookBackAnswer: "took back the answer",
+    restoredConflict: (field: string) => `brought back the conflict over the ${field}`,
     approved: (complete: boolean): string => (complete ? "approved completion" : "approved closing"),
     denied: (complete: boolean): string => (complete ? "denied completion" : "denied closing"),
     claimed: "claimed it",
@@ -55,6 +63,12 @@ const t = messages(
     unblocked: "解除了受阻",
     asked: (complete) => (complete ? "申请完成" : "申请关闭"),
     withdrew: "撤回了申请",
+    endedRequest: (complete) => (complete ? "结束了完成申请" : "结束了关闭申请"),
+    endedProposal: "结束了一项提议",
+    restoredRequest: (complete) => (complete ? "恢复了完成申请" : "恢复了关闭申请"),
+    restoredProposal: "恢复了一项提议",
+    tookBackAnswer: "收回了答复",
+    restoredConflict: (field) => `恢复了${field}的冲突`,
     approved: (complete) => (complete ? "批准了完成申请" : "批准了关闭申请"),
     denied: (complete) => (complete ? "驳回了完成申请" : "驳回了关闭申请"),
     claimed: "认领了工单",
@@ -121,6 +135,7 @@ export function describeChange(delta: Delta): string {
     case "request":
       return to === null ? t.withdrew : t.asked(to === "Complete");
     case "decision":
+      if (to === null) return t.tookBackAnswer;
       return to === "approved" ? t.approved(from === "Complete") : t.denied(from === "Complete");
     case "claim":
       if (to === null) return t.released(from ?? "");
@@ -141,6 +156,35 @@ export function describeChange(delta: Delta): string {
   if (field === "commit") return t.committed(shortSha(to ?? ""));
   if (before) return field === "status" ? t.moved(before, after) : t.changed(noun, before, after);
   return LISTS.includes(field) ? t.added(noun, after) : t.set(noun, after);
+}
+
+export const describeRestoredConflict = (field: FieldKind): string => t.restoredConflict(fieldNoun(field));
+
+const movesOrTrashes = ({ changes }: Event): boolean =>
+  changes.some(({ field }) => field === "status" || field === "trashed");
+
+/** Like `describeChange`, but tells what the author did to a request or proposal from what merely befell it. */
+export function describeChangeIn(event: Event, delta: Delta): string {
+  const { field, from, to } = delta;
+  const isUndo = event.undoes !== null;
+  const hasEnded = to === null && (isUndo || movesOrTrashes(event));
+  if (field === "request" && hasEnded) return t.endedRequest(from === "Complete");
+  if (field === "proposal" && hasEnded) return t.endedProposal;
+  if (field === "request" && isUndo) return t.restoredRequest(to === "Complete");
+  if (field === "proposal" && isUndo) return t.restoredProposal;
+  return describeChange(delta);
+}
+
+/** Returns a phrase for each thing that the event did, without those that go without saying. */
+export function describeEvent(event: Event): string[] {
+  const { changes, restoredConflicts } = event;
+  // A note that comes with other changes is about them, and shows beneath them.
+  const isNote = ({ field, to }: Delta) => field === "note" && to !== null;
+  // A claim ends by itself when its ticket leaves the lanes where claims hold.
+  const isSideEffect = ({ field, to }: Delta) => field === "claim" && to === null && movesOrTrashes(event);
+  const main = changes.filter((delta) => !isNote(delta) && !isSideEffect(delta));
+  const phrases = (main.length > 0 ? main : changes).map((delta) => describeChangeIn(event, delta));
+  return [...new Set([...restoredConflicts.map(describeRestoredConflict), ...phrases])];
 }
 
 /** Returns the note or reason that the author gave with a change, if there is one. */

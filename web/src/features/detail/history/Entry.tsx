@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
-import type { Delta, Event, Note, Ticket } from "../../../api/types";
-import { language } from "../../../i18n/language";
+import type { Event, Note, Ticket } from "../../../api/types";
 import { session } from "../../../state/session";
 import { Avatar } from "../../../ticket/history/Avatar";
-import { commentOf, describeChange } from "../../../ticket/history/describe";
+import { commentOf } from "../../../ticket/history/describe";
+import { EventSummary } from "../../../ticket/history/EventSummary";
 import { Revision } from "../../../ticket/history/Revision";
 import { Markdown } from "../../../ticket/markdown/Markdown";
 import { isProse, type ProseDelta } from "../../../ticket/proseField";
@@ -15,20 +15,9 @@ import { OwnNote } from "./OwnNote";
 
 const isOwn = ({ by }: Note) => by.kind === "person" && session.value.person;
 
-function summary(changes: Delta[]): string {
-  // A note that comes with other changes is about them, and shows beneath them.
-  const isNote = ({ field, to }: Delta) => field === "note" && to !== null;
-  // A claim ends by itself when its ticket leaves the lanes where claims hold.
-  const moved = changes.some(({ field }) => field === "status");
-  const isSideEffect = ({ field, to }: Delta) => moved && field === "claim" && to === null;
-  const others = changes.filter((delta) => !isNote(delta) && !isSideEffect(delta));
-  return new Intl.ListFormat(language.value).format(
-    (others.length > 0 ? others : changes).map(describeChange),
-  );
-}
-
 /** What one command did to the ticket. */
-export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: Ticket; event: Event }) {
+export function Entry({ ticket, event }: { ticket: Ticket; event: Event }) {
+  const { by, at, undoes, changes } = event;
   const edits = changes.filter(isProse);
   // A note appears in the entry that added it, with its current text.
   const addedNotes = changes.filter(
@@ -49,7 +38,7 @@ export function Entry({ ticket, event: { by, at, undoes, changes } }: { ticket: 
         <p>
           <strong>{actorName(by)}</strong>{" "}
           {by.kind === "agent" && by.name && <span class="visually-hidden">({t.agent}) </span>}
-          {summary(changes)} {undoes && <span class="chip">{t.undo}</span>} <Ago time={at} />
+          <EventSummary event={event} /> <Ago time={at} />
         </p>
         {quotation && (
           <div class="entry-words">

@@ -16,7 +16,14 @@ export function coalesce(events: Event[]): Event[] {
     const later = soleProseEdit(event);
     const withinWindow =
       last?.by.name === event.by.name && Date.parse(event.at) - Date.parse(last.at) < MERGE_WINDOW_MS;
-    if (withinWindow && earlier && later?.field === earlier.field && later.to !== earlier.from) {
+    const sharesFate = last?.isUndone === event.isUndone;
+    if (
+      withinWindow &&
+      sharesFate &&
+      earlier &&
+      later?.field === earlier.field &&
+      later.to !== earlier.from
+    ) {
       merged[merged.length - 1] = { ...last, at: event.at, changes: [{ ...later, from: earlier.from }] };
     } else {
       merged.push(event);

@@ -1,0 +1,65 @@
+/** Sends commands. Each is shown optimistically, sent in order, and rolled back if it is refused. */
+
+import { api } from "../api/client";
+import type { Applied, Command, PlanId } from "../api/types";
+import { holdReads } from "./cache";
+import { applyOptimistically, checkpoint } from "./optimistic";
+import { askingAboutSecrets } from "./secrets";
+import { showWarnings } from "./toasts";
+import { recordAction } from "./undoStacks";
+import { markSeen } from "./unread";
+
+/**
+ * The writes that overlap in time, and a function that restores the cache to its state before the first of
+ * them.
+ */
+let pendingWrites: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
+let queue: Promise<unknown> = Promise.resolve();
+let sentCount = 0;
+
+export interface SendOptions {
+  /** From the preview that the person saw. The command is refused if it would now do anything else. */
+  plan?: PlanId;
+  /** False if the person has already declined to store a secret here. One is then refused without a question. */
+  mayAsk?: boolean;
+}
+
+/** Sends a command, and rejects if the server refuses it. Use `run` unless you show the error yourself. */
+export async function send(command: Command, { plan, mayAsk = true }: SendOptions = {}): Promise<Applied> {
+  sentCount += 1;
+  const releaseReads = holdReads();
+  pendingWrites ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
+  const current = pendingWrites;
+  current.unanswered += 1;
+  current.shown.add(command);
+  applyOptimistically(command);
+
+  const write = (keepSecrets: boolean) => api.command(command, { plan, keepSecrets });
+  const answer = queue.then(() => (mayAsk ? askingAboutSecrets(write) : write(false)));
+  queue = answer.catch(() => {});
+  try {
+    const applied = await answer;
+    markSeen(applied.tickets);
+    // An undo moves its own step between the stacks, and reports its own warnings.
+    if (command.op !== "undo") {
+      if (applied.command) recordAction([applied.command]);
+      showWarnings(applied.warnings);
+    }
+    return applied;
+  } catch (error) {
+    current.shown.delete(command);
+    current.rollBack();
+    current.shown.forEach(applyOptimistically);
+    throw error;
+  } finally {
+    current.unanswered -= 1;
+    if (current.unanswered === 0) pendingWrites = null;
+    releaseReads();
+  }
+}
+
+/** Resolves once every command sent so far has its answer. */
+export const allAnswered = (): Promise<unknown> => queue;
+
+/** How many commands this page has sent since it loaded. */
+export const commandsSent = (): number => sentCount;

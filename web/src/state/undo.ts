@@ -1,0 +1,132 @@
+/**
+ * Undo and redo. The keys reach only what this tab did, never what somebody else has done since.
+ *
+ * Invariant: a step that is refused stays on its stack until the person skips it. So pressing the key again
+ * tries the same step, and never takes back an older change in its place.
+ *
+ * Checked by `e2e/web/undo.test.mjs`.
+ */
+
+import type { CommandId } from "../api/types";
+import { messages } from "../i18n";
+import { hasCause } from "../platform";
+import { describeError } from "./errors";
+import { allAnswered, send } from "./send";
+import { listWarnings, showToast, type ToastAction } from "./toasts";
+import { type Direction, latestStep, pushStep, removeCommands, type Step } from "./undoStacks";
+import { allUploaded } from "./uploads";
+
+const t = messages(
+  {
+    label: { undo: "Undo", redo: "Redo" },
+    nothingTo: { undo: "Nothing to undo", redo: "Nothing to redo" },
+    skip: "Skip it",
+    skipped: {
+      undo: "Skipped. The next undo takes back the change before it.",
+      redo: "Skipped. The next redo brings back the change after it.",
+    },
+  },
+  {
+    label: { undo: "撤销", redo: "重做" },
+    nothingTo: { undo: "没有可撤销的操作", redo: "没有可重做的操作" },
+    skip: "跳过",
+    skipped: { undo: "已跳过。下次撤销的是它之前的改动。", redo: "已跳过。下次重做的是它之后的改动。" },
+  },
+);
+
+const OPPOSITE: Record<Direction, Direction> = { undo: "redo", redo: "undo" };
+
+type Summarise = (direction: Direction, takenBack: Step, undos: Step) => Promise<string>;
+
+let summarise: Summarise = async (direction) => t.label[direction];
+
+/** The words for a ticket's changes lie outside the state, so the shell hands them in as it starts. */
+export function summariseUndosWith(wording: Summarise): void {
+  summarise = wording;
+}
+
+interface Outcome {
+  /** The commands that were taken back, and the undos that did it. */
+  takenBack: Step;
+  undos: Step;
+  warnings: string[];
+  refusals: { command: CommandId; error: unknown }[];
+}
+
+async function sendUndos(step: Step): Promise<Outcome> {
+  const outcome: Outcome = { takenBack: [], undos: [], warnings: [], refusals: [] };
+  for (const command of step.toReversed()) {
+    try {
+      const applied = await send({ op: "undo", command });
+      outcome.takenBack.unshift(command);
+      if (applied.command) outcome.undos.push(applied.command);
+      outcome.warnings.push(...applied.warnings);
+    } catch (error) {
+      outcome.refusals.push({ command, error });
+    }
+  }
+  return outcome;
+}
+
+function showRefusal(direction: Direction, step: Step, error: unknown): void {
+  function skip(): void {
+    removeCommands(step);
+    showToast({ text: t.skipped[direction] });
+  }
+  const isInTheWay = latestStep(direction)?.some((command) => step.includes(command));
+  const action = isInTheWay ? { label: t.skip, run: skip } : undefined;
+  showToast({ ...describeError(error), error, tone: "error", action });
+}
+
+async function reverse(direction: Direction, step: Step): Promise<void> {
+  const { takenBack, undos, warnings, refusals } = await sendUndos(step);
+  if (takenBack.length === 0) {
+    showRefusal(direction, step, refusals[0]?.error);
+    return;
+  }
+  // A part of the step that was gone already, such as one file of several, needs no second try.
+  const remaining = refusals.filter(({ error }) => !hasCause(error, "alreadyUndone"));
+  removeCommands(step.filter((id) => !remaining.some(({ command }) => command === id)));
+  const opposite = OPPOSITE[direction];
+  pushStep(opposite, undos);
+
+  const leftAlone = [...warnings, ...remaining.map(({ error }) => describeError(error).text)];
+  showToast({
+    text: await summarise(direction, takenBack, undos),
+    hint: listWarnings(leftAlone),
+    tone: leftAlone.length > 0 ? "warning" : undefined,
+    action: { label: t.label[opposite], run: () => inTurn(() => reverse(opposite, undos)) },
+  });
+}
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Runs `work` once all earlier writes have ended, since each of them changes what is on the stacks. */
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const turn = lastTurn.then(allAnswered).then(allUploaded).then(work);
+  lastTurn = turn.catch(() => {});
+  return turn;
+}
+
+function reverseLatest(direction: Direction): Promise<void> {
+  return inTurn(async () => {
+    const step = latestStep(direction);
+    if (step) await reverse(direction, step);
+    else showToast({ text: t.nothingTo[direction] });
+  });
+}
+
+export const undoLast = (): Promise<void> => reverseLatest("undo");
+export const redoLast = (): Promise<void> => reverseLatest("redo");
+
+/** Takes back one command, whoever made it. */
+export const undo = (command: CommandId): Promise<void> => inTurn(() => reverse("undo", [command]));
+
+/** Brings back what the undo with this id took back. */
+export const redo = (command: CommandId): Promise<void> => inTurn(() => reverse("redo", [command]));
+
+/** The button of a toast that announces `command`. */
+export const undoAction = (command: CommandId): ToastAction => ({
+  label: t.label.undo,
+  run: () => undo(command),
+});
