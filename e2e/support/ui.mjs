@@ -8,6 +8,18 @@ export const section = (page, name) => panel(page).getByRole("region", { name, e
 export const field = (within, name) => within.getByRole("textbox", { name, exact: true });
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 
+/** Waits until an item has the deciding keys and they work. */
+export const armed = (within) => within.locator("[data-keys=armed]").waitFor();
+
+/** Presses a deciding key as soon as it works. */
+export async function pressArmed(page, key) {
+  await armed(page);
+  await page.keyboard.press(key);
+}
+
+/** Says that a review which has changed was read again. */
+export const acknowledge = (within) => button(within, "I have read it").first().click();
+
 /** Lifts `source` and holds it over the top of `target`. `page.mouse.up()` drops it. */
 export async function dragOver(page, source, target) {
   await source.hover();

@@ -4,7 +4,18 @@ import { connectAgent } from "../support/agent.mjs";
 import { startBoard } from "../support/board.mjs";
 import { openPage } from "../support/browser.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, card, dragTo, field, lane, panel, section, titlesIn } from "../support/ui.mjs";
+import {
+  acknowledge,
+  button,
+  card,
+  dragTo,
+  field,
+  lane,
+  panel,
+  pressArmed,
+  section,
+  titlesIn,
+} from "../support/ui.mjs";
 
 test("a person files a ticket, an agent works it over MCP, and the person accepts it", async (t) => {
   const board = await startBoard(t);
@@ -35,10 +46,12 @@ test("a person files a ticket, an agent works it over MCP, and the person accept
   await section(page, "Commits").getByText("0123abc").waitFor();
 
   await agent("update_ticket_status", { id, status: "Verification" });
+  await section(page, "Left in Verification").waitFor();
   await agent("request_ticket_complete", { id, note: "The test passes now" });
   await section(page, "Request").getByText("The test passes now").waitFor();
   await eventually(() => page.title(), "(1) DS-001 · shop · dostuff");
 
+  await acknowledge(panel(page));
   await button(panel(page), "Approve").click();
   await eventually(async () => (await board.ticket(id)).status, "Complete");
   await eventually(() => page.title(), "DS-001 · shop · dostuff");
@@ -69,7 +82,7 @@ test("a denial carries its reason and sends the ticket back", async (t) => {
   const page = await openPage(t, board, { query: "?ticket=DS-001" });
 
   await section(page, "Request").waitFor();
-  await page.keyboard.press("d");
+  await pressArmed(page, "d");
   await field(page, "Reason").fill("Safari still fails");
   await page.keyboard.press("Control+Enter");
 

@@ -5,7 +5,17 @@ import { startBoard } from "../support/board.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { commit } from "../support/commits.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, compose, field, MARKUP, PIXEL, panel } from "../support/ui.mjs";
+import {
+  acknowledge,
+  armed,
+  button,
+  compose,
+  field,
+  MARKUP,
+  PIXEL,
+  panel,
+  pressArmed,
+} from "../support/ui.mjs";
 
 const query = "?view=inbox";
 const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -49,9 +59,8 @@ async function worked(t, board) {
 
 test("a review shows the criteria, the note, the tasks, the agent's edits and the commits", async (t) => {
   const board = await startBoard(t);
-  const page = await openPage(t, board, { query });
-  await page.getByText("Nothing awaits you").waitFor();
   const { mention } = await worked(t, board);
+  const page = await openPage(t, board, { query });
 
   await page.getByText("builder asks to complete this").waitFor();
   await eventually(() => page.title(), "(1) shop · dostuff");
@@ -59,11 +68,13 @@ test("a review shows the criteria, the note, the tasks, the agent's edits and th
   const criteria = await region(page, "Verify criteria").getByText("A wrong password").boundingBox();
   const note = await region(page, "The agent's note").getByText("The test passes").boundingBox();
   assert.ok(criteria.y === note.y && criteria.x < note.x);
-  assert.deepEqual(await region(page, "Tasks").getByRole("listitem").allTextContents(), [
-    "Done: Write a test",
-    "Not done: Mend Firefox",
+  assert.deepEqual(await region(page, "Tasks done").getByRole("listitem").allTextContents(), [
+    "Write a test",
   ]);
-  const edits = page.getByRole("region", { name: "Changed by agents" });
+  assert.deepEqual(await region(page, "Tasks not done").getByRole("listitem").allTextContents(), [
+    "Mend Firefox",
+  ]);
+  const edits = region(page, "Cut from what you agreed to");
   await eventually(() => edits.locator("del").allTextContents(), [" and on Firefox"]);
 
   const commits = region(page, "Commits");
@@ -82,7 +93,7 @@ test("a review shows the criteria, the note, the tasks, the agent's edits and th
   await commits.getByText("Login works").waitFor();
   assert.equal((await board.ticket(1)).commits.at(-1).sha, mention);
 
-  await page.keyboard.press("a");
+  await pressArmed(page, "a");
   await page.getByText("Nothing awaits you").waitFor();
   await eventually(async () => (await board.ticket(1)).status, "Complete");
   await eventually(() => page.title(), "shop · dostuff");
@@ -98,8 +109,10 @@ test("the keyboard works through the inbox, and a held key approves once", async
 
   await page.keyboard.press("j");
   await heading(page, "Second").waitFor();
+  await armed(page);
   await page.keyboard.down("a");
   await page.getByText("asks to close this").waitFor();
+  await armed(page);
   await page.keyboard.down("a");
   await page.keyboard.up("a");
   await page.keyboard.press("o");
@@ -111,20 +124,19 @@ test("the keyboard works through the inbox, and a held key approves once", async
   // What another process decides does not move the selection.
   await board.command({ op: "decide", tickets: ["1"], verdict: "denied" });
   await eventually(() => queue(page), ["Third"]);
-  await page.keyboard.press("a");
+  await pressArmed(page, "a");
   const statuses = () => Promise.all([1, 2, 3].map(async (id) => (await board.ticket(id)).status));
-  await eventually(statuses, ["Verification", "Complete", "Closed"]);
+  await eventually(statuses, ["Working", "Complete", "Closed"]);
 
   await page.keyboard.press("Control+z");
   await heading(page, "Third").waitFor();
 });
 
 test("a denial's reason survives a reload, an input method and a refusal", async (t) => {
-  const board = await startBoard(t, { "dostuff.activeLaneCap": 2 });
+  const board = await startBoard(t);
   await requested(board, "Fix login", "Next");
-  for (const title of ["Busy", "Busy too"]) await board.create(title, { status: "Working" });
   const page = await openPage(t, board, { query });
-  await region(page, "Request").waitFor();
+  await armed(page);
 
   await page.keyboard.press("d");
   await field(page, "Reason").click();
@@ -133,17 +145,20 @@ test("a denial's reason survives a reload, an input method and a refusal", async
   await page.reload();
   assert.equal(await field(page, "Reason").inputValue(), "还差 Safari");
 
+  // Nothing tells the page of a new commit, so only the server can notice that the review is out of date.
+  commit(board, "Start on DS-001", { "login.rs": "fn login() {}\n" });
   await field(page, "Reason").press("Control+Enter");
-  await page.getByRole("alert").getByText("Working is full").waitFor();
+  await page.getByText("Changed while you were reading: commit.").waitFor();
   await heading(page, "Fix login").waitFor();
   assert.equal(await field(page, "Reason").inputValue(), "还差 Safari");
 
-  await board.edit("3", { status: "Planned" });
+  await acknowledge(page);
   await field(page, "Reason").press("Control+Enter");
   await eventually(async () => (await board.ticket(1)).status, "Working");
   assert.equal((await board.ticket(1)).decision.reason, "还差 Safari");
 
   await heading(page, "Next").waitFor();
+  await armed(page);
   await page.keyboard.press("d");
   await page.getByRole("checkbox", { name: "Send back to Working" }).uncheck();
   await button(page, "Deny").click();
@@ -152,7 +167,8 @@ test("a denial's reason survives a reload, an input method and a refusal", async
 
   board.cli("move", "1", "verification");
   board.cli("request", "1", "complete");
-  await region(page, "Your last denial").getByText("还差 Safari").waitFor();
+  await page.getByRole("link", { name: "Fix login" }).click();
+  await region(page, "The last denial").getByText("还差 Safari").waitFor();
   await button(page, "Approve").waitFor();
 });
 
@@ -166,11 +182,11 @@ test("proposals show old beside new, and are accepted, edited or denied in turn"
   await eventually(() => side(page, "now"), ["Low", "Fix login", "None", "None"]);
   assert.deepEqual(await side(page, "proposed"), ["High", "Fix login on Safari", "safari", "Drop Firefox"]);
 
-  await page.keyboard.press("a");
+  await pressArmed(page, "a");
   await eventually(async () => (await board.ticket(1)).priority, "High");
   await eventually(() => region(page, "Proposal").count(), 2);
 
-  await page.keyboard.press("e");
+  await pressArmed(page, "e");
   await field(page, "title").fill("Fix login on WebKit");
   await field(page, "tag").fill("webkit");
   await page.reload();
@@ -179,7 +195,7 @@ test("proposals show old beside new, and are accepted, edited or denied in turn"
   assert.deepEqual((await board.ticket(1)).tags, ["webkit"]);
   await eventually(() => region(page, "Proposal").count(), 1);
 
-  await page.keyboard.press("d");
+  await pressArmed(page, "d");
   await field(page, "Reason").fill("Firefox stays");
   await page.keyboard.press("Control+Enter");
   await page.getByText("Nothing awaits you").waitFor();
@@ -279,6 +295,7 @@ for (const colorScheme of ["light", "dark"]) {
     propose(board, "1", "--title", "Fix login on Safari", "--priority", "high");
     const page = await openPage(t, board, { query, colorScheme });
     await page.getByText("check()").waitFor();
+    await armed(page);
     await assertAccessible(page, "a review");
 
     await board.edit("1", { priority: "Low" });

@@ -4,7 +4,18 @@ import { test } from "node:test";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { startClones, sync } from "../support/clones.mjs";
 import { eventually } from "../support/eventually.mjs";
-import { button, card, field, MARKUP, PIXEL, panel, pickFiles, section, titlesIn } from "../support/ui.mjs";
+import {
+  button,
+  card,
+  field,
+  MARKUP,
+  PIXEL,
+  panel,
+  pickFiles,
+  pressArmed,
+  section,
+  titlesIn,
+} from "../support/ui.mjs";
 
 const state = (page, text) => button(page, `Sync: ${text}`);
 const popover = (page) => page.getByRole("dialog", { name: "Sync", exact: true });
@@ -166,7 +177,7 @@ test("the inbox, the list and Back stay with a ticket whose number changes", asy
   await sync(ada, bob);
   await eventually(() => page.locator(".inbox-title").allTextContents(), ["Hers", "His"]);
   await eventually(() => inAddress(page, "item"), "DS-002");
-  await page.keyboard.press("a");
+  await pressArmed(page, "a");
   await eventually(async () => (await bob.ticket(2)).status, "Complete");
   assert.equal((await bob.ticket(1)).status, "Verification");
 
@@ -199,7 +210,7 @@ test("the inbox shows both values of a conflict, and a key keeps one in every cl
   await his.getByText("builder").waitFor();
   assert.equal(await item.locator(".rival time").count(), 2);
 
-  await page.keyboard.press("2");
+  await pressArmed(page, "2");
   await page.getByText("Nothing awaits you").waitFor();
   await sync(ada, bob);
   assert.equal((await bob.ticket(1)).description, "Login fails on Firefox every time");
@@ -211,7 +222,7 @@ test("a person writes a third value, and its draft outlasts a reload", async (t)
   await disagree(clones, { title: "Fix Safari" }, { title: "Fix Firefox" });
   const page = await openPage(t, clones.ada, { query: "?view=inbox" });
   await conflict(page, "title").waitFor();
-  await page.keyboard.press("e");
+  await pressArmed(page, "e");
   await eventually(() => field(page, "title").inputValue(), "Fix Firefox");
   await field(page, "title").fill("Fix both");
   await page.reload();

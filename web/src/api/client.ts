@@ -80,6 +80,22 @@ export const attachmentPath = (ref: string, id: string) =>
 
 export type DateOrder = "day-first" | "month-first";
 
+/** `command` is null for the upload of an attachment. */
+type AppliedListener = (command: Command | null, applied: Applied) => void;
+const appliedListeners = new Set<AppliedListener>();
+
+/** Reports each write of this page that the server has taken, until the returned function is called. */
+export function onApplied(listener: AppliedListener): () => void {
+  appliedListeners.add(listener);
+  return () => appliedListeners.delete(listener);
+}
+
+async function write(path: string, body: Command | File): Promise<Applied> {
+  const applied = await transport.request<Applied>("POST", path, body);
+  for (const listener of appliedListeners) listener(body instanceof File ? null : body, applied);
+  return applied;
+}
+
 export const api = {
   session: () => get<Session>("/v1/session"),
   tickets: (filter: Filter, offset: number, limit: number) =>
@@ -92,8 +108,7 @@ export const api = {
   history: (ref: string) => get<Event[]>(`${ticketPath(ref)}/history`),
   throughput: (project: string) => get<Week[]>(`/v1/throughput?${queryString({ project })}`),
   tags: () => get<TagUse[]>("/v1/tags"),
-  command: (command: Command, consent: Consent) =>
-    transport.request<Applied>("POST", withQuery("/v1/commands", consent), command),
+  command: (command: Command, consent: Consent) => write(withQuery("/v1/commands", consent), command),
   graph: (filter: Filter) => get<Graph>(`/v1/graph?${queryString(filter)}`),
   /** Pass "" as `agent` to select all the agents that gave no name. */
   activity: (wanted: { agent?: string; before?: CommandId; command?: CommandId; limit: string }) =>
@@ -112,9 +127,5 @@ export const api = {
   join: (destination: Destination) => transport.request<SyncStatus>("POST", "/v1/sync/join", destination),
   cancelSync: () => transport.request<SyncStatus>("DELETE", "/v1/sync"),
   attach: (ref: string, file: File, consent: Consent) =>
-    transport.request<Applied>(
-      "POST",
-      withQuery(`${ticketPath(ref)}/attachments`, { name: file.name, ...consent }),
-      file,
-    ),
+    write(withQuery(`${ticketPath(ref)}/attachments`, { name: file.name, ...consent }), file),
 };

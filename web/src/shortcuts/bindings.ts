@@ -1,11 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { DECIDING, mayDecide } from "./arming";
 import { KEYMAP, type Shortcut } from "./keymap";
 import { chordOf } from "./keys";
+import { continueRun, isCharacter } from "./typing";
 
 export type Handlers = Partial<Record<Shortcut, () => unknown>>;
-
-/** These shortcuts ignore key repeat, so that holding a key cannot decide the next item before it is read. */
-const NO_REPEAT: string[] = ["approve", "keepFirst", "keepSecond"] satisfies Shortcut[];
 
 /** Latest first, so that a panel's handler wins over that of the view beneath it. */
 let bindings: { current: Handlers }[] = [];
@@ -40,11 +39,17 @@ export function dispatchShortcut(event: KeyboardEvent): void {
   }
   if (chord.startsWith("Arrow") && target.closest("[data-arrows-scroll]")) return;
 
-  for (const [shortcut, chords] of Object.entries<readonly string[]>(KEYMAP)) {
-    const handler = chords.includes(chord) && handlerFor(shortcut as Shortcut);
+  const shortcuts = (Object.keys(KEYMAP) as Shortcut[]).filter((shortcut) =>
+    (KEYMAP[shortcut] as readonly string[]).includes(chord),
+  );
+  for (const shortcut of shortcuts) {
+    const handler = handlerFor(shortcut);
     if (!handler) continue;
     event.preventDefault();
-    if (!(event.repeat && NO_REPEAT.includes(shortcut))) handler();
+    if (!DECIDING.includes(shortcut) || mayDecide(shortcut, event)) handler();
     return;
   }
+  // A letter that does nothing suggests that the person believes they are typing in a field.
+  const isDeciding = shortcuts.some((shortcut) => DECIDING.includes(shortcut));
+  if (isCharacter(event) && !isDeciding) continueRun();
 }

@@ -26,6 +26,7 @@ export const KEYMAP = {
   note: ["n"],
   approve: ["a"],
   deny: ["d"],
+  acknowledge: ["r"],
   amend: ["e"],
   keepFirst: ["1"],
   keepSecond: ["2"],
@@ -47,7 +48,7 @@ export type Shortcut = keyof typeof KEYMAP;
 /** How the help dialog lays them out. */
 export const GROUPS = {
   anywhere: ["palette", "newTicket", "search", "next", "previous", "undo", "redo", "help", "close"],
-  ticket: ["status", "priority", "editDescription", "note", "approve", "deny"],
+  ticket: ["status", "priority", "editDescription", "note", "approve", "deny", "acknowledge"],
   board: ["left", "right", "moveDown", "moveUp", "moveLeft", "moveRight", "toggleThinking", "toggleComplete"],
   inbox: ["amend", "keepFirst", "keepSecond", "openTicket"],
   list: ["select", "selectDown", "selectUp", "selectAll", "tag", "trash"],
@@ -83,6 +84,7 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "Write a note",
     approve: "Approve",
     deny: "Deny",
+    acknowledge: "Confirm that you have read a changed review",
     amend: "Edit a proposal or a conflict",
     keepFirst: "Keep a conflict’s first value",
     keepSecond: "Keep its second value",
@@ -121,6 +123,7 @@ export const shortcutNames = messages<Record<Shortcut, string>>(
     note: "写备注",
     approve: "批准",
     deny: "驳回",
+    acknowledge: "确认已重新阅读有改动的内容",
     amend: "修改提议或冲突",
     keepFirst: "保留冲突的第一个值",
     keepSecond: "保留第二个值",

@@ -19,7 +19,9 @@ const scopeOf = ({ status, sort, ...scope }: Filter) => hashKey([scope]);
 const isActive = (status: Status) =>
   status === "Planned" || status === "Working" || status === "Verification";
 
-const awaitsDecision = (card: Card) => card.request !== null || card.proposals > 0 || card.conflicts > 0;
+/** A ticket in Verification awaits a person even if nobody has asked. */
+const awaitsDecision = (card: Card) =>
+  card.request !== null || card.proposals > 0 || card.conflicts > 0 || card.status === "Verification";
 
 function matchesFilter(card: Card, filter: Filter): boolean {
   return (

@@ -41,13 +41,9 @@ export function predictCard<T extends Card | Ticket>(ticket: T, command: Command
       return { ...ticket, trashed: command.op === "trash" };
     case "release":
       return { ...ticket, claim: null };
-    case "decide": {
-      if (command.proposal)
-        return "proposals" in ticket ? { ...ticket, proposals: ticket.proposals - 1 } : ticket;
-      const afterDenial = command.sendBack ? "Working" : ticket.status;
-      const status = command.verdict === "approved" ? (ticket.request?.target ?? ticket.status) : afterDenial;
-      return { ...ticket, status, request: null };
-    }
+    case "decide":
+      // An answer shows only once the server has taken it, since it is refused if the review has changed.
+      return ticket;
   }
 }
 
@@ -64,9 +60,6 @@ export function predictTasks<T extends Omit<Task, "updatedAt">>(tasks: T[], patc
 
 export function predictDetail(detail: Detail, command: Command): Detail {
   const ticket = predictCard(detail.ticket, command);
-  if (command.op === "decide" && command.proposal) {
-    return { ...detail, proposals: detail.proposals.filter(({ id }) => id !== command.proposal) };
-  }
   if (ticket === detail.ticket || command.op !== "edit") return { ...detail, ticket };
 
   const { patch } = command;

@@ -29,6 +29,8 @@ export interface TextSource {
   write(text: string, base: string, options: SendOptions): Promise<unknown>;
   /** A single line is trimmed, and is saved by Enter or by leaving it, never by a pause. */
   multiline?: boolean;
+  /** What the text belonged to has been removed, so there is nowhere to save it. */
+  isRemoved?: boolean;
 }
 
 const PAUSE_MS = 1500;
@@ -114,7 +116,7 @@ export class TextEdit {
   private async write(): Promise<void> {
     clearTimeout(this.timer);
     this.saveAgain = this.phase.value === "saving";
-    if (this.saveAgain || !this.dirty.value || this.changedElsewhere.value) return;
+    if (this.saveAgain || !this.dirty.value || this.changedElsewhere.value || this.source.isRemoved) return;
 
     const text = this.normalise(this.text.value);
     const base = this.base.value;
@@ -202,6 +204,12 @@ const edits = new Map<string, TextEdit>();
 
 export function rewriteTextEdits(change: (text: string) => string): void {
   for (const edit of edits.values()) edit.rewrite(change);
+}
+
+/** Whether the field has the caret or unsaved text. A component that calls this is redrawn when that changes. */
+export function isBeingEdited(name: string): boolean {
+  const edit = edits.get(name);
+  return edit !== undefined && (edit.focused.value || edit.dirty.value);
 }
 
 export function useTextEdit(source: TextSource): TextEdit {

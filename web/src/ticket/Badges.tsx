@@ -1,6 +1,6 @@
 import "./ticket.css";
 import "./badges.css";
-import { Ban, Bot, Clock, FileDiff, GitMerge, User } from "lucide-preact";
+import { Ban, Bot, CircleHelp, Clock, FileDiff, GitMerge, User } from "lucide-preact";
 import type { Card, Claim } from "../api/types";
 import { messages } from "../i18n";
 import { formatAgo } from "../i18n/format";
@@ -44,12 +44,20 @@ function ClaimBadge({ claim }: { claim: Claim }) {
  */
 export function Badges({ card }: { card: Card }) {
   const { request, proposals, conflicts, claim, assignee, blocked, tasksDone, tasksTotal } = card;
+  const isLeftInVerification =
+    card.status === "Verification" && !request && proposals === 0 && !card.archived && !card.trashed;
   return (
     <>
       {request && (
         <span class="chip awaiting" title={t.awaiting}>
           <Clock />
           {request.target === "Complete" ? t.asksComplete : t.asksClose}
+        </span>
+      )}
+      {isLeftInVerification && (
+        <span class="chip awaiting" title={t.nobodyAskedHint}>
+          <CircleHelp />
+          {t.nobodyAsked}
         </span>
       )}
       {proposals > 0 && (

@@ -5,6 +5,7 @@ import { Archive, ArchiveRestore, Copy, CopyPlus, Link, RotateCcw, Trash2 } from
 import { api } from "../api/client";
 import type { Card, Command, Status } from "../api/types";
 import { address, host } from "../platform";
+import { handlerFor } from "../shortcuts/bindings";
 import { announce, edit, run, send } from "../state/commands";
 import { openTicket, openTicketRef } from "../state/route";
 import { showError, showToast } from "../state/toasts";
@@ -27,7 +28,8 @@ export const restore = ({ guid, id }: TicketRef) => run({ op: "restore", tickets
  */
 export const findNextTicket = signal<((guid: string) => TicketRef | undefined) | null>(null);
 
-async function decide({ guid, id }: TicketRef, command: Command, done: string) {
+/** Sends the answer to a review of the work, and then opens the next ticket if the view has one. */
+export async function decide({ guid, id }: TicketRef, command: Command, done: string) {
   // Find the next ticket first, because the decision moves this one out of its lane.
   const next = findNextTicket.value?.(guid);
   const applied = await run(command, done);
@@ -35,15 +37,12 @@ async function decide({ guid, id }: TicketRef, command: Command, done: string) {
   return applied;
 }
 
-export const approve = (ticket: TicketRef) =>
-  decide(ticket, { op: "decide", tickets: [ticket.guid], verdict: "approved" }, t.approved(ticket.id));
-
-export const deny = (ticket: TicketRef, reason: string, sendBack: boolean) =>
-  decide(
-    ticket,
-    { op: "decide", tickets: [ticket.guid], verdict: "denied", reason, sendBack },
-    t.denied(ticket.id),
-  );
+/** Approves the open ticket as its Approve button would, so only if the review is in view and up to date. */
+export function approve({ id }: TicketRef): void {
+  const approveShown = handlerFor("approve");
+  if (approveShown) approveShown();
+  else showToast({ text: t.readFirst(id), tone: "warning" });
+}
 
 export const copy = (text: string) =>
   host.copyText(text).then(() => showToast({ text: t.copied(text) }), showError);

@@ -18,6 +18,8 @@ export interface ButtonProps {
   autofocus?: boolean;
   tabIndex?: number;
   ref?: Ref<HTMLButtonElement>;
+  /** Looks disabled, but keeps the focus. The click handler must do nothing by itself. */
+  "aria-disabled"?: boolean;
   "aria-expanded"?: boolean;
   "aria-pressed"?: boolean;
   "aria-haspopup"?: "menu" | "dialog";

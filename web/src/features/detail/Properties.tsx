@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { Archive, Ban, Lock, Trash2 } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import type { Ticket } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { edit } from "../../state/commands";
+import { isBeingEdited } from "../../state/textEdit";
 import { restore } from "../../ticket/actions";
 import { ChoiceMenu, PRIORITY, STATUS, TYPE } from "../../ticket/choices";
 import { t as shared } from "../../ticket/messages";
@@ -11,7 +13,8 @@ import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { ClaimNotice } from "./ClaimNotice";
 import { t } from "./messages";
-import { TextField, useTicketText } from "./TextField";
+import { Removed } from "./Removed";
+import { abandon, TextField, useTicketText } from "./TextField";
 
 export function Properties({ ticket }: { ticket: Ticket }) {
   const { guid } = ticket;
@@ -52,15 +55,42 @@ export function Properties({ ticket }: { ticket: Ticket }) {
   );
 }
 
-function Blocked({ guid, reason }: { guid: string; reason: string }) {
-  const text = useTicketText(guid, "blocked", reason, (blockedReason) => ({ blockedReason }));
+/** `reason` is null if somebody else unblocked the ticket while the person was editing the reason. */
+function Blocked({ guid, reason }: { guid: string; reason: string | null }) {
+  const isRemoved = reason === null;
+  const lastReason = useRef("");
+  lastReason.current = reason ?? lastReason.current;
+  const patch = (blockedReason: string) => ({ blockedReason });
+  const text = useTicketText(guid, "blocked", lastReason.current, patch, { isRemoved });
+
+  function unblock() {
+    text.discard();
+    text.blur();
+    void edit(guid, { blocked: false });
+  }
+  const notice = isRemoved && (
+    <Removed
+      text={t.unblockedElsewhere}
+      restoreLabel={t.blockAgain}
+      onRestore={() => edit(guid, patch(text.text.value.trim()))}
+      onDiscard={() => abandon(text)}
+    />
+  );
   return (
     <Notice icon={Ban} tone="danger">
       <strong>{t.blocked}</strong>
-      <TextField class="grow" edit={text} label={t.blockedReason} placeholder={t.blockedHint} />
-      <Button small variant="outline" onClick={() => edit(guid, { blocked: false })}>
-        {t.unblock}
-      </Button>
+      <TextField
+        class="grow"
+        edit={text}
+        label={t.blockedReason}
+        placeholder={t.blockedHint}
+        notice={notice}
+      />
+      {!isRemoved && (
+        <Button small variant="outline" onClick={unblock}>
+          {t.unblock}
+        </Button>
+      )}
     </Notice>
   );
 }
@@ -94,7 +124,9 @@ export function StateNotices({ ticket }: { ticket: Ticket }) {
         </Notice>
       )}
       {ticket.claim && <ClaimNotice ticket={ticket} claim={ticket.claim} />}
-      {ticket.blocked !== null && <Blocked guid={ticket.guid} reason={ticket.blocked} />}
+      {(ticket.blocked !== null || isBeingEdited(`${ticket.guid}:blocked`)) && (
+        <Blocked guid={ticket.guid} reason={ticket.blocked} />
+      )}
     </>
   );
 }

@@ -18,7 +18,7 @@ import { TextField, useTicketText } from "./TextField";
 
 function useGuardedText(ticket: Ticket, field: ProseField | "title") {
   const patch = (text: string, base: string) => ({ [field]: text, expect: { [field]: base } });
-  return useTicketText(ticket.guid, field, ticket[field], patch, field !== "title");
+  return useTicketText(ticket.guid, field, ticket[field], patch, { multiline: field !== "title" });
 }
 
 export function Title({ ticket }: { ticket: Ticket }) {

@@ -7,6 +7,7 @@ import type { Task, Ticket } from "../../api/types";
 import { edit } from "../../state/commands";
 import { draft, submitDraft } from "../../state/drafts";
 import { isUnsaved } from "../../state/predict";
+import { isBeingEdited } from "../../state/textEdit";
 import { t as shared } from "../../ticket/messages";
 import { TaskInput } from "../../ticket/TaskInput";
 import { fieldNames } from "../../ticket/vocabulary";
@@ -15,10 +16,24 @@ import { Checkbox } from "../../ui/Checkbox";
 import { classes } from "../../ui/classes";
 import { Section } from "../../ui/Section";
 import { t } from "./messages";
-import { TextField, useTicketText } from "./TextField";
+import { Removed } from "./Removed";
+import { abandon, TextField, useTicketText } from "./TextField";
+
+/** Returns the tasks, and in its old place any that was removed while the person was editing it. */
+function useShownTasks(guid: string, tasks: Task[]): Task[] {
+  const last = useRef(tasks);
+  const shown = [...tasks];
+  for (const [index, task] of last.current.entries()) {
+    const isRemoved = !tasks.some(({ id }) => id === task.id);
+    if (isRemoved && isBeingEdited(`${guid}:task:${task.id}`)) shown.splice(index, 0, task);
+  }
+  last.current = shown;
+  return shown;
+}
 
 export function Tasks({ ticket: { guid, tasks } }: { ticket: Ticket }) {
   const next = draft(`${guid}:next-task`, "");
+  const shown = useShownTasks(guid, tasks);
   const done = tasks.filter((task) => task.done).length;
   return (
     <Section
@@ -32,14 +47,21 @@ export function Tasks({ ticket: { guid, tasks } }: { ticket: Ticket }) {
       }
     >
       <div>
-        {tasks.map((task, index) =>
+        {shown.map((task, index) =>
           isUnsaved(task) ? (
             <div key={task.id} class="line task">
               <Checkbox label={task.text} checked={false} disabled onChange={() => {}} />
               <span class="text-field">{task.text}</span>
             </div>
           ) : (
-            <TaskLine key={task.id} guid={guid} task={task} index={index} last={index === tasks.length - 1} />
+            <TaskLine
+              key={task.id}
+              guid={guid}
+              task={task}
+              index={index}
+              last={index === shown.length - 1}
+              isRemoved={!tasks.includes(task)}
+            />
           ),
         )}
         <TaskInput
@@ -86,11 +108,18 @@ function useTaskDrag(guid: string, id: string, index: number) {
   return { line, handle, edge };
 }
 
-function TaskLine({ guid, task, index, last }: { guid: string; task: Task; index: number; last: boolean }) {
+interface LineProps {
+  guid: string;
+  task: Task;
+  index: number;
+  last: boolean;
+  isRemoved: boolean;
+}
+
+function TaskLine({ guid, task, index, last, isRemoved }: LineProps) {
   const { id } = task;
-  const text = useTicketText(guid, `task:${id}`, task.text, (typed) => ({
-    editTasks: [{ id, text: typed }],
-  }));
+  const patch = (typed: string) => ({ editTasks: [{ id, text: typed }] });
+  const text = useTicketText(guid, `task:${id}`, task.text, patch, { isRemoved });
   const { line, handle, edge } = useTaskDrag(guid, id, index);
 
   async function step(by: 1 | -1) {
@@ -99,11 +128,21 @@ function TaskLine({ guid, task, index, last }: { guid: string; task: Task; index
     if (document.activeElement === document.body) line.current?.querySelector("textarea")?.focus();
   }
 
+  async function addAgain() {
+    if (await edit(guid, { addTasks: [{ text: text.text.value }] })) abandon(text);
+  }
+  function remove() {
+    text.discard();
+    text.blur();
+    void edit(guid, { removeTasks: [id] });
+  }
+
   return (
     <div ref={line} class={classes("line task reveals", task.done && "done")} data-edge={edge.value}>
       <Checkbox
         label={task.text}
         checked={task.done}
+        disabled={isRemoved}
         onChange={(done) => edit(guid, { editTasks: [{ id, done }] })}
       />
       <TextField
@@ -111,6 +150,16 @@ function TaskLine({ guid, task, index, last }: { guid: string; task: Task; index
         edit={text}
         label={`${t.task} ${index + 1}`}
         keys={{ "alt+ArrowUp": () => index > 0 && step(-1), "alt+ArrowDown": () => !last && step(1) }}
+        notice={
+          isRemoved && (
+            <Removed
+              text={t.taskRemoved}
+              restoreLabel={t.addAgain}
+              onRestore={addAgain}
+              onDiscard={() => abandon(text)}
+            />
+          )
+        }
       />
       <span ref={handle} class="grip revealed" title={t.reorder}>
         <GripVertical />
@@ -120,7 +169,8 @@ function TaskLine({ guid, task, index, last }: { guid: string; task: Task; index
         class="revealed"
         icon={X}
         label={shared.remove(task.text)}
-        onClick={() => edit(guid, { removeTasks: [id] })}
+        disabled={isRemoved}
+        onClick={remove}
       />
     </div>
   );

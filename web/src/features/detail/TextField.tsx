@@ -1,10 +1,10 @@
-import type { Ref } from "preact";
+import type { ComponentChildren, Ref } from "preact";
 import type { Patch } from "../../api/types";
 import { onKeys } from "../../shortcuts/keys";
 import { send } from "../../state/commands";
 import { secretQuestion } from "../../state/secrets";
 import { online, session } from "../../state/session";
-import { type TextEdit, useTextEdit } from "../../state/textEdit";
+import { type TextEdit, type TextSource, useTextEdit } from "../../state/textEdit";
 import { afterPress } from "../../ui/afterPress";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
@@ -17,13 +17,13 @@ export function useTicketText(
   name: string,
   value: string,
   patch: (text: string, base: string) => Patch,
-  multiline = false,
+  options: Pick<TextSource, "multiline" | "isRemoved"> = {},
 ): TextEdit {
   return useTextEdit({
     name: `${guid}:${name}`,
     value,
-    multiline,
-    write: (text, base, options) => send({ op: "edit", tickets: [guid], patch: patch(text, base) }, options),
+    ...options,
+    write: (text, base, sending) => send({ op: "edit", tickets: [guid], patch: patch(text, base) }, sending),
   });
 }
 
@@ -35,12 +35,14 @@ interface Props {
   inputRef?: Ref<HTMLTextAreaElement>;
   /** More chords to handle. */
   keys?: Parameters<typeof onKeys>[0];
+  /** Replaces the usual notice. */
+  notice?: ComponentChildren;
 }
 
 /**
  * The input for a `TextEdit`. A notice beneath it shows when the text is unsaved or was changed elsewhere.
  */
-export function TextField({ edit, label, placeholder, class: name, inputRef, keys }: Props) {
+export function TextField({ edit, label, placeholder, class: name, inputRef, keys, notice }: Props) {
   function finish() {
     void edit.save();
     document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
@@ -76,9 +78,16 @@ export function TextField({ edit, label, placeholder, class: name, inputRef, key
           ...keys,
         })}
       />
-      <EditState edit={edit} />
+      {notice || <EditState edit={edit} />}
     </div>
   );
+}
+
+/** Ends an edit whose subject has been removed, so that its field leaves the screen. */
+export function abandon(edit: TextEdit): void {
+  document.activeElement?.closest<HTMLElement>("[tabindex='-1']")?.focus({ preventScroll: true });
+  edit.discard();
+  edit.blur();
 }
 
 export function EditState({ edit }: { edit: TextEdit }) {

@@ -6,16 +6,15 @@ import type { Detail } from "../../api/types";
 import { LoadFailure } from "../../common/LoadFailure";
 import { detailQuery } from "../../state/queries";
 import { Commits } from "../../ticket/commits/Commits";
-import { ConflictBanner, conflictKey } from "../../ticket/decisions/Conflict";
-import { ProposalBanner } from "../../ticket/decisions/Proposal";
-import { RequestBanner } from "../../ticket/decisions/Request";
 import { attachAll } from "../../ticket/files";
 import { Button } from "../../ui/Button";
 import { t as ui } from "../../ui/messages";
 import { useFileDrop } from "../../ui/useFileDrop";
 import { Attachments } from "./Attachments";
+import { Awaiting } from "./Awaiting";
 import { Header } from "./Header";
 import { History } from "./history/History";
+import { DisplacedNotes } from "./history/OwnNote";
 import { Links } from "./Links";
 import { Planning } from "./Planning";
 import { Properties, StateNotices } from "./Properties";
@@ -43,13 +42,7 @@ export function TicketDetail({ reference, onClose }: Props) {
   );
 }
 
-function Loaded({
-  detail: { ticket, links, proposals, conflicts },
-  onClose,
-}: {
-  detail: Detail;
-  onClose(): void;
-}) {
+function Loaded({ detail: { ticket, links }, onClose }: { detail: Detail; onClose(): void }) {
   const uploads = useSignal(0);
   async function attach(files: File[]) {
     uploads.value += 1;
@@ -65,20 +58,7 @@ function Loaded({
           <Title ticket={ticket} />
           <Properties ticket={ticket} />
           <StateNotices ticket={ticket} />
-          {!ticket.trashed &&
-            conflicts.map((conflict, index) => (
-              <ConflictBanner
-                key={conflictKey(conflict)}
-                ticket={ticket}
-                conflict={conflict}
-                hasKeys={index === 0}
-              />
-            ))}
-          {ticket.request && !ticket.trashed && <RequestBanner ticket={ticket} request={ticket.request} />}
-          {!ticket.trashed &&
-            proposals.map((proposal) => (
-              <ProposalBanner key={proposal.id} ticket={ticket} proposal={proposal} />
-            ))}
+          <Awaiting guid={ticket.guid} />
         </div>
         <Prose ticket={ticket} field="description" />
         <Prose ticket={ticket} field="verifyCriteria" />
@@ -88,6 +68,7 @@ function Loaded({
         <Attachments ticket={ticket} uploading={uploads.value > 0} onFiles={attach} />
         <Commits commits={ticket.commits} />
         <History ticket={ticket} />
+        <DisplacedNotes ticket={ticket} />
       </div>
     </article>
   );

@@ -22,7 +22,7 @@ const ESTIMATED_HEIGHT = 86;
 export function Inbox() {
   const scroller = useRef<HTMLDivElement>(null);
   const { slice, error, rows, style, virtualizer } = useCardWindow(AWAITING, scroller, ESTIMATED_HEIGHT);
-  const { place, step } = useSelection(slice);
+  const { ticket, place, hasLeftList, step, advance } = useSelection(slice);
   const reference = referenceIn("item");
   useLayoutEffect(() => {
     if (place !== undefined) virtualizer.scrollToIndex(place);
@@ -37,12 +37,19 @@ export function Inbox() {
         },
   );
 
-  const isEmpty = !slice?.count;
+  const isEmpty = !slice?.count && !ticket;
   return (
     <div class="inbox" data-wide={wide.value || undefined}>
       {error && !slice && <LoadFailure error={error} />}
-      {slice?.count === 0 && <Empty icon={CheckCheck} title={t.clear} text={t.clearHint} />}
+      {slice && isEmpty && <Empty icon={CheckCheck} title={t.clear} text={t.clearHint} />}
       <div ref={scroller} class="inbox-queue" hidden={isEmpty} inert={!wide.value && reference !== null}>
+        {ticket && hasLeftList && (
+          <div class="inbox-row gone" aria-current="true">
+            <span class="ticket-id">{ticket.id}</span>
+            <span class="truncate">{ticket.title}</span>
+            <span>{t.gone}</span>
+          </div>
+        )}
         <ul style={style} aria-label={t.queue}>
           {rows.map(({ key, item, card }) => (
             <li key={key} {...item}>
@@ -51,7 +58,9 @@ export function Inbox() {
           ))}
         </ul>
       </div>
-      {reference && !isEmpty && <ReviewPane key={reference} reference={reference} />}
+      {ticket && slice && (
+        <ReviewPane key={ticket.guid} ticket={ticket} isListed={place !== undefined} onDone={advance} />
+      )}
     </div>
   );
 }

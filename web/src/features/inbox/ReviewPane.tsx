@@ -1,83 +1,102 @@
-import { useSignal } from "@preact/signals";
-import { useQuery } from "@tanstack/preact-query";
-import { ArrowLeft, PanelRight } from "lucide-preact";
+import { ArrowLeft, CircleSlash, PanelRight } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Detail } from "../../api/types";
+import type { Card, Ticket } from "../../api/types";
 import { LoadFailure } from "../../common/LoadFailure";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { shortcutNames } from "../../shortcuts/keymap";
-import { detailQuery } from "../../state/queries";
 import { openTicket, openTicketRef } from "../../state/route";
 import { ChoiceMark, PRIORITY, TYPE } from "../../ticket/choices";
+import { Items } from "../../ticket/decisions/Items";
+import { useReview } from "../../ticket/decisions/useReview";
 import { Button } from "../../ui/Button";
-import { itemsOf } from "./items";
+import { Notice } from "../../ui/Notice";
 import { t } from "./messages";
 import { select, wide } from "./selection";
 
+interface Props {
+  ticket: Pick<Card, "guid" | "id">;
+  /** The ticket has a row in the inbox. */
+  isListed: boolean;
+  /** Called once the person has decided or dismissed everything on the ticket. */
+  onDone(): void;
+}
+
+/** The first ticket to arrive in an empty inbox opens by itself, so it must not take the focus from elsewhere. */
+function takeIdleFocus(pane: HTMLElement | null): void {
+  const focused = document.activeElement;
+  if (focused === document.body || focused?.closest(".inbox-queue")) pane?.focus({ preventScroll: true });
+}
+
 /** Shows everything that awaits a decision on one ticket. */
-export function ReviewPane({ reference }: { reference: string }) {
-  const { data, error } = useQuery(detailQuery(reference));
+export function ReviewPane({ ticket, isListed, onDone }: Props) {
+  const { open, error } = useReview(ticket.guid);
   const ref = useRef<HTMLElement>(null);
-  const covered = openTicketRef.value !== null;
+  const isCovered = openTicketRef.value !== null;
+  const count = open?.items.length;
+
   useLayoutEffect(() => {
-    if (!covered) ref.current?.focus({ preventScroll: true });
-  }, [covered]);
+    if (!isCovered) takeIdleFocus(ref.current);
+  }, [isCovered]);
+
+  // Only the person's own act lowers the count, since an item that others end stays until it is dismissed.
+  const lastCount = useRef<number | undefined>(undefined);
+  const wasListed = useRef(isListed);
+  useLayoutEffect(() => {
+    if (count === undefined || count === lastCount.current) return;
+    const hasFewer = lastCount.current !== undefined && count < lastCount.current;
+    const isOldAddress = lastCount.current === undefined && !wasListed.current;
+    lastCount.current = count;
+    if (count === 0 && (hasFewer || isOldAddress)) {
+      onDone();
+    } else if (hasFewer) {
+      ref.current?.scrollTo(0, 0);
+      if (!isCovered) takeIdleFocus(ref.current);
+    }
+  });
 
   return (
-    <article
-      ref={ref}
-      class="sheet"
-      aria-label={data?.ticket.id ?? reference}
-      tabIndex={-1}
-      data-arrows-scroll
-    >
-      {data ? <Loaded detail={data} covered={covered} /> : error && <LoadFailure error={error} />}
+    <article ref={ref} class="sheet" aria-label={ticket.id} tabIndex={-1} data-arrows-scroll>
+      {open ? (
+        <div class="sheet-body">
+          <Header ticket={open.review.ticket} isCovered={isCovered} />
+          <Items open={open} place="inbox" isCovered={isCovered} />
+          {count === 0 && (
+            <Notice icon={CircleSlash} tone="info" class="decision-notice">
+              <p class="grow">{t.nothingHere}</p>
+              <Button variant="outline" onClick={onDone}>
+                {t.next}
+              </Button>
+            </Notice>
+          )}
+        </div>
+      ) : (
+        error && <LoadFailure error={error} />
+      )}
     </article>
   );
 }
 
-function Loaded({ detail, covered }: { detail: Detail; covered: boolean }) {
-  const { id, title, type, priority } = detail.ticket;
-  const items = itemsOf(detail);
-  const focusedKey = useSignal<string | null>(null);
-  const current = items.find(({ key }) => key === focusedKey.value) ?? items[0];
+function Header({
+  ticket: { id, title, type, priority },
+  isCovered,
+}: {
+  ticket: Ticket;
+  isCovered: boolean;
+}) {
   const open = () => openTicket(id);
-  useShortcuts(covered ? {} : { openTicket: open });
-
-  // After one of several is decided, the next comes into view before it can be answered.
-  const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (current?.key === focusedKey.peek()) return;
-    const pane = element.current?.closest("article");
-    pane?.scrollTo(0, 0);
-    if (document.activeElement === document.body) pane?.focus();
-  }, [current?.key, focusedKey]);
-
+  useShortcuts(isCovered ? {} : { openTicket: open });
   return (
-    <div ref={element} class="sheet-body">
-      <header>
-        <div class="row">
-          {!wide.value && <Button icon={ArrowLeft} label={t.back} onClick={() => select(null)} />}
-          <ChoiceMark choice={TYPE} value={type} />
-          <span class="ticket-id">{id}</span>
-          <ChoiceMark choice={PRIORITY} value={priority} />
-          <Button class="push" icon={PanelRight} keys="o" onClick={open}>
-            {shortcutNames.openTicket}
-          </Button>
-        </div>
-        <h2>{title}</h2>
-      </header>
-      {items.map((item) => (
-        <div
-          key={item.key}
-          tabIndex={-1}
-          onFocusIn={() => {
-            focusedKey.value = item.key;
-          }}
-        >
-          {item.render({ hasKeys: item === current && !covered, onRefused: () => select(id) })}
-        </div>
-      ))}
-    </div>
+    <header>
+      <div class="row">
+        {!wide.value && <Button icon={ArrowLeft} label={t.back} onClick={() => select(null)} />}
+        <ChoiceMark choice={TYPE} value={type} />
+        <span class="ticket-id">{id}</span>
+        <ChoiceMark choice={PRIORITY} value={priority} />
+        <Button class="push" icon={PanelRight} keys="o" onClick={open}>
+          {shortcutNames.openTicket}
+        </Button>
+      </div>
+      <h2>{title}</h2>
+    </header>
   );
 }

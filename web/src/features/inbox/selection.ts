@@ -1,15 +1,18 @@
 /**
  * The ticket that the inbox shows. It is stored by id, so that it stays selected when others enter or
  * leave the list.
+ *
+ * Invariant: only the person moves the selection. A ticket that somebody else takes out of the list stays
+ * selected.
  */
 
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Card } from "../../api/types";
 import { hasCode } from "../../platform";
 import { usePinnedTicket } from "../../state/pinnedTicket";
 import type { Slice } from "../../state/queries";
 import { navigate, param } from "../../state/route";
-import { itemsOf } from "./items";
 
 const roomForBoth = matchMedia("(min-width: 800px)");
 /** The list and the chosen ticket fit side by side. Otherwise the ticket covers the list. */
@@ -21,29 +24,46 @@ roomForBoth.addEventListener("change", ({ matches }) => {
 export const selected = param("item");
 export const select = (id: string | null) => navigate({ item: id }, { replace: true });
 
-/** When the chosen ticket has been decided, the one that takes its place in the list is chosen. */
 export function useSelection(slice: Slice | undefined) {
   const reference = selected.value;
   const { detail, error } = usePinnedTicket("item");
   const cards = slice?.tickets ?? [];
   const offset = slice?.offset ?? 0;
   const index = cards.findIndex(({ id, guid }) => (detail ? guid === detail.ticket.guid : id === reference));
+  const ticket = reference === null ? undefined : (detail?.ticket ?? cards[index]);
   const lastPlace = useRef(0);
   if (index >= 0) lastPlace.current = offset + index;
 
-  function idNearest(place: number): string | null {
-    const clamped = Math.max(0, Math.min(place - offset, cards.length - 1));
-    return cards[clamped]?.id ?? null;
+  function idNearest(place: number, among: Card[] = cards): string | null {
+    const clamped = Math.max(0, Math.min(place - offset, among.length - 1));
+    return among[clamped]?.id ?? null;
   }
-  // A ticket that is missing from the loaded slice of a long list may still await a decision.
-  const decided = index < 0 && (hasCode(error, "not-found") || (detail && itemsOf(detail).length === 0));
-  const needsSelection = reference === null ? wide.value : decided;
+
+  const needsSelection = reference === null ? wide.value : !ticket && hasCode(error, "not-found");
   useLayoutEffect(() => {
     if (slice && needsSelection) select(idNearest(lastPlace.current));
   });
 
+  function step(by: 1 | -1): void {
+    // If the selected ticket has left the list, the next one already stands in its place.
+    const isInPlace = reference === null || (index < 0 && by > 0);
+    const id = idNearest(lastPlace.current + (isInPlace ? 0 : by));
+    if (id) select(id);
+  }
+
   return {
+    ticket,
     place: index < 0 ? undefined : offset + index,
-    step: (by: 1 | -1) => select(idNearest(lastPlace.current + (reference === null ? 0 : by))),
+    /** In a long list, a ticket that is not in the loaded slice may still await a decision. */
+    hasLeftList: ticket !== undefined && index < 0 && slice?.count === cards.length,
+    step,
+    /** Selects the ticket that takes the place of the selected one. */
+    advance: () =>
+      select(
+        idNearest(
+          lastPlace.current,
+          cards.filter(({ guid }) => guid !== ticket?.guid),
+        ),
+      ),
   };
 }

@@ -67,6 +67,9 @@ export function Commit({ sha, commit, startsOpen = false, children }: Props) {
         )}
         {children}
       </div>
+      {commit?.body.trim() && (
+        <p class="commit-body">{commit.body.trim().split(/\r?\n/).map(escapeControls).join("\n")}</p>
+      )}
       {commit && (open.value ? <Patch sha={commit.sha} /> : <Files files={commit.files} />)}
     </li>
   );

@@ -1,63 +1,55 @@
 import "./conflict.css";
 import { GitMerge, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
 import type { Conflict, ConflictValue, FieldKind, Patch, Ticket } from "../../api/types";
+import { language } from "../../i18n/language";
 import { useShortcuts } from "../../shortcuts/bindings";
-import { KEYMAP } from "../../shortcuts/keymap";
+import { KEYMAP, type Shortcut } from "../../shortcuts/keymap";
 import { run } from "../../state/commands";
 import { draft } from "../../state/drafts";
 import { session } from "../../state/session";
 import { Ago } from "../../ui/Ago";
 import { Button } from "../../ui/Button";
 import { TextDiff } from "../../ui/TextDiff";
-import { fieldNoun } from "../fields";
+import { fieldNoun, translateLabel } from "../fields";
 import { actorName } from "../vocabulary";
 import { isPatchField } from "./amendment";
-import { DecisionForm, DecisionHeading, leaveForm, SignInFirst, useDecisionForm } from "./Decision";
+import { DecidingButton, DecisionForm, useDecisionForm } from "./Decision";
+import { Frame } from "./Frame";
+import type { ItemOf } from "./items";
 import { t } from "./messages";
 import { formatValue } from "./ProposedChanges";
+import { type ItemProps, useAnswer } from "./useAnswer";
 import { ValueInput } from "./ValueInput";
 
 const TEXT_FIELDS: FieldKind[] = ["title", "description", "verifyCriteria", "task", "note", "blocked"];
-const KEYS = [KEYMAP.keepFirst[0], KEYMAP.keepSecond[0]];
+const SHORTCUTS: Shortcut[] = ["keepFirst", "keepSecond"];
 
-export const conflictKey = ({ values }: Conflict) => values.map(({ id }) => id).join();
-
-/** When the last of its values was written. */
-export const conflictTime = ({ values }: Conflict) =>
-  values
-    .map(({ at }) => at)
-    .sort()
-    .at(-1) ?? "";
+function headingOf({ field, item }: Conflict): string {
+  if (field === "tick") return t.taskConflict(item ?? "");
+  if (field === "decision") return item === "Closed" ? t.oppositeOnClosing : t.oppositeOnCompletion;
+  if (field !== "ruling") return t.conflict(fieldNoun(field));
+  const names = (item ?? "").split(", ").map((label) => translateLabel(label) ?? label);
+  return t.oppositeOnProposal(new Intl.ListFormat(language.value).format(names));
+}
 
 function patchFor(ticket: Ticket, field: FieldKind, value: string): Patch {
   const guarded = field === "title" || field === "description" || field === "verifyCriteria";
   return { [field]: value, ...(guarded && { expect: { [field]: ticket[field] } }) };
 }
 
-interface Props {
-  ticket: Ticket;
-  conflict: Conflict;
-  /** Of the conflicts on screen, this is the one that the "keep" shortcuts act on. */
-  hasKeys: boolean;
-  /**
-   * The shortcut for another value acts on this conflict too. The ticket panel uses that key for the
-   * description.
-   */
-  hasEditKey?: boolean;
-}
-
 /**
  * Shows the values that clones gave a field at the same time, and lets a person choose one or enter
  * another.
  */
-export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props) {
-  const { field, item, values } = conflict;
+export function ConflictItem(props: ItemProps<ItemOf<"conflict">>) {
+  const { conflict, review, isGone } = props.item;
+  const { ticket } = review;
+  const { field, values } = conflict;
+  const answer = useAnswer(props);
   const { person } = session.value;
   const customValue = draft<string | null>(`${ticket.guid}:conflict:${field}`, null);
   const customForm = useDecisionForm(customValue.peek() !== null);
-  const busy = useRef(false);
 
   const [shown, second] = values;
   const text = customValue.value ?? shown?.value ?? "";
@@ -65,11 +57,9 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
   const settleOn = ({ id }: ConflictValue) => run({ op: "settle", ticket: ticket.guid, values: [id] }, done);
 
   async function submit(send: () => Promise<unknown>) {
-    if (busy.current) return;
-    busy.current = true;
-    leaveForm();
-    if (await send()) customValue.value = null;
-    busy.current = false;
+    if (!(await answer.send(send))) return;
+    customForm.close();
+    customValue.value = null;
   }
   function keep(candidate: ConflictValue | undefined) {
     if (candidate) void submit(() => settleOn(candidate));
@@ -85,16 +75,43 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
     });
 
   const canWrite = person && isPatchField(field);
-  const picksByKey = person && hasKeys && !customForm.isOpen;
+  const picksByKey = person && answer.hasKeys && !customForm.isOpen;
+  // The ticket panel uses this key for the description.
+  const hasEditKey = answer.hasKeys && props.place === "inbox";
   useShortcuts({
     ...(picksByKey && { keepFirst: () => keep(shown), keepSecond: () => keep(second) }),
     ...(canWrite && hasEditKey && { amend: customForm.open }),
   });
 
-  const heading = field === "tick" ? t.taskConflict(item ?? "") : t.conflict(fieldNoun(field));
+  const customInput = customForm.isOpen ? (
+    <DecisionForm answer={answer} form={customForm} submit={t.keepOwn} onSubmit={keepCustom}>
+      <div class="amendments">
+        <ValueInput
+          field={field}
+          value={text}
+          onChange={(value) => {
+            customValue.value = value;
+          }}
+        />
+      </div>
+    </DecisionForm>
+  ) : (
+    !isGone && (
+      <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={customForm.open}>
+        {t.writeOwn}
+      </Button>
+    )
+  );
+
+  const heading = headingOf(conflict);
   return (
-    <section class="request conflict" aria-label={heading}>
-      <DecisionHeading icon={GitMerge} text={heading} at={conflictTime(conflict)} />
+    <Frame
+      answer={answer}
+      label={heading}
+      icon={GitMerge}
+      heading={heading}
+      buttons={canWrite && customInput}
+    >
       <ul class="rivals">
         {values.map((candidate, index) => (
           <Candidate
@@ -103,38 +120,20 @@ export function ConflictBanner({ ticket, conflict, hasKeys, hasEditKey }: Props)
             candidate={candidate}
             against={index === 0 ? second : shown}
           >
-            {person && (
-              <Button
+            {person && !isGone && (
+              <DecidingButton
+                answer={answer}
+                shortcut={customForm.isOpen ? undefined : SHORTCUTS[index]}
                 variant="outline"
-                keys={picksByKey ? KEYS[index] : undefined}
                 onClick={() => keep(candidate)}
               >
                 {t.keep}
-              </Button>
+              </DecidingButton>
             )}
           </Candidate>
         ))}
       </ul>
-      {!person && <SignInFirst />}
-      {canWrite &&
-        (customForm.isOpen ? (
-          <DecisionForm form={customForm} submit={t.keepOwn} onSubmit={keepCustom}>
-            <div class="amendments">
-              <ValueInput
-                field={field}
-                value={text}
-                onChange={(value) => {
-                  customValue.value = value;
-                }}
-              />
-            </div>
-          </DecisionForm>
-        ) : (
-          <Button icon={Pencil} keys={hasEditKey ? KEYMAP.amend[0] : undefined} onClick={customForm.open}>
-            {t.writeOwn}
-          </Button>
-        ))}
-    </section>
+    </Frame>
   );
 }
 
@@ -148,14 +147,22 @@ interface ValueProps {
 
 function Candidate({ conflict, candidate, against, children }: ValueProps) {
   const text = formatValue(conflict, candidate.value);
+  const isAnswer = conflict.field === "decision" || conflict.field === "ruling";
+  const { isFromThisClone, reason } = candidate;
   return (
     <li class="rival">
-      <p class="row">
+      <p class="row wrap">
         <strong class="truncate">{actorName(candidate.by)}</strong>
+        {isFromThisClone !== undefined && <span>{isFromThisClone ? t.thisClone : t.anotherClone}</span>}
         <Ago time={candidate.at} />
         {candidate === conflict.values[0] && <span class="chip push">{t.showing}</span>}
       </p>
-      {text && against?.value && TEXT_FIELDS.includes(conflict.field) ? (
+      {isAnswer ? (
+        <div class="diff">
+          <strong data-verdict={candidate.value}>{text || t.noAnswer}</strong>
+          {candidate.value !== null && <p class={reason ? undefined : "faint"}>{reason || t.noReason}</p>}
+        </div>
+      ) : text && against?.value && TEXT_FIELDS.includes(conflict.field) ? (
         <TextDiff from={against.value} to={text} />
       ) : (
         <p class={text ? "diff" : "diff none"}>{text || t.none}</p>

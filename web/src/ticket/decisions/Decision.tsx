@@ -1,48 +1,18 @@
-/** The parts that every kind of decision shares. */
+/** The buttons and forms that every kind of decision shares. */
 
-import "./decision.css";
 import { useSignal } from "@preact/signals";
-import { Check, KeyRound, type LucideIcon } from "lucide-preact";
+import { Check } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useShortcuts } from "../../shortcuts/bindings";
+import { KEYMAP, type Shortcut } from "../../shortcuts/keymap";
 import { onKeys } from "../../shortcuts/keys";
 import { draft } from "../../state/drafts";
-import { Ago } from "../../ui/Ago";
-import { Button } from "../../ui/Button";
+import { Button, type ButtonProps } from "../../ui/Button";
 import { t as ui } from "../../ui/messages";
-import { Notice, WithCode } from "../../ui/Notice";
 import { TextArea } from "../../ui/TextArea";
 import { t } from "./messages";
-
-export function DecisionHeading({ icon: Icon, text, at }: { icon: LucideIcon; text: string; at: string }) {
-  return (
-    <header class="asking row">
-      <Icon />
-      <strong class="grow">{text}</strong>
-      <Ago time={at} />
-    </header>
-  );
-}
-
-/** Replaces the decision buttons on a page that is not signed in. */
-export function SignInFirst() {
-  return (
-    <Notice icon={KeyRound} tone="info">
-      <p>
-        <WithCode text={t.signIn} />
-      </p>
-    </Notice>
-  );
-}
-
-/** The props that a view passes to any decision that it shows. */
-export interface DecisionProps {
-  /** Of the decisions on screen, this is the one that the keyboard shortcuts act on. */
-  hasKeys: boolean;
-  /** Called when the server refuses the decision, so that it is pending again. */
-  onRefused?(): void;
-}
+import type { Answer } from "./useAnswer";
 
 /**
  * Moves the focus to the panel before a form closes. Otherwise the focus is lost, and the arrow keys no
@@ -67,17 +37,40 @@ export function useDecisionForm(hasDraft: boolean) {
     isOpen.value = true;
     focusRequests.value += 1;
   }
-  function cancel() {
-    leaveForm();
+  function close() {
+    if (ref.current?.contains(document.activeElement)) leaveForm();
     isOpen.value = false;
   }
-  return { isOpen: isOpen.value, ref, open, cancel };
+  return { isOpen: isOpen.value, ref, open, close };
 }
 
-interface Props extends DecisionProps {
+interface DecidingProps extends ButtonProps {
+  answer: Answer;
+  /** The key that does the same, if there is one. */
+  shortcut: Shortcut | undefined;
+  onClick(): void;
+}
+
+/** A button that decides in one step. It does nothing while its item is new, and keeps the focus meanwhile. */
+export function DecidingButton({ answer, shortcut, onClick, ...button }: DecidingProps) {
+  const isEnabled = answer.isSteady && (answer.canAnswer || shortcut === "acknowledge");
+  return (
+    <Button
+      {...button}
+      keys={answer.hasKeys && shortcut ? KEYMAP[shortcut][0] : undefined}
+      data-shortcut={shortcut}
+      aria-disabled={!isEnabled}
+      onClick={() => isEnabled && onClick()}
+    />
+  );
+}
+
+interface Props {
+  answer: Answer;
   /** The key under which the draft of the denial's reason is stored. */
   name: string;
   approveLabel: string;
+  denyLabel?: string;
   /** `approve` and `deny` resolve to null if the server refuses. */
   approve(): Promise<unknown>;
   deny(reason: string): Promise<unknown>;
@@ -86,55 +79,56 @@ interface Props extends DecisionProps {
   denialOption?: ComponentChildren;
 }
 
-export function DecisionButtons({
-  name,
-  approveLabel,
-  hasKeys,
-  onRefused,
-  extraButton,
-  denialOption,
-  ...send
-}: Props) {
+export function DecisionButtons(props: Props) {
+  const { answer, name, approveLabel, denyLabel = t.deny, extraButton, denialOption } = props;
   const reason = draft(`${name}:denial`, "");
   const denial = useDecisionForm(reason.peek() !== "");
 
-  async function finish(result: Promise<unknown>) {
-    if (await result) reason.value = "";
-    else onRefused?.();
+  async function finish(write: () => Promise<unknown>): Promise<void> {
+    if (!(await answer.send(write))) return;
+    denial.close();
+    reason.value = "";
   }
-  const approve = () => finish(send.approve());
-  const deny = () => finish(send.deny(reason.value));
-  useShortcuts(hasKeys ? { approve: denial.isOpen ? undefined : approve, deny: denial.open } : {});
+  const approve = () => finish(props.approve);
+  const deny = () => finish(() => props.deny(reason.value));
+  // The form opens even if the item has just gone, so that the reason which follows the key has a field.
+  useShortcuts(
+    answer.hasKeys
+      ? { approve: answer.canAnswer && !denial.isOpen ? approve : undefined, deny: denial.open }
+      : {},
+  );
 
-  if (!denial.isOpen) {
+  if (denial.isOpen) {
     return (
-      <div class="answer row wrap">
-        <Button variant="primary" icon={Check} keys={hasKeys ? "a" : undefined} onClick={approve}>
-          {approveLabel}
-        </Button>
-        {extraButton}
-        <Button variant="outline" keys={hasKeys ? "d" : undefined} onClick={denial.open}>
-          {t.deny}
-        </Button>
-      </div>
+      <DecisionForm answer={answer} form={denial} submit={denyLabel} onSubmit={deny} option={denialOption}>
+        <TextArea
+          class="boxed"
+          label={t.reason}
+          placeholder={t.reasonHint}
+          value={reason.value}
+          onText={(text) => {
+            reason.value = text;
+          }}
+        />
+      </DecisionForm>
     );
   }
+  if (answer.item.isGone) return null;
   return (
-    <DecisionForm form={denial} submit={t.deny} onSubmit={deny} option={denialOption}>
-      <TextArea
-        class="boxed"
-        label={t.reason}
-        placeholder={t.reasonHint}
-        value={reason.value}
-        onText={(text) => {
-          reason.value = text;
-        }}
-      />
-    </DecisionForm>
+    <div class="answer row wrap">
+      <DecidingButton answer={answer} shortcut="approve" variant="primary" icon={Check} onClick={approve}>
+        {approveLabel}
+      </DecidingButton>
+      {extraButton}
+      <Button variant="outline" keys={answer.hasKeys ? KEYMAP.deny[0] : undefined} onClick={denial.open}>
+        {denyLabel}
+      </Button>
+    </div>
   );
 }
 
 interface FormProps {
+  answer: Answer;
   form: ReturnType<typeof useDecisionForm>;
   submit: string;
   onSubmit(): void;
@@ -142,20 +136,20 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-export function DecisionForm({ form, submit, onSubmit, option, children }: FormProps) {
+export function DecisionForm({ answer, form, submit, onSubmit, option, children }: FormProps) {
   return (
     <form
       ref={form.ref}
       class="answer answer-form"
       onSubmit={(event) => event.preventDefault()}
-      onKeyDown={onKeys({ "mod+Enter": onSubmit, Escape: form.cancel })}
+      onKeyDown={onKeys({ "mod+Enter": onSubmit, Escape: form.close })}
     >
       {children}
       <div class="row wrap">
         {option}
         <div class="row push">
-          <Button onClick={form.cancel}>{ui.cancel}</Button>
-          <Button variant="primary" keys="mod+Enter" onClick={onSubmit}>
+          <Button onClick={form.close}>{ui.cancel}</Button>
+          <Button variant="primary" keys="mod+Enter" aria-disabled={!answer.canAnswer} onClick={onSubmit}>
             {submit}
           </Button>
         </div>

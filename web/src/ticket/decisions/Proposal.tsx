@@ -1,5 +1,5 @@
 import { FileDiff, Pencil } from "lucide-preact";
-import type { Command, Proposal, Ticket } from "../../api/types";
+import type { Command } from "../../api/types";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { run } from "../../state/commands";
 import { draft } from "../../state/drafts";
@@ -7,37 +7,51 @@ import { Button } from "../../ui/Button";
 import { Markdown } from "../markdown/Markdown";
 import { actorName } from "../vocabulary";
 import { amendment, type Edits, isAmendable, isNewTag } from "./amendment";
-import {
-  DecisionButtons,
-  DecisionForm,
-  DecisionHeading,
-  type DecisionProps,
-  useDecisionForm,
-} from "./Decision";
+import { DecisionButtons, DecisionForm, useDecisionForm } from "./Decision";
+import { Frame } from "./Frame";
+import type { ItemOf } from "./items";
 import { t } from "./messages";
 import { ProposedChanges } from "./ProposedChanges";
+import { ScopeCut } from "./review/Changes";
+import { type Answer, type ItemProps, useAnswer } from "./useAnswer";
 import { ValueInput } from "./ValueInput";
 
-interface Props {
-  ticket: Ticket;
-  proposal: Proposal;
+export function ProposalItem(props: ItemProps<ItemOf<"proposal">>) {
+  const { item, open } = props;
+  const { proposal, review } = item;
+  const answer = useAnswer(props);
+  // The ticket's first open ask shows what was cut, and the review of the work always does.
+  const openAsks = open.items.filter(({ kind, isGone }) => kind !== "conflict" && !isGone);
+  const showsCuts = openAsks[0] === item && openAsks.every(({ kind }) => kind !== "work");
+  return (
+    <Frame
+      answer={answer}
+      label={t.proposal}
+      icon={FileDiff}
+      heading={t.proposes(actorName(proposal.by))}
+      buttons={<Buttons answer={answer} item={item} />}
+    >
+      {showsCuts && <ScopeCut review={review} />}
+      <Markdown text={proposal.reason} ticket={review.ticket} />
+      <ProposedChanges changes={proposal.changes} />
+    </Frame>
+  );
 }
 
-export function ProposalHeading({ proposal: { by, at } }: Pick<Props, "proposal">) {
-  return <DecisionHeading icon={FileDiff} text={t.proposes(actorName(by))} at={at} />;
-}
-
-export function ProposalDecision({ ticket, proposal, ...decisionProps }: Props & DecisionProps) {
+function Buttons({ answer, item: { proposal, review } }: { answer: Answer; item: ItemOf<"proposal"> }) {
+  const { ticket, state } = review;
   const name = `${ticket.guid}:${proposal.id}`;
   const edits = draft<Edits | null>(`${name}:edits`, null);
   const amending = useDecisionForm(edits.peek() !== null);
   const canAmend = proposal.changes.some(isAmendable);
-  useShortcuts(decisionProps.hasKeys && canAmend ? { amend: amending.open } : {});
+  // The ticket panel uses this key for the description.
+  const hasEditKey = answer.hasKeys && answer.place === "inbox";
+  useShortcuts(hasEditKey && canAmend ? { amend: amending.open } : {});
 
   async function decide(decision: Pick<Command & { op: "decide" }, "verdict" | "reason" | "patch">) {
     const done = decision.verdict === "approved" ? t.accepted : t.denied;
     const applied = await run(
-      { op: "decide", tickets: [ticket.guid], proposal: proposal.id, ...decision },
+      { op: "decide", tickets: [ticket.guid], ask: proposal.id, shown: state, ...decision },
       done(ticket.id),
     );
     if (applied) edits.value = null;
@@ -45,13 +59,12 @@ export function ProposalDecision({ ticket, proposal, ...decisionProps }: Props &
   }
   async function acceptAmended() {
     const patch = amendment(proposal.changes, edits.value ?? {});
-    const applied = await decide({ verdict: "approved", patch });
-    if (!applied) decisionProps.onRefused?.();
+    if (await answer.send(() => decide({ verdict: "approved", patch }))) amending.close();
   }
 
   if (amending.isOpen) {
     return (
-      <DecisionForm form={amending} submit={t.acceptAmended} onSubmit={acceptAmended}>
+      <DecisionForm answer={answer} form={amending} submit={t.acceptAmended} onSubmit={acceptAmended}>
         <div class="amendments">
           {proposal.changes.map(
             (change, index) =>
@@ -74,34 +87,18 @@ export function ProposalDecision({ ticket, proposal, ...decisionProps }: Props &
   }
   return (
     <DecisionButtons
-      {...decisionProps}
+      answer={answer}
       name={name}
       approveLabel={t.accept}
       approve={() => decide({ verdict: "approved" })}
       deny={(reason) => decide({ verdict: "denied", reason })}
       extraButton={
         canAmend && (
-          <Button
-            variant="outline"
-            icon={Pencil}
-            keys={decisionProps.hasKeys ? "e" : undefined}
-            onClick={amending.open}
-          >
+          <Button variant="outline" icon={Pencil} keys={hasEditKey ? "e" : undefined} onClick={amending.open}>
             {t.amend}
           </Button>
         )
       }
     />
-  );
-}
-
-export function ProposalBanner({ ticket, proposal }: Props) {
-  return (
-    <section class="request" aria-label={t.proposal}>
-      <ProposalHeading proposal={proposal} />
-      <Markdown text={proposal.reason} ticket={ticket} />
-      <ProposedChanges changes={proposal.changes} />
-      <ProposalDecision ticket={ticket} proposal={proposal} hasKeys={false} />
-    </section>
   );
 }

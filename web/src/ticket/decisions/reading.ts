@@ -1,0 +1,78 @@
+/**
+ * What a person has in front of them while a review is open, and how it follows the board.
+ *
+ * Invariant: an item leaves the screen only through the person's own act, and every change that somebody
+ * else makes to the review is listed in `unseen` until the person acknowledges it.
+ *
+ * Checked by `e2e/web/approval.test.mjs`.
+ */
+
+import type { Command, FieldKind, FullReview, ReviewState } from "../../api/types";
+import { mayChange, mayEndAsks } from "../../state/ownWrites";
+import { type Item, itemsOf, requestIn } from "./items";
+
+export interface Reading {
+  review: FullReview;
+  /** In the order in which they appeared, so that a new one never moves those that are being read. */
+  items: Item[];
+  unseen: FieldKind[];
+  /** Whether there was a request when the person had last seen everything. */
+  sawRequest: boolean;
+}
+
+export interface OwnWrite {
+  command: Command | null;
+  /** The ticket's time of last change, as the write left it. */
+  updatedAt: string;
+}
+
+function changedFields(before: ReviewState, after: ReviewState): FieldKind[] {
+  const kinds = Object.keys({ ...before.fields, ...after.fields }) as FieldKind[];
+  const changed = kinds.filter((kind) => before.fields[kind] !== after.fields[kind]);
+  // Only a review of the work covers the status. If just one of the two does, the rest cannot be compared.
+  if ("status" in before.fields !== "status" in after.fields) {
+    return [changed.includes("request") ? "request" : "status"];
+  }
+  return before.repository === after.repository ? changed : [...changed, "commit"];
+}
+
+export const startReading = (review: FullReview): Reading => ({
+  review,
+  items: itemsOf(review),
+  unseen: [],
+  sawRequest: requestIn(review) !== null,
+});
+
+export const acknowledged = (reading: Reading): Reading => ({
+  ...reading,
+  unseen: [],
+  sawRequest: requestIn(reading.review) !== null,
+});
+
+function followItems(shown: Item[], review: FullReview, writes: OwnWrite[]): Item[] {
+  const open = itemsOf(review);
+  const isEndedHere = (item: Item) =>
+    writes.some(
+      ({ command }) =>
+        mayEndAsks(command) || (item.kind === "conflict" && mayChange(command, item.conflict.field)),
+    );
+  const kept = shown.flatMap((item): Item[] => {
+    const current = open.find(({ key }) => key === item.key);
+    if (current) return [current];
+    return !item.isGone && isEndedHere(item) ? [] : [{ ...item, isGone: true }];
+  });
+  return [...kept, ...open.filter((item) => !kept.includes(item))];
+}
+
+/** Takes in a newer review. `writes` are this page's own since the one before. */
+export function continueReading(before: Reading, review: FullReview, writes: OwnWrite[]): Reading {
+  const isLastWriteOwn = writes.at(-1)?.updatedAt === review.ticket.updatedAt;
+  const isOwn = (field: FieldKind) =>
+    isLastWriteOwn && writes.some(({ command }) => mayChange(command, field));
+  const byOthers = changedFields(before.review.state, review.state).filter((field) => !isOwn(field));
+  const unseen = [...new Set([...before.unseen, ...byOthers])];
+  const after = { ...before, review, items: followItems(before.items, review, writes), unseen };
+  // The first ask to appear is simply new: there was nothing that it could be mistaken for.
+  const showedAsk = before.items.some(({ kind }) => kind !== "conflict");
+  return showedAsk && unseen.length > 0 ? after : acknowledged(after);
+}

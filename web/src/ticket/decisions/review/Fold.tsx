@@ -1,0 +1,25 @@
+import { useSignal } from "@preact/signals";
+import { ChevronDown, ChevronRight } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { Button } from "../../../ui/Button";
+
+/** A part of a review that is drawn only once the person asks for it. */
+export function Fold({ label, children }: { label: string; children: ComponentChildren }) {
+  const isOpen = useSignal(false);
+  return (
+    <>
+      <Button
+        small
+        class="review-fold"
+        icon={isOpen.value ? ChevronDown : ChevronRight}
+        aria-expanded={isOpen.value}
+        onClick={() => {
+          isOpen.value = !isOpen.value;
+        }}
+      >
+        {label}
+      </Button>
+      {isOpen.value && children}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+/** The review of the work: what may be wrong with it, what was asked for and claimed, and what was done. */
+
+import { CircleCheck } from "lucide-preact";
+import type { FullReview, Request, Ticket } from "../../../api/types";
+import { Section } from "../../../ui/Section";
+import { Markdown } from "../../markdown/Markdown";
+import { t as shared } from "../../messages";
+import { fieldNames } from "../../vocabulary";
+import { changesOf, OtherChanges, ScopeCut } from "./Changes";
+import { CommitsProblem, Evidence } from "./Evidence";
+import { Fold } from "./Fold";
+import { t } from "./messages";
+import { Notes } from "./Notes";
+import { Warnings } from "./Warnings";
+
+interface Props {
+  review: FullReview;
+  request: Request | null;
+}
+
+export function WholeReview({ review, request }: Props) {
+  const { ticket } = review;
+  const completes = request?.target !== "Closed";
+  // A request to close abandons the work, so it shows the description in place of the verify criteria.
+  const shownField = completes ? "verifyCriteria" : "description";
+  return (
+    <>
+      <ScopeCut review={review} />
+      <Warnings review={review} />
+      <div class="side-by-side">
+        <Text title={fieldNames[shownField]} text={ticket[shownField]} blank={t.noText} ticket={ticket} />
+        {request && <Text title={t.note} text={request.note} blank={t.noNote} ticket={ticket} />}
+      </div>
+      <DoneTasks tasks={ticket.tasks} />
+      <Notes review={review} />
+      <CommitsProblem review={review} />
+      <Evidence review={review} expected={completes} />
+      <OtherChanges review={review} />
+    </>
+  );
+}
+
+/** For the ticket panel, which shows the criteria and the tasks further down. No warning is folded away. */
+export function BriefReview({ review, request }: Props) {
+  return (
+    <>
+      <ScopeCut review={review} />
+      <Warnings review={review} />
+      {request?.note && <Markdown text={request.note} ticket={review.ticket} />}
+      <Notes review={review} />
+      <CommitsProblem review={review} />
+      <Fold label={t.rest(review.commits.length, changesOf(review, "changed").length)}>
+        <Evidence review={review} expected={request?.target !== "Closed"} />
+        <OtherChanges review={review} />
+      </Fold>
+    </>
+  );
+}
+
+interface TextProps {
+  title: string;
+  text: string;
+  blank: string;
+  ticket: Ticket;
+}
+
+function Text({ title, text, blank, ticket }: TextProps) {
+  return (
+    <Section title={title}>
+      {text.trim() ? <Markdown text={text} ticket={ticket} /> : <p class="faint">{blank}</p>}
+    </Section>
+  );
+}
+
+/** The tasks that are not done stand among the warnings. */
+function DoneTasks({ tasks }: Pick<Ticket, "tasks">) {
+  const done = tasks.filter((task) => task.done);
+  if (done.length === 0) return null;
+  return (
+    <Section
+      title={t.doneTasks}
+      aside={<span class="faint">{shared.tasksDone(done.length, tasks.length)}</span>}
+    >
+      <ul class="review-tasks">
+        {done.map(({ id, text }) => (
+          <li key={id} data-done>
+            <CircleCheck />
+            {text}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,64 @@
+import { Circle } from "lucide-preact";
+import type { Card, FullReview, Ticket } from "../../../api/types";
+import { linkTo } from "../../../state/route";
+import { Ago } from "../../../ui/Ago";
+import { Section } from "../../../ui/Section";
+import { TicketLine } from "../../LinkPicker";
+import { Markdown } from "../../markdown/Markdown";
+import { t as shared } from "../../messages";
+import { t } from "./messages";
+
+/** The signs that the work may not be finished. */
+export function Warnings({
+  review: { ticket, openBlockers, openChildren, lastDenial },
+}: {
+  review: FullReview;
+}) {
+  const unticked = ticket.tasks.filter(({ done }) => !done);
+  const tally = shared.tasksDone(ticket.tasks.length - unticked.length, ticket.tasks.length);
+  return (
+    <div class="review-warnings">
+      {ticket.blocked !== null && (
+        <Section title={t.blocked}>
+          <Reason text={ticket.blocked} ticket={ticket} />
+        </Section>
+      )}
+      <Tickets title={t.openBlockers} cards={openBlockers} />
+      <Tickets title={t.openChildren} cards={openChildren} />
+      {unticked.length > 0 && (
+        <Section title={t.untickedTasks} aside={<span class="faint">{tally}</span>}>
+          <ul class="review-tasks">
+            {unticked.map(({ id, text }) => (
+              <li key={id}>
+                <Circle />
+                {text}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {lastDenial && (
+        <Section title={t.deniedBefore} aside={<Ago time={lastDenial.at} />}>
+          <Reason text={lastDenial.reason} ticket={ticket} />
+        </Section>
+      )}
+    </div>
+  );
+}
+
+function Reason({ text, ticket }: { text: string; ticket: Ticket }) {
+  return text.trim() ? <Markdown text={text} ticket={ticket} /> : <p class="faint">{t.noReason}</p>;
+}
+
+function Tickets({ title, cards }: { title: string; cards: Card[] }) {
+  if (cards.length === 0) return null;
+  return (
+    <Section title={title}>
+      {cards.map((card) => (
+        <a key={card.guid} class="row" {...linkTo({ ticket: card.id })}>
+          <TicketLine ticket={card} />
+        </a>
+      ))}
+    </Section>
+  );
+}
