@@ -15,6 +15,7 @@ export class Refused extends Error {
     const loud = code.toUpperCase().replaceAll("-", "_");
     super(`taskboard ${loud} (HTTP ${status}) on ${call}: ${message}${hint ? `; ${hint}` : ""}`);
     this.code = loud;
+    this.reason = message;
     this.details = details;
   }
 }

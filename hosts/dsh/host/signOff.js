@@ -1,9 +1,13 @@
 /** In a guarded project an agent's `done` or `canceled` is a request, and the user answers it. */
 
-import { taskPath } from "./api.js";
+import { Refused, taskPath } from "./api.js";
+import { describeReview } from "./review.js";
 import { headline } from "./rows.js";
 
 /** @typedef {(reason: string) => Promise<string>} Ask Resolves to the outcome of DSH's approval prompt. */
+
+/** An issue that keeps changing under the prompt is left to the inbox after this many. */
+const MOST_PROMPTS = 3;
 
 /**
  * A refusal at the prompt leaves the request in the inbox, since one of DSH's presets refuses unasked.
@@ -11,29 +15,51 @@ import { headline } from "./rows.js";
  * @param {string} id
  * @param {string} status
  */
-export async function requestSignOff({ api, session, ask }, id, status) {
+export async function requestSignOff(call, id, status) {
+  const { api, session } = call;
   const target = status === "done" ? "Complete" : "Closed";
-  const { id: guid, identifier, title, version, status: now } = await api.task(id);
+  const { id: guid, version, status: now } = await api.task(id);
   if (target === "Complete" && now !== "in_review") {
     await api.call("POST", `${taskPath(guid)}/move`, { version, status: "in_review", threadId: session() });
   }
-  const [asked] = (await api.command(session(), { op: "request", ticket: guid, target })).tickets;
+  const { ask: askId } = await api.command(session(), { op: "request", ticket: guid, target });
 
-  const outcome = await ask(`${target === "Complete" ? "Accept" : "Cancel"} ${identifier}: ${title}`);
-  if (outcome === "allowed-once") {
-    const { request } = (await api.call("GET", `/v1/tickets/${guid}`)).ticket;
-    // It may have been answered on the board meanwhile, or replaced by another.
-    if (request?.at === asked.request.at)
-      await api.asPerson("/v1/commands", { op: "decide", tickets: [guid], verdict: "approved" });
-  }
+  const why = await promptUser(call, guid, askId);
   const task = await api.task(guid);
-  const waits = outcome === "rejected" ? "not allowed at the prompt" : "the user has not answered";
-  const said =
-    task.status === status
-      ? "accepted by the user"
-      : `${waits}; the request waits in the inbox, so do not repeat it`;
+  const isAccepted = task.status === status;
   return {
-    summary: `${headline(task)}: ${said}`,
-    result: { task, signOff: task.status === status ? "approved" : "pending" },
+    summary: `${headline(task)}: ${isAccepted ? "accepted by the user" : why}`,
+    result: { task, signOff: isAccepted ? "approved" : "pending" },
   };
+}
+
+/**
+ * A yes approves only the review that the prompt showed. If that has changed, the user is told and asked again.
+ * @param {import("./commands.js").Call} call
+ * @param {string} guid
+ * @param {string} askId
+ * @returns {Promise<string>} What to tell the agent if the issue has not been accepted.
+ */
+async function promptUser({ api, ask }, guid, askId) {
+  const waits = "the request waits in the inbox, so do not repeat it";
+  let news = "";
+  for (let prompts = 0; prompts < MOST_PROMPTS; prompts += 1) {
+    /** @type {import("./review.js").Review} */
+    const review = await api.call("GET", `/v1/tickets/${guid}/review`);
+    const request = review.asks.find((open) => open.id === askId);
+    if (request?.kind !== "request") return "the request has been answered on the board, or has ended";
+
+    const outcome = await ask(news + describeReview(review, request));
+    if (outcome === "rejected") return `not allowed at the prompt; ${waits}`;
+    if (outcome !== "allowed-once") return `the user has not answered; ${waits}`;
+    try {
+      const answer = { op: "decide", tickets: [guid], ask: askId, shown: review.state, verdict: "approved" };
+      await api.asPerson("/v1/commands", answer);
+      return "the user accepted it, and it has been moved since";
+    } catch (error) {
+      if (!(error instanceof Refused && error.code === "STALE")) throw error;
+      news = `${error.reason.replace(/^./, (initial) => initial.toUpperCase())}.\n`;
+    }
+  }
+  return `it kept changing while the user was asked; ${waits}`;
 }

@@ -38,12 +38,16 @@ export function registerCommands({ context, log, board, pages, opener }: Parts):
         route: { project: await projectOf(board, ticket), ticket: ticket.id },
       });
     },
-    resolveClose({ id, verdict }: { id: string; verdict: string }) {
+    async resolveClose({ id, verdict }: { id: string; verdict: string }) {
       if (verdict !== "approve" && verdict !== "deny")
         throw trouble("invalid", "the verdict must be approve or deny");
+      // It answers a request, and never a proposal that happens to be the ticket's only ask.
+      const { guid, request } = await readTicket(board, id);
+      if (!request) throw trouble("invalid", `${id} has no request to answer`);
       return board.command({
         op: "decide",
-        tickets: [id],
+        tickets: [guid],
+        ask: request.id,
         verdict: verdict === "approve" ? "approved" : "denied",
       });
     },

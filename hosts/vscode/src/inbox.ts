@@ -13,7 +13,7 @@ function asks({ id, title, request }: Card): string {
 }
 
 const isNews = (card: Card, before: Card | undefined) =>
-  (card.request && card.request.at !== before?.request?.at) || card.proposals > (before?.proposals ?? 0);
+  (card.request && card.request.id !== before?.request?.id) || card.proposals > (before?.proposals ?? 0);
 
 export function watchInbox(board: Board, pages: Pages): vscode.Disposable {
   // The view's own badge shows only once the view has been opened.

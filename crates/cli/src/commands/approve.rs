@@ -17,7 +17,7 @@ pub struct Args {
     /// The tickets
     #[arg(required = true, value_name = "ID")]
     tickets: Vec<String>,
-    /// The id of the request or proposal, when a ticket awaits several decisions
+    /// Which request or proposal, if there are several
     #[arg(long, visible_alias = "proposal")]
     ask: Option<String>,
     #[command(flatten)]

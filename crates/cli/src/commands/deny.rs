@@ -21,7 +21,7 @@ pub struct Args {
     /// Read the reason from a file
     #[arg(long, value_name = "PATH", conflicts_with = "reason")]
     reason_file: Option<PathBuf>,
-    /// The id of the request or proposal, when a ticket awaits several decisions
+    /// Which request or proposal, if there are several
     #[arg(long, visible_alias = "proposal")]
     ask: Option<String>,
     /// Move them to Working even after a request to close

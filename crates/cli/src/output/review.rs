@@ -97,6 +97,8 @@ const SHRUNK: &str = "Scope cut";
 
 fn changes(review: &Review, significance: Significance) -> Vec<String> {
     let describe = |Departure { change, by, .. }: &Departure| match change.field {
+        // The flag has a row of its own.
+        FieldKind::Blocked if change.from.is_none() => Vec::new(),
         FieldKind::Created => {
             vec![one_line(&format!("{by} filed it, and no person has planned it"))]
         }

@@ -58,14 +58,11 @@ fn a_ticket_from_filing_to_approval() {
         assert_contains(&inbox, part);
     }
     assert_contains(&repo.person("list").stdout, "asks to complete");
-    insta::assert_snapshot!(repo.person("approve 1"), @r"
-    exit: 0
-    --- stdout
-    Approved DS-001, now Complete: Fix login
-    --- stderr
-    This will set DS-001 to Complete.
-    Is a person typing, who wants this? AI agents must answer no. [y/N]
-    ");
+    let approved = repo.person("approve 1").success();
+    assert_eq!(approved.stdout, "Approved DS-001, now Complete: Fix login\n");
+    let question = "This will set DS-001 to Complete.\n\
+        Is a person typing, who wants this? AI agents must answer no. [y/N] ";
+    assert_eq!(approved.stderr, inbox + question);
     assert_contains(&repo.person("inbox").stderr, "Nothing awaits");
     assert_contains(&repo.person("list").stderr, "--all shows 1 more");
     let shown = repo.person("show login").success().stdout;

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod asks;
 mod claims;
 mod commands;
 mod completions;

@@ -262,7 +262,7 @@ fn a_tickets_life_through_the_tools() {
         assert_includes(&asked, json!({ "id": "DS-008", "pendingClose": true, "target": target }));
         assert_eq!(get(&mut mcp, poll.clone())["pendingClose"]["target"], target);
     }
-    repo.person("deny 8 --reason 'Two is not enough'").success();
+    repo.person("deny 8 --stay --reason 'Two is not enough'").success();
     let denied = json!({ "pendingClose": null, "decision": { "reason": "Two is not enough" } });
     assert_includes(&get(&mut mcp, poll.clone()), denied);
     mcp.call("request_ticket_complete", id).unwrap();
@@ -282,7 +282,7 @@ fn repeats_and_refused_calls_write_nothing() {
         ("update_ticket_progress", json!({ "id": "4" })),
         ("update_ticket_progress", json!({ "id": "4", "commit": "3FA07B1", "recordEntry": " " })),
         ("update_ticket_status", json!({ "id": "3", "status": "Planned", "note": "Again" })),
-        ("request_ticket_complete", json!({ "id": "4", "note": "Again" })),
+        ("request_ticket_complete", json!({ "id": "4" })),
         ("update_ticket_draft", json!({ "id": "7", "tags": null, "links": "null", "tasks": "" })),
     ] {
         mcp.call(tool, args).unwrap();

@@ -165,7 +165,7 @@ fn a_wait_ends_with_its_client_and_with_its_ticket() {
     repo.person("move 1 complete").success();
     assert_includes(
         &repo.agent("wait 1 --json").json(),
-        json!({ "verdict": "denied", "status": "Complete" }),
+        json!({ "verdict": "ended", "status": "Complete" }),
     );
 }
 

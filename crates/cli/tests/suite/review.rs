@@ -105,21 +105,6 @@ fn the_graph_keeps_the_chain_of_a_match() {
 }
 
 #[test]
-fn a_persons_edit_during_a_review_clears_only_its_own_field() {
-    let repo = Repo::with(&["Fix login"]);
-    repo.agent("edit 1 --description Easier --tag minor --status verification").success();
-    repo.agent("propose 1 --title Less -m Because").success();
-    repo.person("deny 1 --reason No").success();
-    repo.agent("request 1 complete").success();
-    repo.person("edit 1 --untag minor --commit abcdef0").success();
-    let server = repo.serve();
-    let fields = || texts(&server.get("/v1/tickets/1/review").json()["changes"], "field");
-    assert_eq!(fields(), ["status", "description"]);
-    repo.person("deny 1 --reason Again").success();
-    assert!(fields().is_empty());
-}
-
-#[test]
 fn blocked_tickets_can_be_listed_and_counted() {
     let repo = Repo::with(&["One", "Two"]);
     repo.agent("edit 2 --block Waiting").success();

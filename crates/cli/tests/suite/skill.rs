@@ -132,7 +132,9 @@ fn follow(page: &str) -> Repo {
         source(format!("{SKILL}/{page}")).lines().filter(|line| line.starts_with("dostuff "))
     {
         if line.starts_with("dostuff wait") {
-            repo.person("deny 42 --reason 'Not yet'").success();
+            let pending = repo.agent("wait 42 --timeout 0 --json").stdout;
+            let ask = serde_json::from_str::<serde_json::Value>(&pending).unwrap()["ask"].take();
+            repo.person(["deny", "42", "--ask", ask.as_str().unwrap(), "-m", "Not yet"]).success();
         }
         let words = line["dostuff ".len()..].replace("NAME", &name).replace("SHA", "abcdef12");
         let printed = repo.run(words).env("CLAUDECODE", "1").output().success().stdout;

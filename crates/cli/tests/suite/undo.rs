@@ -137,3 +137,94 @@ fn tickets_moved_together_keep_their_order() {
         assert_eq!(repo.ids("list"), order.map(|n| format!("DS-00{n}")), "{place}");
     }
 }
+
+#[test]
+fn an_undo_leaves_accepted_work_and_what_a_person_has_built_on() {
+    let repo = Repo::with(&["Accepted", "Ticked"]);
+    for line in [
+        "edit 1 --task Test --commit abcdef1",
+        "edit 1 --tick 1 --status verification",
+        "request 1 complete",
+        "edit 2 --task Kept --task Junk --task Last",
+        "new Linked",
+        "new Spam",
+    ] {
+        repo.agent(format!("{line} --agent a")).success();
+    }
+    for line in ["approve 1", "edit 2 --tick 1", "link 2 blocks 3"] {
+        repo.person(line).success();
+    }
+    let accepted = repo.ticket("1");
+
+    let undone = repo.person("undo --by a").success();
+    for kept in ["the work on DS-001", "the task \"Kept\" of DS-002", "DS-003, which others"] {
+        assert_contains(&undone.stderr, &format!("kept {kept}"));
+    }
+    assert_eq!(repo.ticket("1"), accepted);
+    assert_includes(&repo.ticket("2")["tasks"], json!([{ "text": "Kept", "done": true }]));
+    assert_eq!(repo.ids("list --trash"), ["DS-004"]);
+
+    // One command at a time, the same things stay.
+    let events = repo.serve().get("/v1/activity?agent=a").json();
+    for event in events.as_array().unwrap() {
+        repo.person(["undo", "--command", event["command"].as_str().unwrap()]).refused("nothing");
+    }
+    repo.person("move 1 working").success();
+    repo.person("undo --by a").refused("kept the work on DS-001");
+}
+
+#[test]
+fn an_agents_work_can_be_undone_and_redone_any_number_of_times() {
+    let repo = Repo::with(&["One"]);
+    let clean = state(&repo);
+    for line in ["edit 1 -d Bad", "edit 1 -d Worse --tag junk", "claim 1", "new Spam"] {
+        repo.agent(format!("{line} --agent a")).success();
+    }
+    let (harmed, server) = (state(&repo), repo.serve());
+    let undone_marks = || {
+        let events = server.get("/v1/activity?agent=a").json();
+        events.as_array().unwrap().iter().map(|event| event["isUndone"] == true).collect::<Vec<_>>()
+    };
+    for _ in 0..3 {
+        let undo = repo.person("undo --by a --json").json()["command"].take();
+        assert_eq!((state(&repo), undone_marks()), (clean.clone(), vec![true; 4]));
+        let redone = repo.person(["undo", "--command", undo.as_str().unwrap()]).success();
+        assert_contains(&redone.stdout, "Redone.");
+        assert_eq!((state(&repo), undone_marks()), (harmed.clone(), vec![false; 4]));
+        let undo = server.get(&format!("/v1/activity?command={}", undo.as_str().unwrap())).json();
+        assert_includes(&undo[0], json!({ "isUndone": true, "isRedo": false }));
+    }
+    repo.agent("undo --agent a").refused("to the trash");
+}
+
+#[test]
+fn a_command_that_has_been_redone_is_the_next_to_be_undone() {
+    let repo = Repo::with(&["One"]);
+    for line in ["move 1 planned", "move 1 working", "move 1 planned"] {
+        repo.person(line).success();
+    }
+    let undo = repo.person("undo --json").json()["command"].take();
+    let redo = ["undo", "--command", undo.as_str().unwrap()];
+    repo.person(redo).success();
+    repo.person(redo).refused("taken back already");
+    for lane in ["Working", "Planned", "Thinking"] {
+        repo.person("undo").success();
+        assert_eq!(repo.ticket("1")["status"], lane);
+    }
+    assert_eq!(repo.agent("log 1").stdout.matches("undone since").count(), 4);
+}
+
+#[test]
+fn a_preview_warns_only_of_a_lane_that_ends_up_over_its_cap() {
+    let repo = Repo::with(&["One", "Two", "Three"]);
+    repo.person("config set activeLaneCap 1").success();
+    repo.person("move 1 planned").success();
+    repo.agent("move 1 working --agent a").success();
+    repo.agent("move 2 planned --agent a").success();
+    let warnings = || repo.person("undo --by a --dry-run --json").json()["warnings"].to_string();
+    assert_eq!(warnings(), "[]");
+
+    repo.agent("move 2 thinking --agent a").success();
+    repo.person("move 3 planned").success();
+    assert_contains(&warnings(), "Planned holds 2 tickets, over its cap of 1");
+}

@@ -75,14 +75,14 @@ impl<L: Ledger> CommandRun<'_, L> {
     }
 
     /// Takes back the filing of a ticket, by moving it to the trash. Returns false if it must stay,
-    /// because a write that is not `is_own` stands on it or links to it.
+    /// because a write stands on it or links to it, other than one that `may_go` with it.
     pub(super) fn unmake(
         &mut self,
         draft: &mut Draft,
-        is_own: &dyn Fn(&Change) -> bool,
+        may_go: &dyn Fn(&Change) -> bool,
     ) -> Result<bool, L::Error> {
         let is_others = |change: &&Change| {
-            !is_own(change) && change.author.kind != Role::Import && change.field != Field::Order
+            !may_go(change) && change.author.kind != Role::Import && change.field != Field::Order
         };
         let has_others_work = Lineage::of(&draft.log).standing().iter().any(is_others);
         let has_others_link = self.ledger.inbound_links(&draft.log.guid)?.iter().any(|links| {

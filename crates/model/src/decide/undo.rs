@@ -89,6 +89,9 @@ impl<L: Ledger> CommandRun<'_, L> {
         if made.iter().any(|change| change.author != self.context.actor) {
             Privilege::UndoOthersWork.check(&self.context.actor)?;
         }
+        if !self.context.actor.is_person() {
+            draft.check_writable()?;
+        }
         let is_persons_own = last.author.is_person() && last.origin == Origin::Local;
         if !is_persons_own && signed_off_at(&log, &lineage).is_some_and(|at| last.at < at) {
             self.keep(Kept::Accepted { id: draft.before.id.clone() });
@@ -98,7 +101,10 @@ impl<L: Ledger> CommandRun<'_, L> {
         let owner = if is_ticket { draft.before.id.to_string() } else { Project::fold(&log).name };
         if made.iter().any(|change| change.field == Field::Created) {
             if is_ticket {
-                self.unmake(draft, &|change| is_undone(change) || change.author == last.author)?;
+                // An agent's work does not keep a ticket that a person wants gone.
+                self.unmake(draft, &|change| {
+                    !change.author.is_person() || change.author == last.author
+                })?;
             } else {
                 self.keep(Kept::Project { name: owner });
             }

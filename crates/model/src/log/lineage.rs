@@ -9,7 +9,9 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
-use crate::{Change, ChangeId, CommandId, Field, Log};
+use serde_json::Value;
+
+use crate::{Change, ChangeId, CommandId, Field, Log, Time};
 
 pub(crate) struct Lineage<'a> {
     log: &'a Log,
@@ -29,7 +31,10 @@ impl<'a> Lineage<'a> {
         for change in log.changes() {
             if let Some(target) = change.origin.undoes() {
                 let undone = first_writes.get(&(target, &change.field)).copied();
-                let restored = lineage.find_restored(change, undone);
+                let mut restored = lineage.find_restored(change, undone);
+                if lineage.would_take_back_persons_write(change, restored) {
+                    restored = Some(change);
+                }
                 lineage.restored.insert(change.id, restored);
             }
             if targets.contains(&change.command_id) {
@@ -49,6 +54,19 @@ impl<'a> Lineage<'a> {
         }
         let earlier = self.before(undo).and_then(|before| self.writes(before).find(has_same_value));
         earlier.or((!undo.value.is_null()).then_some(undo))
+    }
+
+    /// Only a person can make a person's write stop counting. Anyone else's undo that reaches back past
+    /// one counts as a write of its own.
+    fn would_take_back_persons_write(
+        &self,
+        undo: &'a Change,
+        restored: Option<&'a Change>,
+    ) -> bool {
+        let is_later = |write: &&Change| restored.is_none_or(|it| write.moment() > it.moment());
+        let writes = self.before(undo).into_iter().flat_map(|before| self.writes(before));
+        !undo.author.is_person()
+            && writes.take_while(is_later).any(|write| write.author.is_person())
     }
 
     pub fn replaced_by(&self, change: &'a Change) -> impl Iterator<Item = &'a Change> {
@@ -75,6 +93,13 @@ impl<'a> Lineage<'a> {
         let previous = |change: &&'a Change| self.original(self.before(change)?);
         // Bounded, since merged logs could name each other in a ring.
         successors(self.original(head), previous).take(self.by_id.len())
+    }
+
+    /// The value that the field had at that time, whatever has been undone since.
+    pub fn value_at(&self, head: &'a Change, at: Time) -> &'a Value {
+        let mut changes =
+            successors(Some(head), |change| self.before(change)).take(self.by_id.len());
+        changes.find(|change| change.at <= at).map_or(&Value::Null, |change| &change.value)
     }
 
     /// Every write that has not been undone, in any field and on any side of a conflict.

@@ -99,7 +99,7 @@ pub(super) fn departures<'a>(
             found.extend(agreements.departure(head, &lineage, describe).map(|found| (head, found)));
         }
     }
-    found.sort_by_key(|(head, departure)| (departure.significance, head.moment()));
+    found.sort_by_key(|(head, departure)| (departure.significance, lineage.source(head).moment()));
     found.into_iter().map(|(_, departure)| departure).collect()
 }
 
@@ -145,8 +145,7 @@ impl Agreements {
         lineage: &Lineage<'a>,
         describe: impl Fn(&Value) -> Option<Delta>,
     ) -> Option<Departure> {
-        let writes: Vec<_> = lineage.writes(head).collect();
-        let differing = self.baselines(&writes).into_iter().filter(|old| **old != head.value);
+        let differing = self.baselines(head, lineage).into_iter().filter(|old| **old != head.value);
         let judged = differing.map(|old| (significance(&head.field, old, &head.value), old));
         let (significance, old) = judged.min_by_key(|(significance, _)| *significance)?;
         Some(Departure {
@@ -157,12 +156,10 @@ impl Agreements {
     }
 
     /// The baseline, and then the value at each later planning. A cut that was made after a planning
-    /// must stand out, even if it only takes away what an agent had added. `writes` are newest first.
-    fn baselines<'a>(&self, writes: &[&'a Change]) -> Vec<&'a Value> {
-        let value_at = |at: Time| {
-            writes.iter().find(|write| write.at <= at).map_or(&Value::Null, |write| &write.value)
-        };
-        let written = writes.iter().find(|write| is_agreed(write));
+    /// must stand out, even if it only takes away what an agent had added.
+    fn baselines<'a>(&self, head: &'a Change, lineage: &Lineage<'a>) -> Vec<&'a Value> {
+        let value_at = |at: Time| lineage.value_at(head, at);
+        let written = lineage.writes(head).find(|write| is_agreed(write));
         let written = written.map(|write| (write.at, &write.value));
         let accepted = self.accepted_at.map(|at| (at, value_at(at)));
         let agreed = written.into_iter().chain(accepted).max_by_key(|(at, _)| *at);
@@ -172,7 +169,7 @@ impl Agreements {
         let mut values: Vec<_> =
             agreed.map(|(_, value)| value).into_iter().chain(planned).collect();
         if values.is_empty() {
-            let filed = writes.iter().find(|write| Some(write.command_id) == self.filing);
+            let filed = lineage.writes(head).find(|write| Some(write.command_id) == self.filing);
             values.push(filed.map_or(&Value::Null, |write| &write.value));
         }
         values

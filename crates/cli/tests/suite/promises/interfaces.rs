@@ -94,6 +94,10 @@ fn commands_and_flags() {
                 path.join(" "),
                 line.split("  ").next().unwrap()
             ));
+            if let Some((_, alias)) = line.trim_end_matches(']').split_once("[alias: --") {
+                let value = alias.to_uppercase();
+                listing.insert(format!("dostuff {} --{alias} <{value}>\n", path.join(" ")));
+            }
         }
     }
     let listing = String::from_iter(listing);
@@ -160,7 +164,7 @@ fn mcp_tools_and_their_answers() {
     ] {
         write!(listing, "{tool} answers\n{}", shape(&mcp.call(tool, arguments).unwrap())).unwrap();
     }
-    repo.person("approve 1").success();
+    repo.person("move 1 complete").success();
     write!(
         listing,
         "wait_for_decision answers\n{}",

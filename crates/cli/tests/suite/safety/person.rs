@@ -141,7 +141,7 @@ fn a_yes_does_nothing_once_the_question_no_longer_describes_the_command() {
             meanwhile.iter().for_each(|line| drop(repo.agent(*line).success()));
             "y"
         });
-        assert_contains(&shown, "would no longer do what was shown");
+        assert_contains(&shown, "has changed since it was shown");
         assert_includes(&repo.ticket("1"), json!({ "title": "One", "status": "Verification" }));
     }
 }

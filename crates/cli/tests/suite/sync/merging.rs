@@ -88,15 +88,15 @@ fn two_values_for_one_field_wait_in_the_inbox_until_a_person_picks() {
         --- stdout
         DS-001  Bob's title
           Conflict over the title
-            VALUE-ID bob, just now, shown now
+            VALUE-ID bob in another clone, just now, shown now
               Bob's title
-            VALUE-ID ada, just now
+            VALUE-ID ada in this clone, just now
               Ada's title
           Conflict over the description
-            VALUE-ID bob, just now, shown now
+            VALUE-ID bob in another clone, just now, shown now
               same
               Bob's line
-            VALUE-ID ada, just now
+            VALUE-ID ada in this clone, just now
               - Bob's line
               + Ada's line
         --- stderr

@@ -1,0 +1,116 @@
+//! One ask that is answered in two clones.
+
+use serde_json::{Value, json};
+
+use super::{bot, outcome, person};
+use crate::support::{Remote, Repo, assert_contains, assert_includes, converge, texts};
+
+/// Two clones that have synced after the agent's `lines`, and again after each has answered.
+fn answered(lines: &[&str], answers: [&str; 2]) -> (Remote, Repo, Repo) {
+    let remote = Remote::new();
+    let [here, there] = remote.clones(&["Login", "Schema"]);
+    bot(&here, lines);
+    converge(&[&here, &there]);
+    person(&here, &[answers[0]]);
+    person(&there, &[answers[1]]);
+    converge(&[&here, &there]);
+    (remote, here, there)
+}
+
+fn conflicts(repo: &Repo) -> Value {
+    repo.ticket("1")["conflicts"].take()
+}
+
+fn settle(repo: &Repo, verdict: &str) {
+    let values = conflicts(repo)[0]["values"].take();
+    let chosen = values.as_array().unwrap().iter().find(|value| value["value"] == verdict);
+    repo.person(["settle", "1", chosen.unwrap()["id"].as_str().unwrap()]).success();
+    assert_eq!(conflicts(repo), Value::Null);
+}
+
+#[test]
+fn opposite_answers_to_a_request_are_one_conflict() {
+    let hand_in = ["claim 1", "move 1 verification", "request 1 complete"];
+    for (denial, lane) in
+        [("deny 1 -m Flaky", "Working"), ("deny 1 -m Flaky --stay", "Verification")]
+    {
+        let (_remote, here, there) = answered(&hand_in, ["approve 1 -m Fine", denial]);
+        let values = json!([{ "value": "denied", "reason": "Flaky" }, { "value": "approved", "reason": "Fine" }]);
+        let conflict = json!([{ "field": "decision", "item": "Complete", "values": values }]);
+        assert_includes(&conflicts(&here), conflict.clone());
+        let inbox = here.agent("inbox").stdout;
+        assert_contains(
+            &inbox,
+            "ada in another clone, just now, shown now\n      denied\n        Flaky",
+        );
+        assert_contains(&inbox, "ada in this clone, just now\n      approved\n        Fine");
+        assert_eq!(outcome(&here)["verdict"], "pending");
+
+        settle(&here, "denied");
+        assert_includes(
+            &outcome(&here),
+            json!({ "verdict": "denied", "reason": "Flaky", "status": lane }),
+        );
+        assert_eq!(here.ticket("1")["claim"]["agent"], "bot");
+
+        assert_contains(&here.person("undo").success().stdout, "brought back the conflict");
+        assert_includes(&conflicts(&here), conflict);
+        assert_eq!(here.agent("inbox").stdout.matches("in another clone").count(), 1);
+        settle(&here, "approved");
+        converge(&[&here, &there]);
+        assert_includes(&outcome(&there), json!({ "verdict": "approved", "status": "Complete" }));
+        assert_eq!(conflicts(&there), Value::Null);
+    }
+}
+
+#[test]
+fn keeping_the_denial_of_a_proposal_takes_back_its_effects() {
+    let propose = ["propose 1 --title Less --link blocked-by 2 -m Why"];
+    for (verdict, title, blockers) in [("denied", "Login", 0), ("approved", "Less", 1)] {
+        let (_remote, here, _there) = answered(&propose, ["approve 1", "deny 1 -m No"]);
+        assert_eq!(texts(&conflicts(&here), "field"), ["ruling"]);
+        settle(&here, verdict);
+        assert_eq!(here.ticket("1")["title"], title);
+        assert_eq!(here.ticket("2")["links"].as_array().unwrap().len(), blockers);
+        assert_eq!(outcome(&here)["verdict"], verdict);
+    }
+}
+
+#[test]
+fn undoing_a_settled_conflict_brings_it_back_whichever_value_was_kept() {
+    for kept in ["Mine", "Theirs"] {
+        let (_remote, here, there) =
+            answered(&[], ["edit 1 --title Mine", "edit 1 --title Theirs"]);
+        let values = |repo: &Repo| {
+            let values = conflicts(repo)[0]["values"].take();
+            (texts(&values, "value"), texts(&values, "at"))
+        };
+        let before = values(&here);
+        settle(&here, kept);
+        let mut last = here.person("undo --json").json()["command"].take();
+        for _ in 0..2 {
+            converge(&[&here, &there]);
+            assert_eq!(values(&there), before);
+            last = here.person(["undo", "--json", "--command", last.as_str().unwrap()]).json()["command"].take();
+            assert_eq!(
+                (conflicts(&here), here.ticket("1")["title"].take()),
+                (Value::Null, kept.into())
+            );
+            last = here.person(["undo", "--json", "--command", last.as_str().unwrap()]).json()["command"].take();
+        }
+    }
+}
+
+#[test]
+fn a_request_that_crossed_a_move_in_another_clone_does_not_come_back() {
+    let remote = Remote::new();
+    let [here, there] = remote.clones(&["Login"]);
+    bot(&here, &["move 1 verification"]);
+    converge(&[&here, &there]);
+    bot(&here, &["request 1 complete"]);
+    person(&there, &["move 1 closed"]);
+    converge(&[&here, &there]);
+    assert_eq!(outcome(&here)["verdict"], "ended");
+    person(&here, &["move 1 verification"]);
+    here.person("approve 1").refused("awaits no decision");
+}
