@@ -97,3 +97,31 @@ test("a write needs a session, and a refusal at the prompt finishes nothing", as
   const { result } = await execute({ command: "issue_move", issueId: "DS-001", status: "done" }, { agent });
   assert.deepEqual([result.signOff, result.task.status], ["pending", "in_review"]);
 });
+
+test("a yes at the prompt accepts nothing that has changed since, and the prompt says what did", async (t) => {
+  const service = await supervise(t);
+  const agent = { id: "session-1" };
+  const issueId = "DS-001";
+  const prompts = [];
+  const request = async ({ reason }) => {
+    prompts.push(reason);
+    if (prompts.length === 1)
+      await execute({ command: "issue_update", issueId, description: "Do A" }, { agent });
+    return prompts.length === 2 ? "rejected" : "allowed-once";
+  };
+  const { execute } = makeTool(service, () => ({ request }));
+  await execute(
+    { command: "issue_create", projectId: "default", title: "One", description: "Do A\nDo B" },
+    { agent },
+  );
+  const finish = async () =>
+    (await execute({ command: "issue_move", issueId, status: "done" }, { agent })).result;
+
+  assert.equal((await finish()).task.status, "in_review");
+  assert.doesNotMatch(prompts[0], /Scope cut/);
+  assert.match(
+    prompts[1],
+    /^Nothing was decided.*its description.*\nAccept DS-001: One\nScope cut: description was "Do B"/,
+  );
+  assert.equal((await finish()).signOff, "approved");
+});

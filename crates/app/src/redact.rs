@@ -52,8 +52,7 @@ struct Copies {
 }
 
 impl Copies {
-    fn find(board: &Board, actor: &Actor, what: &ToErase) -> dostuff_sync::Result<Self> {
-        Privilege::Redact.check(actor).map_err(Error::from)?;
+    fn find(board: &Board, what: &ToErase) -> dostuff_sync::Result<Self> {
         let ToErase::Text(text) = what else { return Ok(Self::default()) };
         let redactions =
             Redactions(Redaction::all_of_text(text, random()?, now()).map_err(Error::from)?);
@@ -69,7 +68,8 @@ pub fn plan(
     actor: &Actor,
     what: &ToErase,
 ) -> dostuff_sync::Result<Plan<Redacted>> {
-    let copies = Copies::find(board, actor, what)?;
+    Privilege::Redact.check(actor).map_err(Error::from)?;
+    let copies = Copies::find(board, what)?;
     Ok(crate::plan(board, |transaction| erase(transaction, what, copies))?)
 }
 
@@ -80,8 +80,9 @@ pub fn run(
     what: &ToErase,
     shown: PlanId,
 ) -> dostuff_sync::Result<Redacted> {
-    let copies = Copies::find(board, actor, what)?;
+    Privilege::Redact.check(actor).map_err(Error::from)?;
     let _no_cycles = hold_back_cycles(board)?;
+    let copies = Copies::find(board, what)?;
     let redacted = crate::write(board, &Agreement::Plan(shown), |transaction| {
         erase(transaction, what, copies)
     })?;

@@ -4,8 +4,6 @@
 //! command, an import, an archive or a sync. So all of them merge alike, and none can bring back what
 //! has been redacted.
 
-use std::borrow::Cow;
-
 use dostuff_model::{Change, Guid, Origin, Subject};
 use rusqlite::{Connection, params};
 
@@ -55,15 +53,15 @@ impl Writer<'_> {
         let key = known_key.map_or_else(|| log::add_subject(self.db, subject, guid), Ok)?;
         let mut appended = Appended { key, ..Appended::default() };
 
-        let mut changes = Cow::Borrowed(changes);
+        let mut changes = changes.to_vec();
         let redactions = self.redactions()?;
         if !redactions.is_empty() {
-            for change in changes.to_mut() {
+            for change in &mut changes {
                 appended.was_redacted |= redactions.erase_in_change(change) > 0;
             }
         }
 
-        for incoming in changes.into_owned() {
+        for incoming in changes {
             // A command's own changes have random ids, so the log cannot have them yet.
             let is_own = source == ChangeSource::Command && incoming.origin != Origin::Import;
             let stored =
