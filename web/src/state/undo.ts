@@ -12,7 +12,7 @@ import { messages } from "../i18n";
 import { hasCause } from "../platform";
 import { describeError } from "./errors";
 import { allAnswered, send } from "./send";
-import { listWarnings, showToast, type ToastAction } from "./toasts";
+import { listWarnings, showToast, type Toast, type ToastAction } from "./toasts";
 import { type Direction, latestStep, pushStep, removeCommands, type Step } from "./undoStacks";
 import { allUploaded } from "./uploads";
 
@@ -20,6 +20,8 @@ const t = messages(
   {
     label: { undo: "Undo", redo: "Redo" },
     nothingTo: { undo: "Nothing to undo", redo: "Nothing to redo" },
+    nothingDone: { undo: "Nothing was undone", redo: "Nothing was redone" },
+    doneOn: { undo: (ids: string) => `Undone on ${ids}`, redo: (ids: string) => `Redone on ${ids}` },
     skip: "Skip it",
     skipped: {
       undo: "Skipped. The next undo takes back the change before it.",
@@ -29,16 +31,19 @@ const t = messages(
   {
     label: { undo: "撤销", redo: "重做" },
     nothingTo: { undo: "没有可撤销的操作", redo: "没有可重做的操作" },
+    nothingDone: { undo: "没有撤销任何改动", redo: "没有重做任何改动" },
+    doneOn: { undo: (ids) => `已撤销（${ids}）`, redo: (ids) => `已重做（${ids}）` },
     skip: "跳过",
     skipped: { undo: "已跳过。下次撤销的是它之前的改动。", redo: "已跳过。下次重做的是它之后的改动。" },
   },
 );
 
+const MAX_NAMED_TICKETS = 3;
 const OPPOSITE: Record<Direction, Direction> = { undo: "redo", redo: "undo" };
 
-type Summarise = (direction: Direction, takenBack: Step, undos: Step) => Promise<string>;
+type Summarise = (direction: Direction, takenBack: Step, undos: Step) => Promise<string | null>;
 
-let summarise: Summarise = async (direction) => t.label[direction];
+let summarise: Summarise = async () => null;
 
 /** The words for a ticket's changes lie outside the state, so the shell hands them in as it starts. */
 export function summariseUndosWith(wording: Summarise): void {
@@ -49,17 +54,19 @@ interface Outcome {
   /** The commands that were taken back, and the undos that did it. */
   takenBack: Step;
   undos: Step;
+  ticketIds: string[];
   warnings: string[];
   refusals: { command: CommandId; error: unknown }[];
 }
 
 async function sendUndos(step: Step): Promise<Outcome> {
-  const outcome: Outcome = { takenBack: [], undos: [], warnings: [], refusals: [] };
+  const outcome: Outcome = { takenBack: [], undos: [], ticketIds: [], warnings: [], refusals: [] };
   for (const command of step.toReversed()) {
     try {
       const applied = await send({ op: "undo", command });
       outcome.takenBack.unshift(command);
       if (applied.command) outcome.undos.push(applied.command);
+      outcome.ticketIds.push(...applied.tickets.map(({ id }) => id));
       outcome.warnings.push(...applied.warnings);
     } catch (error) {
       outcome.refusals.push({ command, error });
@@ -68,20 +75,27 @@ async function sendUndos(step: Step): Promise<Outcome> {
   return outcome;
 }
 
-function showRefusal(direction: Direction, step: Step, error: unknown): void {
+function showRefusal(direction: Direction, step: Step, refusal: Toast): void {
   function skip(): void {
     removeCommands(step);
     showToast({ text: t.skipped[direction] });
   }
   const isInTheWay = latestStep(direction)?.some((command) => step.includes(command));
   const action = isInTheWay ? { label: t.skip, run: skip } : undefined;
-  showToast({ ...describeError(error), error, tone: "error", action });
+  showToast({ ...refusal, tone: "error", action });
 }
 
 async function reverse(direction: Direction, step: Step): Promise<void> {
-  const { takenBack, undos, warnings, refusals } = await sendUndos(step);
+  const { takenBack, undos, ticketIds, warnings, refusals } = await sendUndos(step);
   if (takenBack.length === 0) {
-    showRefusal(direction, step, refusals[0]?.error);
+    const error = refusals[0]?.error;
+    showRefusal(direction, step, { ...describeError(error), error });
+    return;
+  }
+  const summary = await summarise(direction, takenBack, undos);
+  // The server accepts an undo that keeps every field and only restores a card's place in its lane.
+  if (summary === null && warnings.length > 0) {
+    showRefusal(direction, step, { text: t.nothingDone[direction], hint: listWarnings(warnings) });
     return;
   }
   // A part of the step that was gone already, such as one file of several, needs no second try.
@@ -92,7 +106,7 @@ async function reverse(direction: Direction, step: Step): Promise<void> {
 
   const leftAlone = [...warnings, ...remaining.map(({ error }) => describeError(error).text)];
   showToast({
-    text: await summarise(direction, takenBack, undos),
+    text: summary ?? t.doneOn[direction](ticketIds.slice(0, MAX_NAMED_TICKETS).join(", ")),
     hint: listWarnings(leftAlone),
     tone: leftAlone.length > 0 ? "warning" : undefined,
     action: { label: t.label[opposite], run: () => inTurn(() => reverse(opposite, undos)) },

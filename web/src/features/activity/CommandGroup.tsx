@@ -1,9 +1,8 @@
 import "../../ticket/history/history.css";
 import { useSignal } from "@preact/signals";
-import { History, Redo2, Undo2 } from "lucide-preact";
+import { History } from "lucide-preact";
 import type { Event } from "../../api/types";
 import { linkTo } from "../../state/route";
-import { redo, undo } from "../../state/undo";
 import { Avatar } from "../../ticket/history/Avatar";
 import { commentOf } from "../../ticket/history/describe";
 import { EventSummary } from "../../ticket/history/EventSummary";
@@ -13,6 +12,7 @@ import { Button } from "../../ui/Button";
 import { routeTo } from "./agent";
 import { t } from "./messages";
 import type { FeedCommand } from "./pages";
+import { ReverseButton } from "./ReverseButton";
 
 /** How many of a bulk change's tickets show before it is unfolded. */
 const COLLAPSED_TICKETS = 3;
@@ -79,27 +79,8 @@ function Subject({ event: { subject, title } }: { event: Event }) {
   );
 }
 
-/** Takes the event's command back. For an undo, that is a redo. */
-function ReverseButton({ event, isOnSeveral }: Omit<EntryProps, "onUndo">) {
-  const isNewProject = event.title === null && event.changes.some(({ field }) => field === "created");
-  if (event.isUndone || isNewProject) return null;
-  const isUndo = event.undoes !== null && !event.isRedo;
-  const labels = isUndo ? t.redo : t.undo;
-  return (
-    <Button
-      small
-      class={isUndo ? undefined : "revealed"}
-      icon={isUndo ? Redo2 : Undo2}
-      onClick={() => (isUndo ? redo(event.command) : undo(event.command))}
-    >
-      <span class="wide-only">{isOnSeveral ? labels.several : labels.one}</span>
-    </Button>
-  );
-}
-
 interface EntryProps {
   event: Event;
-  /** The event's command changed other tickets too, and can only be taken back as a whole. */
   isOnSeveral: boolean;
   onUndo(): void;
 }

@@ -64,14 +64,22 @@ function nameChanges(events: Event[]): string {
   return list(unnamed > 0 ? [...phrases.slice(0, MAX_NAMED), t.more(unnamed)] : phrases);
 }
 
-/** `undos` are the commands that have just taken back those in `takenBack`. */
-export async function summariseUndo(direction: Direction, takenBack: Step, undos: Step): Promise<string> {
+/**
+ * `undos` are the commands that have just taken back those in `takenBack`. Returns null if they did nothing that
+ * a history shows, such as putting a card back in its place.
+ */
+export async function summariseUndo(
+  direction: Direction,
+  takenBack: Step,
+  undos: Step,
+): Promise<string | null> {
   const done = t.done[direction];
   try {
     const [original, effects] = await Promise.all([
       direction === "undo" ? eventsOf(takenBack) : [],
       eventsOf(undos),
     ]);
+    if (effects.length === 0) return null;
     // Both directions name the change as the person first made it, which is also what a redo does again.
     const named = direction === "undo" ? partsTakenBack(original, effects) : effects;
     if (named.length === 0) return done;
