@@ -53,7 +53,7 @@ impl<L: Ledger> CommandRun<'_, L> {
     }
 
     /// Leaves the ticket as if only the `chosen` answer had been given. Each answer's note stays, and so
-    /// does whatever has been written over an answer's effects since.
+    /// do other conflicts, and whatever has been written over an answer's effects since.
     fn keep_effects_of_answer(
         &mut self,
         draft: &mut Draft,
@@ -67,6 +67,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         let losers: Vec<CommandId> = commands.filter(|command| *command != winner).collect();
         for (field, concurrent) in log.heads() {
             if !matches!(field, Field::Note(_) | Field::Id | Field::Alias(_))
+                && draft.before.disputed.iter().all(|(disputed, _)| disputed != field)
                 && let Some(value) = value_without(&lineage, &concurrent, winner, &losers)
             {
                 self.keep_value(draft, field, value)?;
@@ -78,8 +79,10 @@ impl<L: Ledger> CommandRun<'_, L> {
             for (field, concurrent) in links.heads() {
                 if let Some(value) = value_without(&lineage, &concurrent, winner, &losers) {
                     let mut other = self.open(&links.guid)?;
-                    self.keep_value(&mut other, field, value)?;
-                    self.save(other)?;
+                    if !other.has_conflict(field) {
+                        other.set_unchecked(field.clone(), value);
+                        self.save(other)?;
+                    }
                 }
             }
         }

@@ -135,8 +135,8 @@ pub(crate) fn disputed<'a>(log: &Log, concurrent: &[&'a Change]) -> Vec<&'a Chan
     if distinct.len() > 1 { distinct } else { Vec::new() }
 }
 
-/// The values of each conflict that a person has to settle. One over an effect of an answer is left out
-/// while the answer itself is in conflict.
+/// The values of each conflict that a person has to settle. While answers are in conflict, that one takes
+/// in those between their effects, and between an effect and how an agent has carried on since.
 pub(crate) fn open<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Change>> {
     let mut conflicts: Vec<_> = heads.values().map(|heads| disputed(log, heads)).collect();
     conflicts.retain(|values| !values.is_empty());
@@ -146,10 +146,17 @@ pub(crate) fn open<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Change>> 
         let lineage = Lineage::of(log);
         let command_of = |change: &'a Change| lineage.source(change).command_id;
         let answers: HashSet<_> = answers.into_iter().map(command_of).collect();
-        let is_effect = |change: &&'a Change| {
-            !change.field.is_answer() && answers.contains(&command_of(change))
+        let is_effect = |change: &&'a Change| answers.contains(&command_of(change));
+        let is_carrying_on = |change: &&'a Change| {
+            matches!(change.field, Field::Status | Field::Request | Field::Claim)
+                && !lineage.source(change).author.is_person()
         };
-        conflicts.retain(|values| !heads[&values[0].field].iter().any(is_effect));
+        conflicts.retain(|values| {
+            let concurrent = &heads[&values[0].field];
+            let is_taken_in = concurrent.iter().any(is_effect)
+                && concurrent.iter().all(|change| is_effect(change) || is_carrying_on(change));
+            values[0].field.is_answer() || !is_taken_in
+        });
     }
     conflicts
 }
@@ -180,7 +187,13 @@ impl Conflict {
             let field = &values.first()?.field;
             let about = values.iter().find_map(|change| read(change))?;
             let candidate = |change: &&Change| {
-                let (delta, source) = (read(change), lineage.source(change));
+                let mut source = lineage.source(change);
+                // A new request clears the denial that it follows, and that denial is the answer to show.
+                if *field == Field::Decision && source.value.is_null() && !source.author.is_person()
+                {
+                    source = lineage.writes(change).nth(1).unwrap_or(source);
+                }
+                let delta = read(source);
                 ConflictValue {
                     id: ConflictValue::id_of(change),
                     value: delta.as_ref().and_then(|delta| delta.to.clone()),

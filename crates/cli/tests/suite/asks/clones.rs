@@ -114,3 +114,42 @@ fn a_request_that_crossed_a_move_in_another_clone_does_not_come_back() {
     person(&here, &["move 1 verification"]);
     here.person("approve 1").refused("awaits no decision");
 }
+
+#[test]
+fn an_edit_that_crossed_the_answers_stays_a_conflict_of_its_own() {
+    let remote = Remote::new();
+    let [here, there] = remote.clones(&["Login"]);
+    bot(&here, &["propose 1 --title Less -m Why"]);
+    converge(&[&here, &there]);
+    person(&here, &["approve 1"]);
+    person(&there, &["deny 1", "edit 1 --title Mine"]);
+    converge(&[&here, &there]);
+    let both = conflicts(&here);
+    assert_eq!(texts(&both, "field"), ["title", "ruling"]);
+    here.person(["settle", "1", both[1]["values"][1]["id"].as_str().unwrap()]).success();
+    assert_eq!(conflicts(&here), json!([both[0]]));
+}
+
+#[test]
+fn work_that_went_on_after_a_denial_is_part_of_the_one_conflict() {
+    let hand_in = ["move 1 verification", "request 1 complete -m First"];
+    for (kept, status) in [(0, "Complete"), (1, "Verification")] {
+        let remote = Remote::new();
+        let [here, there] = remote.clones(&["Login"]);
+        bot(&here, &hand_in);
+        converge(&[&here, &there]);
+        person(&here, &["approve 1"]);
+        person(&there, &["deny 1 -m Flaky"]);
+        bot(&there, &["move 1 verification", "request 1 complete -m Second"]);
+        converge(&[&here, &there]);
+        let found = conflicts(&here);
+        let values = json!([{ "value": "approved" }, { "value": "denied", "reason": "Flaky" }]);
+        assert_includes(&found, json!([{ "field": "decision", "values": values }]));
+        here.person(["settle", "1", found[0]["values"][kept]["id"].as_str().unwrap()]).success();
+        let ticket = here.ticket("1");
+        assert_eq!((&ticket["status"], &ticket["conflicts"]), (&json!(status), &Value::Null));
+        assert_eq!(ticket["pendingClose"]["note"] == "Second", status == "Verification");
+        let verdict = if status == "Complete" { "approved" } else { "pending" };
+        assert_eq!(outcome(&here)["verdict"], verdict);
+    }
+}
