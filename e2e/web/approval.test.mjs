@@ -143,6 +143,28 @@ test("the person's own edits and answers need no acknowledgement, and do not cle
   await eventually(() => statusOf(board, 1), "Complete");
 });
 
+test("the palette approves only a review that is up to date", async (t) => {
+  const board = await startBoard(t);
+  await requested(board, "Fix login");
+  const page = await openPage(t, board, { query: "?ticket=DS-001" });
+  const answers = answersOf(page);
+  async function approveFromPalette() {
+    await armed(page);
+    await page.keyboard.press("Control+k");
+    await page.getByRole("option", { name: /^Approve/ }).click();
+  }
+
+  await armed(page);
+  board.cli("note", "1", "One test fails");
+  await changed(page, "note").waitFor();
+  await approveFromPalette();
+  await page.getByText("Nothing was decided.").waitFor();
+  await acknowledge(page);
+  await approveFromPalette();
+  await eventually(() => statusOf(board, 1), "Complete");
+  assert.equal(answers.length, 1);
+});
+
 test("an agent's progress does not disturb a proposal, which shows what was cut", async (t) => {
   const board = await startBoard(t);
   await board.create("Fix login", { status: "Working", description: "Do A and B" });
@@ -170,6 +192,18 @@ test("a key acts on the item that is in view, and not on one that has scrolled a
   await page.keyboard.press("a");
   await eventually(() => statusOf(board, 1), "Complete");
   assert.equal((await board.ticket(1)).title, "Fix login");
+});
+
+test("a click on an item that lacks the keys lands on its button, and gives it the keys", async (t) => {
+  const board = await startBoard(t);
+  await requested(board, "Fix login");
+  board.cli("propose", "1", "--title", "Fix less", "--reason", "Easier");
+  const page = await openPage(t, board, { query: INBOX });
+  await armed(page);
+
+  await button(region(page, "Proposal"), "Deny").click({ delay: 50 });
+  await field(region(page, "Proposal"), "Reason").waitFor();
+  await eventually(() => page.locator("[data-keys]").getAttribute("aria-label"), "Proposal");
 });
 
 test("a second press does not decide the item that has just appeared, and nor does a stray sentence", async (t) => {

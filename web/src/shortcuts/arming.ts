@@ -25,6 +25,8 @@ export interface KeyTarget {
 }
 
 const targets = new Set<KeyTarget>();
+/** The item that the person last clicked or moved the focus into. */
+let chosen: KeyTarget | null = null;
 const hasWaited = signal(false);
 let timer: number | undefined;
 
@@ -44,14 +46,18 @@ function inPageOrder(a: KeyTarget, b: KeyTarget): number {
   return a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
-/** Gives the keys to `preferred`, or leaves them where they are. Failing that, the first in view gets them. */
-export function assignKeys(preferred?: KeyTarget): void {
+/** Gives the keys to the item that the person chose while it is in view, and otherwise to the first in view. */
+export function assignKeys(): void {
   const inView = [...targets].filter(({ isInView }) => isInView).sort(inPageOrder);
-  const kept = [preferred, keyHolder.peek()].find((target) => target && inView.includes(target));
-  const holder = kept ?? inView[0] ?? null;
+  const holder = inView.find((target) => target === chosen) ?? inView[0] ?? null;
   if (holder === keyHolder.peek()) return;
   keyHolder.value = holder;
   disarmBriefly();
+}
+
+export function chooseKeyTarget(target: KeyTarget): void {
+  chosen = target;
+  assignKeys();
 }
 
 /** Returns a function that removes the target again. */

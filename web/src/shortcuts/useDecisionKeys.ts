@@ -1,7 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ARMING_MS, addKeyTarget, areKeysArmed, assignKeys, type KeyTarget, keyHolder } from "./arming";
+import { afterPress } from "../ui/afterPress";
+import {
+  ARMING_MS,
+  addKeyTarget,
+  areKeysArmed,
+  assignKeys,
+  chooseKeyTarget,
+  type KeyTarget,
+  keyHolder,
+} from "./arming";
 
 export interface DecisionKeys {
   /** Bind the item's shortcuts, and show their keys, only while this is true. */
@@ -13,8 +22,15 @@ export interface DecisionKeys {
     ref: RefObject<HTMLElement | null>;
     "data-keys": "armed" | "waiting" | undefined;
     onFocusIn(): void;
-    onPointerDown(): void;
+    onMouseDown(): void;
   };
+}
+
+/** The scrolling pane around an item, without the strip at its top that a header may cover. */
+function readableArea(item: HTMLElement): IntersectionObserverInit {
+  const root = item.closest("[data-arrows-scroll]");
+  const covered = root ? Number.parseFloat(getComputedStyle(root).scrollPaddingTop) || 0 : 0;
+  return { root, rootMargin: `${-covered}px 0px 0px` };
 }
 
 /**
@@ -40,14 +56,15 @@ export function useDecisionKeys(version: string, isCovered: boolean): DecisionKe
     target.element = ref.current;
     target.isInView = false;
     const hidden = new Set<Element>(ref.current.children);
-    const observer = new IntersectionObserver((entries) => {
+    const onIntersection = (entries: IntersectionObserverEntry[]): void => {
       for (const entry of entries) {
         if (entry.isIntersecting) hidden.delete(entry.target);
         else hidden.add(entry.target);
       }
       target.isInView = hidden.size === 0;
       assignKeys();
-    });
+    };
+    const observer = new IntersectionObserver(onIntersection, readableArea(ref.current));
     for (const part of hidden) observer.observe(part);
     const remove = addKeyTarget(target);
     return () => {
@@ -58,10 +75,11 @@ export function useDecisionKeys(version: string, isCovered: boolean): DecisionKe
 
   const hasKeys = keyHolder.value === target;
   const keyState = areKeysArmed.value && target.isSteady ? "armed" : "waiting";
-  const takeKeys = () => assignKeys(target);
+  // Showing the keys widens the buttons, which must not move from under a click.
+  const takeKeys = () => afterPress(() => chooseKeyTarget(target));
   return {
     hasKeys,
     isSteady: target.isSteady,
-    props: { ref, "data-keys": hasKeys ? keyState : undefined, onFocusIn: takeKeys, onPointerDown: takeKeys },
+    props: { ref, "data-keys": hasKeys ? keyState : undefined, onFocusIn: takeKeys, onMouseDown: takeKeys },
   };
 }

@@ -31,6 +31,8 @@ export function ScopeCut({ review }: { review: FullReview }) {
 export function OtherChanges({ review }: { review: FullReview }) {
   const changes = changesOf(review, "changed");
   const routine = changesOf(review, "routine");
+  const hasOnlyCuts = review.changes.length > 0 && changes.length + routine.length === 0;
+  if (hasOnlyCuts) return null;
   return (
     <Section title={t.changes}>
       {review.changes.length === 0 && <p class="faint">{t.noChanges}</p>}

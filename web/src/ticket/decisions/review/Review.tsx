@@ -4,7 +4,6 @@ import { CircleCheck } from "lucide-preact";
 import type { FullReview, Request, Ticket } from "../../../api/types";
 import { Section } from "../../../ui/Section";
 import { Markdown } from "../../markdown/Markdown";
-import { t as shared } from "../../messages";
 import { fieldNames } from "../../vocabulary";
 import { changesOf, OtherChanges, ScopeCut } from "./Changes";
 import { CommitsProblem, Evidence } from "./Evidence";
@@ -46,7 +45,7 @@ export function BriefReview({ review, request }: Props) {
     <>
       <ScopeCut review={review} />
       <Warnings review={review} />
-      {request?.note && <Markdown text={request.note} ticket={review.ticket} />}
+      {request?.note && <Text title={t.note} text={request.note} blank={t.noNote} ticket={review.ticket} />}
       <Notes review={review} />
       <CommitsProblem review={review} />
       <Fold label={t.rest(review.commits.length, changesOf(review, "changed").length)}>
@@ -77,10 +76,7 @@ function DoneTasks({ tasks }: Pick<Ticket, "tasks">) {
   const done = tasks.filter((task) => task.done);
   if (done.length === 0) return null;
   return (
-    <Section
-      title={t.doneTasks}
-      aside={<span class="faint">{shared.tasksDone(done.length, tasks.length)}</span>}
-    >
+    <Section title={t.doneTasks} aside={<span class="faint">{`${done.length}/${tasks.length}`}</span>}>
       <ul class="review-tasks">
         {done.map(({ id, text }) => (
           <li key={id} data-done>

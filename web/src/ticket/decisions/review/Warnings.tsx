@@ -5,7 +5,6 @@ import { Ago } from "../../../ui/Ago";
 import { Section } from "../../../ui/Section";
 import { TicketLine } from "../../LinkPicker";
 import { Markdown } from "../../markdown/Markdown";
-import { t as shared } from "../../messages";
 import { t } from "./messages";
 
 /** The signs that the work may not be finished. */
@@ -15,7 +14,7 @@ export function Warnings({
   review: FullReview;
 }) {
   const unticked = ticket.tasks.filter(({ done }) => !done);
-  const tally = shared.tasksDone(ticket.tasks.length - unticked.length, ticket.tasks.length);
+  const tally = `${unticked.length}/${ticket.tasks.length}`;
   return (
     <div class="review-warnings">
       {ticket.blocked !== null && (
