@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use dostuff_config::Setting;
-use dostuff_model::{Actor, Applied, Command, Privilege, Time};
+use dostuff_model::{Actor, Applied, Command, Guid, Privilege, ReviewState, Time};
 use dostuff_store::{NewFile, Reader, Result, StdioConnection, Writer, now};
 use serde_json::Value;
 
@@ -36,6 +36,7 @@ impl From<Actor> for Caller {
 pub struct Transaction<'t, 'b> {
     pub(crate) writer: &'t mut Writer<'b>,
     pub(crate) confirmations: Vec<String>,
+    pub(crate) judged: Vec<(Guid, ReviewState)>,
     /// Those of every command so far.
     pub warnings: Vec<String>,
 }
@@ -50,7 +51,7 @@ impl<'b> Deref for Transaction<'_, 'b> {
 
 impl<'t, 'b> Transaction<'t, 'b> {
     pub(crate) fn new(writer: &'t mut Writer<'b>) -> Self {
-        Self { writer, confirmations: Vec::new(), warnings: Vec::new() }
+        Self { writer, confirmations: Vec::new(), judged: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn apply(&mut self, caller: &Caller, command: &Command) -> Result<Applied> {
@@ -71,6 +72,7 @@ impl<'t, 'b> Transaction<'t, 'b> {
         self.writer.allows_secrets = caller.allows_secrets;
         let applied = command(self.writer, caller.at.unwrap_or_else(now))?;
         self.confirmations.extend_from_slice(&applied.confirmations);
+        self.judged.extend_from_slice(&applied.judged);
         self.warnings.extend_from_slice(&applied.warnings);
         Ok(applied)
     }

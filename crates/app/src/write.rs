@@ -5,8 +5,8 @@
 //!
 //! Checked by `cli/tests/suite/plans.rs`.
 
-use dostuff_model::{Field, Refusal};
-use dostuff_store::{Board, Reader, Result, Writer};
+use dostuff_model::{Field, Guid, Refusal};
+use dostuff_store::{Board, Result, Writer};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
@@ -22,6 +22,8 @@ pub struct Plan<T> {
     pub outcome: T,
     /// Each effect that needs a person's yes, in words that follow "This will".
     pub confirmations: Vec<String>,
+    /// The tickets that it would answer or complete. It holds only while their reviews stay the same.
+    pub judged: Vec<Guid>,
     pub id: PlanId,
 }
 
@@ -94,14 +96,16 @@ fn plan_in<T>(
     let mark = writer.mark()?;
     let mut transaction = Transaction::new(writer);
     let outcome = work(&mut transaction)?;
-    let id = id_of_effects(&transaction, mark, &transaction.confirmations)?;
-    Ok(Plan { outcome, confirmations: transaction.confirmations, id })
+    let id = id_of_effects(&transaction, mark)?;
+    let judged = transaction.judged.into_iter().map(|(guid, _)| guid).collect();
+    Ok(Plan { outcome, confirmations: transaction.confirmations, judged, id })
 }
 
 /// An effect includes the values that it replaces. A card's rank is left out, since it follows from
 /// the card's neighbours, and nobody is shown it.
-fn id_of_effects(board: &Reader, mark: i64, confirmations: &[String]) -> Result<PlanId> {
-    let mut hash = Sha256::new_with_prefix(serde_json::to_vec(confirmations)?);
+fn id_of_effects(board: &Transaction, mark: i64) -> Result<PlanId> {
+    let mut hash =
+        Sha256::new_with_prefix(serde_json::to_vec(&(&board.confirmations, &board.judged))?);
     board.replay([mark, i64::MAX], |run| {
         for change in run.changes().iter().filter(|change| change.field != Field::Order) {
             let effect = (&run.guid, change.field.to_string(), &change.value, &change.replaces);

@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::output::{self, Out};
+use crate::reviews::ShownReviews;
 use crate::terminal::{self, Confirmation};
 
 #[derive(clap::Args)]
@@ -225,35 +226,21 @@ impl App {
         preview: impl Fn(&Plan<T>) -> Result,
         work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
     ) -> Result<T> {
-        let agreed = self.agree_to_plan(board, |_, plan| preview(plan), &work)?;
-        self.write_as_agreed(board, agreed, work)
-    }
-
-    /// The first half of a write: it is planned, shown by `preview`, and asked about.
-    pub fn agree_to_plan<T>(
-        &self,
-        board: &mut Board,
-        preview: impl Fn(&mut Board, &Plan<T>) -> Result,
-        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
-    ) -> Result<(Actor, Agreement)> {
-        self.agree(board, |board, actor| {
+        let mut reviews = ShownReviews::default();
+        let (actor, agreement) = self.agree(board, |board, actor| {
             let plan = dostuff_app::plan(board, |board| work(board, &self.caller(actor)))?;
             if actor.is_person() {
-                preview(board, &plan)?;
+                preview(&plan)?;
+                if !plan.confirmations.is_empty() {
+                    reviews = ShownReviews::print(board, &plan.judged)?;
+                }
             }
             Ok((plan.agreement(), plan.confirmations))
-        })
-    }
-
-    /// The second half of a write.
-    pub fn write_as_agreed<T>(
-        &self,
-        board: &mut Board,
-        (actor, agreement): (Actor, Agreement),
-        work: impl Fn(&mut Transaction, &Caller) -> dostuff_store::Result<T>,
-    ) -> Result<T> {
+        })?;
+        reviews.check_with_commits(board, !self.globals.json)?;
         let caller = self.caller(&actor);
         let written = dostuff_app::write(board, &agreement, |board| {
+            reviews.check(board)?;
             Ok((work(board, &caller)?, std::mem::take(&mut board.warnings)))
         });
         let (outcome, warnings) = written.map_err(|error| self.explain(error))?;

@@ -1,6 +1,5 @@
 //! The `dostuff` binary. A command parses, calls `dostuff_app`, and prints.
 
-mod answer;
 mod app;
 mod commands;
 mod doctor;
@@ -11,6 +10,7 @@ mod hints;
 mod input;
 mod listener;
 mod output;
+mod reviews;
 mod sample;
 mod serving;
 mod setup;

@@ -298,6 +298,9 @@ pub struct Applied {
     /// What it did that needs a yes from a person who has not seen it planned, such as "set DS-001 to Complete".
     #[serde(skip)]
     pub confirmations: Vec<String>,
+    /// The tickets that a person's command answered or completed, each with the state of its review before.
+    #[serde(skip)]
+    pub judged: Vec<(Guid, ReviewState)>,
     /// Link targets that named no other ticket.
     #[serde(skip)]
     pub dropped_links: Vec<String>,

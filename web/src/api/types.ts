@@ -169,7 +169,7 @@ id: string,
  */
 value: string | null,
 /**
- * For an answer to an ask, the person's words.
+ * For a request or an answer, its words.
  */
 reason?: string, by: Actor, at: Time,
 /**
@@ -394,7 +394,7 @@ previousUrl: string | null, };
 /**
  * Something that an undo did not take back.
  */
-export type Kept = { "kind": "field", owner: string, field: FieldKind, } | { "kind": "accepted", id: TicketId, } | { "kind": "ticket", id: TicketId, } | { "kind": "task", id: TicketId, task: string, } | { "kind": "project", name: string, };
+export type Kept = { "kind": "field", owner: string, field: FieldKind, } | { "kind": "accepted", id: TicketId, } | { "kind": "unfinished", id: TicketId, } | { "kind": "ticket", id: TicketId, } | { "kind": "task", id: TicketId, task: string, } | { "kind": "project", name: string, };
 
 /**
  * A link as it is stored, on the ticket that it starts from.

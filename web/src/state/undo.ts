@@ -20,7 +20,6 @@ const t = messages(
   {
     label: { undo: "Undo", redo: "Redo" },
     nothingTo: { undo: "Nothing to undo", redo: "Nothing to redo" },
-    nothingDone: { undo: "Nothing was undone", redo: "Nothing was redone" },
     doneOn: { undo: (ids: string) => `Undone on ${ids}`, redo: (ids: string) => `Redone on ${ids}` },
     skip: "Skip it",
     skipped: {
@@ -31,7 +30,6 @@ const t = messages(
   {
     label: { undo: "撤销", redo: "重做" },
     nothingTo: { undo: "没有可撤销的操作", redo: "没有可重做的操作" },
-    nothingDone: { undo: "没有撤销任何改动", redo: "没有重做任何改动" },
     doneOn: { undo: (ids) => `已撤销（${ids}）`, redo: (ids) => `已重做（${ids}）` },
     skip: "跳过",
     skipped: { undo: "已跳过。下次撤销的是它之前的改动。", redo: "已跳过。下次重做的是它之后的改动。" },
@@ -93,11 +91,6 @@ async function reverse(direction: Direction, step: Step): Promise<void> {
     return;
   }
   const summary = await summarise(direction, takenBack, undos);
-  // The server accepts an undo that keeps every field and only restores a card's place in its lane.
-  if (summary === null && warnings.length > 0) {
-    showRefusal(direction, step, { text: t.nothingDone[direction], hint: listWarnings(warnings) });
-    return;
-  }
   // A part of the step that was gone already, such as one file of several, needs no second try.
   const remaining = refusals.filter(({ error }) => !hasCause(error, "alreadyUndone"));
   removeCommands(step.filter((id) => !remaining.some(({ command }) => command === id)));

@@ -1,6 +1,5 @@
-use dostuff_model::{Answer, Patch, Verdict};
+use dostuff_model::{Answer, Command, Patch, Verdict};
 
-use crate::answer;
 use crate::app::App;
 use crate::error::Result;
 use crate::fields::{Fields, NoteFlags};
@@ -34,7 +33,7 @@ pub fn run(app: &App, Args { tickets, ask, note, title, fields }: Args) -> Resul
         .filter(|patch| *patch != Patch::default());
     let answer =
         Answer { ask, reason: note.text()?, patch, ..Answer::new(tickets, Verdict::Approved) };
-    answer::give(app, answer, |card| match card.status {
+    app.apply(&Command::Decide(answer), |card| match card.status {
         status if status.is_finished() => format!("Approved {}, now {status}", card.id),
         _ => format!("Accepted the proposal on {}", card.id),
     })

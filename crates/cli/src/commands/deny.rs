@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use dostuff_model::{Answer, Verdict};
+use dostuff_model::{Answer, Command, Verdict};
 
 use crate::app::App;
 use crate::error::Result;
-use crate::{answer, input};
+use crate::input;
 
 /// Refuse requests and proposals, with a reason that the agent can read
 ///
@@ -39,5 +39,7 @@ pub fn run(app: &App, args: Args) -> Result {
         send_back: (args.send_back || args.stay).then_some(args.send_back),
         ..Answer::new(args.tickets, Verdict::Denied)
     };
-    answer::give(app, answer, |card| format!("Denied {}, which is in {}", card.id, card.status))
+    app.apply(&Command::Decide(answer), |card| {
+        format!("Denied {}, which is in {}", card.id, card.status)
+    })
 }

@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use dostuff_app::{Caller, Plan, Transaction};
 use dostuff_model::{Applied, Command, CommandId, Event, Problem, Time};
 use dostuff_store::now;
@@ -54,11 +56,14 @@ fn moment(text: &str) -> Result<Time, String> {
 
 pub fn run(app: &App, args: Args) -> Result {
     let is_sweeping = args.by.is_some() || args.since.is_some();
+    // The last command may be another by the time that a person has answered the question.
+    let planned_target = Cell::new(None);
     let work = |board: &mut Transaction, caller: &Caller| {
         let actor = &caller.actor;
         let command = match &args.by {
             None if !is_sweeping => {
-                Command::Undo { command: args.command, ticket: args.ticket.clone() }
+                let planned = planned_target.get().filter(|_| actor.is_person());
+                Command::Undo { command: planned.or(args.command), ticket: args.ticket.clone() }
             }
             None if actor.is_person() => {
                 return Err(
@@ -85,6 +90,7 @@ pub fn run(app: &App, args: Args) -> Result {
             .json(&serde_json::json!({ "count": count, "events": events, "warnings": warnings }));
     }
     let preview = |Plan { outcome: (events, planned), .. }: &Plan<(Vec<Event>, Applied)>| {
+        planned_target.set(events.first().and_then(|event| event.undoes));
         if is_sweeping && !app.globals.json { print_plan(events, planned) } else { Ok(()) }
     };
     let (events, applied) = app.write_after_preview(&mut board, preview, work)?;

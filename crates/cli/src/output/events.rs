@@ -38,11 +38,16 @@ pub fn proposal(proposal: &Proposal) -> Vec<String> {
         paint(DIM, one_line(&format!("{}, {}", ago(proposal.at), proposal.id)))
     )];
     for proposed in &proposal.changes {
-        lines.extend(describe(&proposed.change).iter().map(|line| format!("  {line}")));
+        let mut change = proposed.change.clone();
         if proposed.stale {
-            let now = one_line(proposed.now.as_deref().unwrap_or("empty"));
-            lines.push(paint(WARN, format_args!("    this has changed since, and is now: {now}")));
+            let label = change.field.label();
+            lines.push(paint(
+                WARN,
+                format_args!("  the {label} has changed since this was proposed"),
+            ));
+            change.from.clone_from(&proposed.now);
         }
+        lines.extend(describe(&change).iter().map(|line| format!("  {line}")));
     }
     lines
 }

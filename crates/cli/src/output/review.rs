@@ -23,12 +23,21 @@ pub fn review(full: &FullReview) -> Vec<String> {
         body.push(request_heading(request));
         body.extend(table(rows(full, Some(request))));
     } else if let Some(since) = review.left_in_verification_since {
-        let heading =
-            paint(ACCENT, "It is in Verification, and nobody has asked you to complete it");
-        body.push(format!("{heading} {}", paint(DIM, ago(since))));
+        let heading = paint(ACCENT, "It is in Verification with no request");
+        body.push(format!(
+            "{heading} {}",
+            paint(DIM, format_args!("(moved there {})", ago(since)))
+        ));
         body.extend(table(rows(full, None)));
-    } else if !review.asks.is_empty() {
-        body.extend(table(vec![shrunk(review)]));
+    } else {
+        let mut rows = vec![shrunk(review)];
+        if !review.asks.is_empty() && review.is_of_unplanned_draft() {
+            let tasks = ticket.tasks.iter().map(|task| one_line(&task.text));
+            rows.push(("About", lines(&ticket.description).collect()));
+            rows.push(("Criteria", lines(&ticket.verify_criteria).collect()));
+            rows.push(("Tasks", tasks.collect()));
+        }
+        body.extend(table(rows));
     }
     for ask in &review.asks {
         if let OpenAsk::Proposal(proposal) = ask {
@@ -56,11 +65,9 @@ fn rows(full: &FullReview, request: Option<&Request>) -> Vec<Row> {
     let reason =
         |reason: &str| if reason.is_empty() { "(no reason given)" } else { reason }.to_owned();
 
-    // A request to close abandons the work, so it shows what the work was in place of its criteria.
-    let scope = match request.map(|request| request.target) {
-        Some(Target::Closed) => ("About", text(&ticket.description)),
-        _ => ("Criteria", text(&ticket.verify_criteria)),
-    };
+    // A request to close abandons the work, so it shows what the work was.
+    let is_closing = request.is_some_and(|request| request.target == Target::Closed);
+    let about = if is_closing || review.is_of_unplanned_draft() { &ticket.description } else { "" };
     let mut tasks = Vec::new();
     if !ticket.tasks.is_empty() {
         tasks.push(format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len()));
@@ -80,7 +87,8 @@ fn rows(full: &FullReview, request: Option<&Request>) -> Vec<Row> {
         ("Blocked", ticket.blocked.iter().map(|why| warning(reason(why))).collect()),
         ("Waits for", review.open_blockers.iter().chain(&review.open_children).map(card).collect()),
         ("Note", request.map(|request| text(&request.note)).unwrap_or_default()),
-        scope,
+        ("About", text(about)),
+        ("Criteria", text(&ticket.verify_criteria)),
         ("Tasks", tasks),
         ("Denied", denial.collect()),
         ("Notes", notes(review)),

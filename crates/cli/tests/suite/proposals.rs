@@ -66,7 +66,10 @@ fn a_person_edits_one_proposal_and_denies_another() {
     repo.person("approve 1").refused(&first).refused(&second);
 
     repo.person("edit 1 --title Meanwhile").success();
-    assert_contains(&repo.agent("inbox").stdout, "this has changed since, and is now: Meanwhile");
+    assert_contains(
+        &repo.agent("inbox").stdout,
+        "changed since this was proposed\n    title: Meanwhile → Safari",
+    );
     let accepted =
         repo.person(["approve", "1", "--proposal", &first, "--title", "Safari 17"]).success();
     assert_contains(&accepted.stderr, "its title changed after it was proposed");

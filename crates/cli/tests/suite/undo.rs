@@ -228,3 +228,16 @@ fn a_preview_warns_only_of_a_lane_that_ends_up_over_its_cap() {
     repo.person("move 3 planned").success();
     assert_contains(&warnings(), "Planned holds 2 tickets, over its cap of 1");
 }
+
+#[test]
+fn a_move_that_has_been_overtaken_is_not_undone_by_its_place_alone() {
+    let repo = Repo::with(&["One"]);
+    let moved = repo.person("move 1 planned --top --json").json()["command"].take();
+    repo.agent("move 1 working").success();
+    repo.person(["undo", "--command", moved.as_str().unwrap()])
+        .refused("kept the status of DS-001");
+
+    let undo = repo.person("undo 1 --json").json()["command"].take();
+    repo.agent("move 1 verification").success();
+    repo.person(["undo", "--command", undo.as_str().unwrap()]).refused("kept the status of DS-001");
+}

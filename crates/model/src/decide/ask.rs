@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{CommandRun, Draft, Ledger};
-use crate::{Answer, Ask, Field, Privilege, Refusal, ReviewState, Status, Target, Verdict, limits};
+use crate::log::unapproved;
+use crate::{
+    Answer, Ask, Field, Policy, Privilege, Refusal, ReviewState, Status, Target, Verdict, limits,
+};
 
 impl<L: Ledger> CommandRun<'_, L> {
     /// A new request replaces the open one, unless it has the same target and nothing new to say.
@@ -78,10 +81,15 @@ impl<L: Ledger> CommandRun<'_, L> {
     ) -> Result<(), L::Error> {
         let reason = limits::text("the reason", reason.trim())?;
         draft.set(Field::Request, ())?;
-        draft.set(
-            Field::Decision,
-            json!({ "verdict": verdict, "target": target, "reason": reason }),
-        )?;
+        let mut decision = json!({ "verdict": verdict, "target": target, "reason": reason });
+        // In an open project, an agent may edit finished work anyway.
+        if verdict == Verdict::Approved
+            && target == Target::Complete
+            && draft.policy != Policy::Open
+        {
+            decision[unapproved::COVERS] = unapproved::covered_now(&draft.log).into();
+        }
+        draft.set(Field::Decision, decision)?;
         if verdict == Verdict::Approved {
             draft.set(Field::Status, target.status())?;
         }

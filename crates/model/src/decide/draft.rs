@@ -162,7 +162,7 @@ impl Draft {
 
     /// The field is in conflict, and one of its values is a person's.
     fn is_disputed_by_person(&self, field: &Field) -> bool {
-        self.before.disputed.iter().any(|(disputed, _)| disputed == field)
+        self.before.is_disputed(field)
             && self.log.heads().get(field).is_some_and(|concurrent| {
                 conflict::disputed(&self.log, concurrent)
                     .iter()
@@ -206,6 +206,19 @@ impl Draft {
             }
         }
         Ok(())
+    }
+
+    /// Forgets all that the command was going to write.
+    pub fn discard(&mut self) {
+        self.writes.clear();
+    }
+
+    /// Whether it changes more than notes that have no words. Those only record what a command did.
+    pub fn has_substance(&self) -> bool {
+        let is_wordless = |note: &Value| note["lead"].is_string() && note["text"] == "";
+        self.writes
+            .iter()
+            .any(|(field, value)| !is_wordless(value) && !is_wordless(self.stored(field)))
     }
 
     pub fn has_conflict(&self, field: &Field) -> bool {

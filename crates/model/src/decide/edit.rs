@@ -56,6 +56,9 @@ impl<L: Ledger> CommandRun<'_, L> {
             draft.set(Field::Commit(limits::sha(sha)?), true)?;
         }
 
+        if self.context.actor.is_person() {
+            self.accept_fulfilled_proposals(draft)?;
+        }
         let note = patch.note.as_deref().unwrap_or_default();
         let asked = draft.before.open_request().map(|request| request.target);
         if let Some(target) = asked.filter(|target| Some(target.status()) == patch.status)

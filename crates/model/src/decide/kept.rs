@@ -22,6 +22,10 @@ pub enum Kept {
     Accepted {
         id: TicketId,
     },
+    /// The undo would have completed it again.
+    Unfinished {
+        id: TicketId,
+    },
     Ticket {
         id: TicketId,
     },
@@ -42,6 +46,9 @@ impl fmt::Display for Kept {
                 write!(f, "the {} of {owner}, which changed again since", field.label())
             }
             Self::Accepted { id } => write!(f, "the work on {id}, which a person has signed off"),
+            Self::Unfinished { id } => {
+                write!(f, "{id} unfinished, because an agent has changed it since it was accepted")
+            }
             Self::Ticket { id } => write!(f, "{id}, which others have worked on or linked to"),
             Self::Task { id, task } => {
                 write!(f, "the task {task:?} of {id}, which a person has ticked")

@@ -253,6 +253,13 @@ impl<'a, L: Ledger> CommandRun<'a, L> {
         let decision: Option<Decision> = draft.new_value(&Field::Decision);
         let is_denied = decision.is_some_and(|decision| decision.verdict == Verdict::Denied)
             && self.context.actor.is_person();
+        let is_judged =
+            draft.answers() || draft.new_value(&Field::Status) == Some(Status::Complete);
+        if is_judged && !is_new && self.origin == Origin::Local && self.context.actor.is_person() {
+            self.applied
+                .judged
+                .push((before.guid.clone(), self.ledger.review_state(&before.guid)?));
+        }
         let is_changed = self.append(draft)?;
         let Some(after) = self.ledger.card(&before.guid)? else { return Ok(()) };
         if is_holder {

@@ -39,11 +39,14 @@ impl<L: Ledger> CommandRun<'_, L> {
         if effects.is_empty() {
             return Err(Refusal::EmptyProposal { id }.into());
         }
-        if let Some(same) = draft.before.open_proposals().find(|pending| {
-            without_new_task_ids(&pending.effects) == without_new_task_ids(&effects)
-        }) {
-            self.report_proposal(&same.id.clone());
-            return Ok(());
+        let is_same = |open: &&Proposed| {
+            without_new_task_ids(&open.effects) == without_new_task_ids(&effects)
+        };
+        let same = draft.before.open_proposals().find(is_same).cloned();
+        if let Some(Proposed { id, effects, .. }) = same {
+            self.report_proposal(&id);
+            let value = json!({ "reason": reason, "effects": effects });
+            return Ok(draft.set(Field::Proposal(id), value)?);
         }
         if draft.before.open_proposals().count() >= limits::PENDING_PROPOSALS {
             return Err(Refusal::TooManyProposals { id, limit: limits::PENDING_PROPOSALS }.into());
@@ -102,6 +105,25 @@ impl<L: Ledger> CommandRun<'_, L> {
         self.report_proposal(&proposed.id);
         let done = if verdict == Verdict::Approved { "Accepted" } else { "Denied" };
         self.add_note(draft, Some(&format!("{done} {subject}")), reason)
+    }
+
+    /// A person who makes the very change that was proposed has accepted the proposal.
+    pub(super) fn accept_fulfilled_proposals(&mut self, draft: &mut Draft) -> Result<(), L::Error> {
+        let field = |effect: &Effect| Field::from(&*effect.field);
+        let is_fulfilled = |proposed: &&Proposed| {
+            let holds =
+                |effect: &Effect| effect.on.is_none() && *draft.get(&field(effect)) == effect.to;
+            proposed.effects.iter().all(holds)
+                && proposed.effects.iter().any(|effect| draft.changes(&field(effect)))
+        };
+        let fulfilled: Vec<_> =
+            draft.before.open_proposals().filter(is_fulfilled).cloned().collect();
+        for proposed in fulfilled {
+            let ruling = json!({ "verdict": Verdict::Approved, "reason": "", "edited": false });
+            draft.set(Field::Ruling(proposed.id.clone()), ruling)?;
+            self.add_note(draft, Some(&format!("Accepted the {}", Ask::Proposal(&proposed))), "")?;
+        }
+        Ok(())
     }
 
     /// An import can bring any proposal, so only the kinds that `propose` makes and a person is

@@ -26,7 +26,12 @@ impl<L: Ledger> CommandRun<'_, L> {
                 id: id.clone(),
                 value: wanted.clone(),
             })?;
-            self.applied.confirmations.push(format!("settle the {} of {id}", chosen.field.label()));
+            self.applied.confirmations.push(match chosen.value["verdict"].as_str() {
+                Some(verdict) if chosen.field.is_answer() => {
+                    format!("keep the answer \"{verdict}\" on {id}, and take back the other")
+                }
+                _ => format!("settle the {} of {id}", chosen.field.label()),
+            });
             self.keep_value(draft, &chosen.field, chosen.value.clone())?;
             if chosen.field.is_answer() {
                 self.keep_effects_of_answer(draft, chosen, values)?;
@@ -44,7 +49,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         if let (Field::Project, Some(project)) = (field, value.as_str()) {
             self.move_to_project(draft, project, false)?;
         }
-        if draft.has_conflict(field) {
+        if draft.has_conflict(field) || draft.before.is_disputed(field) {
             draft.force_write(field.clone(), value);
         } else {
             draft.set_unchecked(field.clone(), value);
@@ -67,7 +72,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         let losers: Vec<CommandId> = commands.filter(|command| *command != winner).collect();
         for (field, concurrent) in log.heads() {
             if !matches!(field, Field::Note(_) | Field::Id | Field::Alias(_))
-                && draft.before.disputed.iter().all(|(disputed, _)| disputed != field)
+                && !draft.before.is_disputed(field)
                 && let Some(value) = value_without(&lineage, &concurrent, winner, &losers)
             {
                 self.keep_value(draft, field, value)?;

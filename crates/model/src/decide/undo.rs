@@ -7,7 +7,7 @@ use super::{CommandRun, Draft, Ledger};
 use crate::log::conflict;
 use crate::log::lineage::Lineage;
 use crate::{Actor, Change, CommandId, Field, Guid, Log, Origin, Privilege, Project, Refusal};
-use crate::{Subject, Ticket};
+use crate::{Ask, FieldKind, Request, Role, Status, Subject, Ticket};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo(
@@ -85,7 +85,7 @@ impl<L: Ledger> CommandRun<'_, L> {
         let lineage = Lineage::of(&log);
         let is_undone = |change: &Change| change.command_id == command_id;
         let made: Vec<&Change> = log.changes().iter().filter(|change| is_undone(change)).collect();
-        let Some(last) = made.last() else { return Ok(()) };
+        let Some(last) = made.last().copied() else { return Ok(()) };
         if made.iter().any(|change| change.author != self.context.actor) {
             Privilege::UndoOthersWork.check(&self.context.actor)?;
         }
@@ -116,7 +116,12 @@ impl<L: Ledger> CommandRun<'_, L> {
             fields.entry(&change.field).or_default().push(change);
         }
         let stored_rank = draft.get(&Field::Order).as_f64();
+        let is_move = fields.contains_key(&Field::Status);
         for (field, written) in fields {
+            // A place is in one lane, so it goes back only together with the move. The status comes first.
+            if *field == Field::Order && is_move && !draft.changes(&Field::Status) {
+                continue;
+            }
             let ([first, ..], [.., newest]) = (&written[..], &written[..]) else { continue };
             let mut replaced: Vec<&Change> = lineage.replaced_by(first).collect();
             replaced.sort_by_key(|change| change.precedence());
@@ -140,12 +145,38 @@ impl<L: Ledger> CommandRun<'_, L> {
                 draft.restore_conflict(field, values.collect())?;
             } else if conflict::is_restored_by(&written) {
                 draft.set_or_settle(field.clone(), old)?;
+            } else if old == newest.value
+                && latest == Some(newest)
+                && self.context.actor.is_person()
+            {
+                // The command confirmed the value that showed, which goes back to being its author's.
+                draft.force_write(field.clone(), old);
             } else if self.may_put_back(draft, field, &old, &is_undone) {
                 draft.set(field.clone(), old)?;
             }
         }
         restore_place(draft, stored_rank, is_undone);
+        let is_agents_news =
+            |change: &&Change| change.at > last.at && change.author.kind == Role::Agent;
+        self.discard_if_unsound(draft, lineage.standing().iter().any(is_agents_news));
         Ok(())
+    }
+
+    /// Some effects of an undo are wrong unless the rest of the ticket is still as it was.
+    fn discard_if_unsound(&mut self, draft: &mut Draft, has_agents_news: bool) {
+        let id = draft.before.id.clone();
+        let new_status: Option<Status> = draft.new_value(&Field::Status);
+        let stays_put = new_status.is_none() && !draft.changes(&Field::Trashed);
+        let request: Option<Request> = draft.new_value(&Field::Request);
+        let kept_status = Kept::Field { owner: id.to_string(), field: FieldKind::Status };
+        if new_status == Some(Status::Complete) && has_agents_news {
+            self.keep(Kept::Unfinished { id });
+        } else if stays_put && request.is_some_and(|it| !draft.before.is_open(Ask::Request(&it))) {
+            self.keep(kept_status);
+        } else if draft.has_substance() || self.kept.is_empty() {
+            return;
+        }
+        draft.discard();
     }
 }
 

@@ -1,7 +1,5 @@
 //! Taking back all that one agent did since a time.
 
-use serde_json::Value;
-
 use super::kept::{Kept, signed_off_at};
 use super::undo::restore_place;
 use super::{CommandRun, Draft, Ledger};
@@ -25,9 +23,8 @@ impl<L: Ledger> CommandRun<'_, L> {
             self.origin = Origin::Undo(last.command_id);
             let mut draft = self.open(&guid)?;
             self.revert_agent(&mut draft, &is_theirs)?;
-            // A note without words only records an edit. Where the edit is kept, so is its note.
-            let is_wordless = |old: &Value| old["lead"].is_string() && old["text"] == "";
-            if draft.effects().iter().any(|effect| !is_wordless(&effect.from)) {
+            // Where an edit is kept, so is the note that records it.
+            if draft.has_substance() {
                 changed += 1;
                 self.named.push(guid);
                 self.save(draft)?;

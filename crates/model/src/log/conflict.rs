@@ -13,8 +13,8 @@ use ts_rs::TS;
 
 use crate::field::any_scalar;
 use crate::log::change::Heads;
-use crate::log::history;
 use crate::log::lineage::Lineage;
+use crate::log::{history, unapproved};
 use crate::{Actor, Change, ChangeId, Field, FieldKind, Guid, Log, Origin, Proposed, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -34,7 +34,7 @@ pub struct ConflictValue {
     pub id: String,
     /// Null is absent.
     pub value: Option<String>,
-    /// For an answer to an ask, the person's words.
+    /// For a request or an answer, its words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub reason: Option<String>,
@@ -158,6 +158,11 @@ pub(crate) fn open<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Change>> 
             values[0].field.is_answer() || !is_taken_in
         });
     }
+    for values in unapproved::conflicts(log, heads) {
+        if conflicts.iter().all(|other| other[0].field != values[0].field) {
+            conflicts.push(values);
+        }
+    }
     conflicts
 }
 
@@ -197,7 +202,9 @@ impl Conflict {
                 ConflictValue {
                     id: ConflictValue::id_of(change),
                     value: delta.as_ref().and_then(|delta| delta.to.clone()),
-                    reason: delta.and_then(|delta| delta.item).filter(|_| field.is_answer()),
+                    reason: delta
+                        .and_then(|delta| delta.item)
+                        .filter(|_| field.is_answer() || *field == Field::Request),
                     by: source.by().clone(),
                     at: source.at,
                     is_from_this_clone: None,

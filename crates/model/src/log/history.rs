@@ -92,7 +92,14 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
             if creation == Some((change.command_id, change.at)) && is_starting_value(change) {
                 continue;
             }
-            if !repeats_another(change, run) {
+            // Taking a request back brings back the answer before it, which is no new answer.
+            let is_plain_undo = change.origin.undoes().is_some() && !is_redo;
+            let is_hidden = match change.field {
+                Field::Decision if is_plain_undo => true,
+                Field::Request if is_plain_undo => false,
+                _ => repeats_another(change, run),
+            };
+            if !is_hidden {
                 let before = overruled(log, change).map_or(&Value::Null, |old| &old.value);
                 changes.extend(delta(&change.field, before, &change.value, &tasks, name_of));
             }

@@ -95,11 +95,14 @@ impl<'a> Lineage<'a> {
         successors(self.original(head), previous).take(self.by_id.len())
     }
 
+    /// `head`, and then each change that showed before it, whether or not it has been undone.
+    fn chain(&self, head: &'a Change) -> impl Iterator<Item = &'a Change> {
+        successors(Some(head), |change| self.before(change)).take(self.by_id.len())
+    }
+
     /// The value that the field had at that time, whatever has been undone since.
     pub fn value_at(&self, head: &'a Change, at: Time) -> &'a Value {
-        let mut changes =
-            successors(Some(head), |change| self.before(change)).take(self.by_id.len());
-        changes.find(|change| change.at <= at).map_or(&Value::Null, |change| &change.value)
+        self.chain(head).find(|change| change.at <= at).map_or(&Value::Null, |change| &change.value)
     }
 
     /// Every write that has not been undone, in any field and on any side of a conflict.

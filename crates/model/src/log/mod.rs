@@ -5,3 +5,4 @@ pub(crate) mod change;
 pub(crate) mod conflict;
 pub(crate) mod history;
 pub(crate) mod lineage;
+pub(crate) mod unapproved;

@@ -15,7 +15,7 @@ pub use self::baseline::{Departure, Significance};
 pub use self::state::ReviewState;
 use crate::log::lineage::Lineage;
 use crate::{Card, Change, Decision, Detail, Field, Guid, Log, Note, Proposal, Relation};
-use crate::{Request, Target, Time, Verdict};
+use crate::{FieldKind, Request, Status, Target, Time, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -115,6 +115,12 @@ impl Review {
         };
         review.state = ReviewState::of(&review, log);
         review
+    }
+
+    /// An answer would make a person the first to agree to what an agent has written.
+    pub fn is_of_unplanned_draft(&self) -> bool {
+        self.detail.ticket.status == Status::Thinking
+            || self.changes.iter().any(|departure| departure.change.field == FieldKind::Created)
     }
 
     /// The person is to judge the work. Otherwise they are asked only about the ticket's scope.

@@ -7,7 +7,9 @@
 
 use std::fmt;
 
-use crate::{Actor, Change, Decision, Field, Proposed, Refusal, Request, Status, Target};
+use crate::{
+    Actor, Change, Decision, Field, Move, Proposed, Refusal, Request, Role, Status, Target,
+};
 use crate::{Ticket, Time, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,7 +151,14 @@ impl Ticket {
     /// Approved work has been reopened, or denied work has been finished or trashed after all.
     pub(crate) fn overrules(&self, decision: &Decision) -> bool {
         match decision.verdict {
-            Verdict::Approved => self.status != decision.target.status(),
+            Verdict::Approved => {
+                let is_agents = |last: &Move| {
+                    last.at > decision.at
+                        && last.status == self.status
+                        && last.by.kind == Role::Agent
+                };
+                self.status != decision.target.status() || self.moves.last().is_some_and(is_agents)
+            }
             Verdict::Denied => self.status.is_finished() || self.trashed,
         }
     }

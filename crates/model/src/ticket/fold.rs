@@ -60,9 +60,12 @@ impl Ticket {
         if !matches!(ticket.status, Status::Working | Status::Verification) {
             ticket.claim = None;
         }
-        if ticket.status == Status::Working && ticket.claim.is_none() {
-            let head = shown.get(&Field::Status);
-            ticket.is_sent_back = head.is_some_and(|head| is_sent_back(lineage.writes(head)));
+        let is_unclaimed = ticket.status == Status::Working && ticket.claim.is_none();
+        if let Some(head) = shown.get(&Field::Status).filter(|_| is_unclaimed && !ticket.released) {
+            let moved = lineage.source(head);
+            let is_by_denial = ticket.decision.as_ref().is_some_and(|answer| answer.at == moved.at);
+            ticket.is_sent_back = is_by_denial || is_sent_back(lineage.writes(head));
+            ticket.is_started_without_claim = moved.author.kind == Role::Agent;
         }
         ticket.take_place_in_lane(&shown);
         Some(ticket)

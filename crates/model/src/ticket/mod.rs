@@ -67,6 +67,9 @@ with_fields!(struct_with_scalar_values, {
         /// A person has put it back in Working from a later lane, and nobody has claimed it.
         #[serde(skip)]
         pub is_sent_back: bool,
+        /// An agent that gave no name has moved it to Working. It lapses as a claim would.
+        #[serde(skip)]
+        pub is_started_without_claim: bool,
         /// Oldest first, decided or not.
         #[serde(skip)]
         pub proposals: Vec<Proposed>,
@@ -110,7 +113,7 @@ impl Ticket {
         // Starting the work would end a request to close before a person had seen it.
         let can_be_started = self.status == Status::Planned && self.open_request().is_none();
         let can_be_taken_over = self.status == Status::Working
-            && (self.released || self.is_sent_back || self.claim.is_some())
+            && (self.released || self.is_sent_back || self.held_at().is_some())
             && self.awaiting_since().is_none();
         let mut unsettled =
             self.disputed.iter().map(|(field, _)| field).chain(&self.from_later_version);
@@ -120,6 +123,16 @@ impl Ticket {
                 .any(|field| matches!(field, Field::Status | Field::Claim | Field::Decision))
             && !self.trashed
             && !self.archived
+    }
+
+    pub(crate) fn is_disputed(&self, field: &Field) -> bool {
+        self.disputed.iter().any(|(disputed, _)| disputed == field)
+    }
+
+    /// When an agent that has it in hand was last heard from, as far as the log tells.
+    pub fn held_at(&self) -> Option<Time> {
+        let without_claim = self.is_started_without_claim.then_some(self.updated_at);
+        self.claim.as_ref().map(|claim| claim.active_at).or(without_claim)
     }
 
     pub fn note(&self, id: &str) -> Result<&Note, Refusal> {

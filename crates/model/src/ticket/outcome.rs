@@ -8,7 +8,9 @@
 use serde::Serialize;
 
 use crate::log::lineage::Lineage;
-use crate::{Actor, Ask, Change, Decision, Field, Log, Origin, Refusal, Request, Status, Target};
+use crate::{
+    Actor, Ask, Change, Decision, Field, Log, Origin, Refusal, Request, Role, Status, Target,
+};
 use crate::{Ticket, TicketId, Time, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -151,13 +153,18 @@ impl<'a> AskHistory<'a> {
             Field::Decision
         };
         // Clones have given opposite answers, and a person has yet to choose.
-        if ticket.disputed.iter().any(|(field, _)| *field == answer_field) {
+        if ticket.is_disputed(&answer_field) {
             return outcome;
         }
         let proposed = ticket.proposals.iter().find(|old| Some(&old.id) == outcome.ask.as_ref());
         if let Some(ruling) = proposed.and_then(|proposed| proposed.ruling.as_ref()) {
             outcome.edited = ruling.edited;
             return outcome.with(ruling.verdict.into(), &ruling.reason, &ruling.by, ruling.at);
+        }
+        let is_answered =
+            |decision: &&Decision| decision.at > asked.at && self.is_latest_request(asked);
+        if let Some(decision) = ticket.decision.as_ref().filter(is_answered) {
+            return outcome.with_decision(ticket, decision);
         }
         match self.ending(asked) {
             Some(ending) => self.ended_by(outcome, asked, ending),
@@ -167,6 +174,10 @@ impl<'a> AskHistory<'a> {
                 Outcome { verdict: AskState::Ended, reason, ..outcome }
             }
         }
+    }
+
+    fn is_latest_request(&self, asked: &Change) -> bool {
+        self.all().rfind(|ask| ask.field == Field::Request) == Some(asked)
     }
 
     /// The change that took the ask off the ticket. None while it is still there.
@@ -192,6 +203,11 @@ impl<'a> AskHistory<'a> {
             })
         };
         let by = ending.by();
+        let who = match by {
+            Actor { name: None, kind: Role::Person } => "a person".into(),
+            Actor { name: None, kind } => format!("an {kind}"),
+            named => named.to_string(),
+        };
         let moved = written(Field::Status);
         let status = moved.and_then(Change::read::<Status>);
         let is_undo = ending.origin.undoes().is_some();
@@ -204,10 +220,8 @@ impl<'a> AskHistory<'a> {
                 at: ending.at,
                 by: by.clone(),
             };
-            let is_latest = self.all().rfind(|ask| ask.field == Field::Request) == Some(asked);
+            let is_latest = self.is_latest_request(asked);
             let answer = match (written(Field::Decision), moved) {
-                // If it was in conflict, the ticket has the answer that was chosen.
-                (Some(_), _) if is_latest => self.ticket.decision.clone(),
                 (Some(answer), _) => {
                     answer.read().map(|old: Decision| decision(old.verdict, &old.reason, by))
                 }
@@ -231,17 +245,17 @@ impl<'a> AskHistory<'a> {
         }
 
         let reason = if written(Field::Trashed).is_some() {
-            format!("The ticket was moved to the trash by {by}.")
+            format!("The ticket was moved to the trash by {who}.")
         } else if written(Field::Archived).is_some() {
-            format!("The ticket was archived by {by}.")
+            format!("The ticket was archived by {who}.")
         } else if is_undo {
-            format!("It was taken back by {by}.")
+            format!("It was taken back by {who}.")
         } else if let Some(id) = Ask::id_in(ending) {
-            format!("It was replaced by the request {id}, from {by}.")
+            format!("It was replaced by the request {id}, from {who}.")
         } else if let Some(status) = status {
-            format!("The ticket was moved to {status} by {by}.")
+            format!("The ticket was moved to {status} by {who}.")
         } else {
-            format!("It was taken off the ticket by {by}.")
+            format!("It was taken off the ticket by {who}.")
         };
         outcome.with(AskState::Ended, &reason, by, ending.at)
     }

@@ -112,7 +112,7 @@ fn update_row(db: &Connection, key: i64, ticket: &Ticket) -> Result<(Option<Posi
         ticket.updated_at.millis(),
         ticket.title.to_lowercase(),
         ticket.is_on_offer(),
-        ticket.claim.as_ref().map(|claim| claim.active_at.millis()),
+        ticket.held_at().map(|at| at.millis()),
         ticket.blocked.is_some(),
         ticket.start_date.as_ref().or(ticket.due_date.as_ref()),
         ticket.due_date,

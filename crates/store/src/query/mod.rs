@@ -301,6 +301,9 @@ impl Reader<'_> {
             values.extend(lapsed_values(self.lease()?));
         }
         if query.stale {
+            let has_claim =
+                "(SELECT json ->> 'claim' FROM cards c WHERE c.key = t.key) IS NOT NULL";
+            conditions.push(format!("t.held IS NOT NULL AND {has_claim}"));
             conditions.push(format!("t.stage IN (0, 1) AND {LAPSED}"));
             values.extend(lapsed_values(self.lease()?));
         }

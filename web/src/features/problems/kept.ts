@@ -9,6 +9,7 @@ const MAX_LISTED = 5;
 const KEPT: ByKind<Kept, string> = {
   field: ({ owner, field }) => `${owner} 的${fieldNoun(field)}此后又被修改过，已保留`,
   accepted: ({ id }) => `${id} 的工作已由用户验收，已保留`,
+  unfinished: ({ id }) => `${id} 验收后又被智能体修改过，因此没有重新设为完成`,
   ticket: ({ id }) => `${id} 已有其他人处理或关联，已保留`,
   task: ({ id, task }) => `${id} 的任务“${task}”已由用户勾选，已保留`,
   project: ({ name }) => `项目“${name}”一经创建便不能撤销，已保留`,

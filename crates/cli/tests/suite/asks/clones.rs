@@ -153,3 +153,46 @@ fn work_that_went_on_after_a_denial_is_part_of_the_one_conflict() {
         assert_eq!(outcome(&here)["verdict"], verdict);
     }
 }
+
+#[test]
+fn a_cut_that_crossed_an_approval_is_a_conflict_with_the_approved_text() {
+    for (cuts_first, kept) in [(true, "Do A and B"), (false, "Do A")] {
+        let remote = Remote::new();
+        let [here, there] = remote.clones(&["Login"]);
+        bot(
+            &here,
+            &["edit 1 -d 'Do A and B' --task Test --status verification", "request 1 complete"],
+        );
+        converge(&[&here, &there]);
+        if cuts_first {
+            bot(&there, &["edit 1 -d 'Do A' --tick 1"]);
+        }
+        person(&here, &["approve 1"]);
+        assert_eq!(conflicts(&here), Value::Null);
+        if !cuts_first {
+            bot(&there, &["edit 1 -d 'Do A' --tick 1"]);
+        }
+        converge(&[&here, &there]);
+
+        let values = json!([{ "value": "Do A" }, { "value": "Do A and B" }]);
+        let conflict = json!([{ "field": "description", "values": values }]);
+        assert_includes(&conflicts(&here), conflict.clone());
+        assert_eq!(here.ids("inbox"), ["DS-001"]);
+        settle(&here, kept);
+        assert_eq!(here.ticket("1")["description"], kept);
+        person(&here, &["undo"]);
+        assert_includes(&conflicts(&here), conflict);
+    }
+}
+
+#[test]
+fn an_approval_is_heard_though_the_agent_ended_the_request_in_another_clone() {
+    let remote = Remote::new();
+    let [here, there] = remote.clones(&["Login"]);
+    bot(&here, &["move 1 verification", "request 1 complete"]);
+    converge(&[&here, &there]);
+    person(&here, &["approve 1"]);
+    bot(&there, &["move 1 working"]);
+    converge(&[&here, &there]);
+    assert_includes(&outcome(&there), json!({ "verdict": "approved", "status": "Complete" }));
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{bot, handed_in, outcome, person, working};
-use crate::support::{Repo, assert_contains, assert_includes, texts};
+use crate::support::{Repo, assert_contains, assert_includes, eventually, texts};
 
 #[test]
 fn asking_again_replaces_the_request_and_keeps_the_new_note() {
@@ -120,7 +120,7 @@ fn a_ticket_in_verification_with_no_ask_is_shown_to_the_person() {
     person(&repo, &["deny 1 --stay -m Later"]);
     assert_eq!(repo.ticket("1")["status"], "Verification");
     assert_eq!(repo.ids("inbox"), ["DS-001"]);
-    assert_contains(&repo.agent("inbox").stdout, "nobody has asked you to complete it");
+    assert_contains(&repo.agent("inbox").stdout, "in Verification with no request");
     person(&repo, &["edit 1 --archive"]);
     assert!(repo.ids("inbox").is_empty());
     bot(&repo, &["request 1 close"]);
@@ -150,4 +150,46 @@ fn a_ticket_is_not_offered_while_a_request_to_close_it_waits() {
     assert!(repo.ids("ready").is_empty());
     person(&repo, &["deny 1"]);
     assert_eq!(repo.ids("ready"), ["DS-001"]);
+}
+
+#[test]
+fn proposing_again_keeps_the_new_reason_and_making_the_change_accepts_it() {
+    let repo = Repo::with(&["Login"]);
+    bot(&repo, &["propose 1 --status planned -m Go", "propose 1 --status planned -m 'Not yet'"]);
+    assert_includes(&repo.ticket("1")["proposals"], json!([{ "reason": "Not yet" }]));
+    person(&repo, &["move 1 planned"]);
+    assert_eq!(outcome(&repo)["verdict"], "approved");
+    assert!(repo.ids("inbox").is_empty());
+}
+
+#[test]
+fn work_with_no_claim_is_offered_once_it_is_sent_back_or_has_gone_quiet() {
+    let repo = Repo::with(&["Sent back", "Quiet"]);
+    bot(&repo, &["request 1 close"]);
+    person(&repo, &["deny 1 --send-back"]);
+    repo.agent("move 2 working").success();
+    assert_eq!(repo.ids("ready"), ["DS-001"]);
+    person(&repo, &["config set claimLeaseMinutes 0.001"]);
+    eventually("the quiet ticket is offered", || repo.ids("ready").len() == 2);
+    assert_eq!(repo.serve().get("/v1/tickets?stale=true").json()["count"], 0);
+}
+
+#[test]
+fn an_approval_does_not_cover_work_that_an_agent_has_finished_again() {
+    let repo = handed_in();
+    person(&repo, &["project edit default --policy open", "approve 1"]);
+    bot(&repo, &["move 1 working", "move 1 complete"]);
+    assert_eq!(outcome(&repo)["verdict"], "ended");
+}
+
+#[test]
+fn an_undo_reports_no_answer_and_no_request_that_is_not_there() {
+    let repo = handed_in();
+    person(&repo, &["deny 1 -m No"]);
+    bot(&repo, &["move 1 verification", "request 1 complete"]);
+    let undone = repo.agent("undo --agent bot").success().stdout;
+    assert_eq!(undone, "Undone.\nDS-001  Login\n    ended the request for Complete\n");
+
+    bot(&repo, &["move 1 planned"]);
+    repo.person("undo").refused("kept the status of DS-001");
 }

@@ -134,3 +134,15 @@ fn an_agents_undo_cannot_take_back_what_a_person_agreed_to() {
     bot(&repo, &["edit 1 -d Less", &format!("undo --command {first}")]);
     assert_eq!(changes(&repo), json!([["shrank", "description", "Do A, B and C", "Do A and B"]]));
 }
+
+#[test]
+fn a_proposal_shows_the_draft_that_it_would_plan_and_the_text_that_it_would_replace() {
+    let repo = Repo::new();
+    bot(&repo, &["new Auth -d 'Rewrite it all' --task Audit", "propose 1 --status planned -m Go"]);
+    assert_contains(&repo.agent("inbox").stdout, "About      Rewrite it all\n  Tasks      Audit");
+
+    let repo = working();
+    bot(&repo, &["propose 1 --criteria 'It logs in\nFast' -m Why"]);
+    person(&repo, &["edit 1 --criteria 'It logs in\nSafely'"]);
+    assert_contains(&repo.agent("inbox").stdout, "- Safely\n      + Fast");
+}

@@ -33,7 +33,7 @@ fn a_yes_at_the_terminal_decides_nothing_once_the_review_has_changed() {
         (&["new Schema", "link 2 blocks 1"], "links", "DS-002 [Thinking] Schema"),
     ];
     for (meanwhile, part, news) in cases {
-        for line in ["dostuff approve 1", "dostuff deny 1 -m No"] {
+        for line in ["dostuff approve 1", "dostuff deny 1 -m No", "dostuff move 1 complete"] {
             let repo = handed_in();
             let shown = interrupted(&repo, line, || bot(&repo, meanwhile));
             let (first, again) = shown.split_once("It has changed").expect(&shown);
@@ -136,4 +136,40 @@ fn an_answer_that_names_only_the_ticket_needs_it_to_have_one_ask() {
     assert_eq!(server.command(Some(&repo.key()), &answer).status, 200);
     person(&repo, &["approve 1"]);
     assert_includes(&repo.ticket("1"), json!({ "status": "Complete", "title": "Login" }));
+}
+
+#[test]
+fn a_plan_that_answers_holds_only_while_the_review_does() {
+    let repo = handed_in();
+    let server = repo.serve();
+    let key = format!("Bearer {}", repo.key());
+    let person = [("Authorization", key.as_str())];
+    let answer = json!({ "op": "decide", "tickets": ["1"], "verdict": "approved" });
+    let plan = server.post("/v1/previews", &person, &answer).json()["plan"].take();
+    bot(&repo, &["edit 1 -d 'Do A'"]);
+    let address = format!("/v1/commands?plan={}", plan.as_str().unwrap());
+    assert_eq!(server.post(&address, &person, &answer).json()["error"]["code"], "stale");
+}
+
+#[test]
+fn an_undo_does_not_complete_work_that_an_agent_has_changed_since() {
+    for way_back in ["undo", "move 1 working"] {
+        let repo = handed_in();
+        person(&repo, &["approve 1"]);
+        let command = repo.person(format!("{way_back} --json")).json()["command"].take();
+        bot(&repo, &["edit 1 -d 'Do A'"]);
+        repo.person(format!("undo --command {command}")).refused("kept DS-001 unfinished");
+    }
+}
+
+#[test]
+fn an_undo_takes_back_the_command_that_was_last_before_the_question() {
+    let repo = working();
+    person(&repo, &["edit 1 --priority high"]);
+    repo.shell().run_and_answer("dostuff undo 1", || {
+        bot(&repo, &["note 1 Precious"]);
+        "y"
+    });
+    assert_eq!(repo.ticket("1")["priority"], "Regular");
+    assert_contains(&repo.agent("show 1").stdout, "Precious");
 }
