@@ -308,6 +308,10 @@ asks: Array<OpenAsk>,
  */
 leftInVerificationSince: Time | null,
 /**
+ * No person has planned it, so the review shows all of its text.
+ */
+isUnplanned: boolean,
+/**
  * How the ticket differs from what a person last wrote or approved, the most significant first.
  */
 changes: Array<Departure>,

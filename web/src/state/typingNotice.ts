@@ -9,6 +9,8 @@ const t = messages(
   { fieldHasGone: "你正在输入的文本框已不存在。按 Esc 可恢复使用快捷键。" },
 );
 
-isDiscardingKeys.subscribe((isDiscarding) => {
-  if (isDiscarding) showToast({ text: t.fieldHasGone, tone: "warning" });
-});
+export function announceDiscardedKeys(): void {
+  isDiscardingKeys.subscribe((isDiscarding) => {
+    if (isDiscarding) showToast({ text: t.fieldHasGone, tone: "warning" });
+  });
+}

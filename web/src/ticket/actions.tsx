@@ -5,7 +5,6 @@ import { Archive, ArchiveRestore, Copy, CopyPlus, Link, RotateCcw, Trash2 } from
 import { api } from "../api/client";
 import type { Card, Command, Status } from "../api/types";
 import { address, host } from "../platform";
-import { handlerFor } from "../shortcuts/bindings";
 import { announce, edit, run, send } from "../state/commands";
 import { openTicket, openTicketRef } from "../state/route";
 import { showError, showToast } from "../state/toasts";
@@ -35,13 +34,6 @@ export async function decide({ guid, id }: TicketRef, command: Command, done: st
   const applied = await run(command, done);
   if (applied && next && findNextTicket.value && openTicketRef.value === id) openTicket(next.id);
   return applied;
-}
-
-/** Approves the open ticket as its Approve button would, so only if the review is in view and up to date. */
-export function approve({ id }: TicketRef): void {
-  const approveShown = handlerFor("approve");
-  if (approveShown) approveShown();
-  else showToast({ text: t.readFirst(id), tone: "warning" });
 }
 
 export const copy = (text: string) =>

@@ -31,7 +31,7 @@ pub fn review(full: &FullReview) -> Vec<String> {
         body.extend(table(rows(full, None)));
     } else {
         let mut rows = vec![shrunk(review)];
-        if !review.asks.is_empty() && review.is_of_unplanned_draft() {
+        if !review.asks.is_empty() && review.is_unplanned {
             let tasks = ticket.tasks.iter().map(|task| one_line(&task.text));
             rows.push(("About", lines(&ticket.description).collect()));
             rows.push(("Criteria", lines(&ticket.verify_criteria).collect()));
@@ -67,7 +67,7 @@ fn rows(full: &FullReview, request: Option<&Request>) -> Vec<Row> {
 
     // A request to close abandons the work, so it shows what the work was.
     let is_closing = request.is_some_and(|request| request.target == Target::Closed);
-    let about = if is_closing || review.is_of_unplanned_draft() { &ticket.description } else { "" };
+    let about = if is_closing || review.is_unplanned { &ticket.description } else { "" };
     let mut tasks = Vec::new();
     if !ticket.tasks.is_empty() {
         tasks.push(format!("{} of {} done", ticket.tasks_done(), ticket.tasks.len()));

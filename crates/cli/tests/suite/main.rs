@@ -21,6 +21,7 @@ mod safety;
 mod serve;
 mod setup;
 mod skill;
+mod sources;
 mod support;
 mod sync;
 mod taskboard;

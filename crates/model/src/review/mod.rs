@@ -26,6 +26,8 @@ pub struct Review {
     pub asks: Vec<OpenAsk>,
     /// Set if it is in Verification with no ask.
     pub left_in_verification_since: Option<Time>,
+    /// No person has planned it, so the review shows all of its text.
+    pub is_unplanned: bool,
     /// How the ticket differs from what a person last wrote or approved, the most significant first.
     pub changes: Vec<Departure>,
     /// What agents have said since a completion was last approved, apart from the request's own note.
@@ -100,10 +102,14 @@ impl Review {
             cards.filter(|card| !card.status.is_finished() && !card.archived).cloned().collect()
         };
 
+        let changes = baseline::departures(log, &lineage, inbound, accepted_at, name_of);
+        let is_unplanned = ticket.status == Status::Thinking
+            || changes.iter().any(|departure| departure.change.field == FieldKind::Created);
         let mut review = Self {
             asks,
             left_in_verification_since: ticket.left_in_verification_since(),
-            changes: baseline::departures(log, &lineage, inbound, accepted_at, name_of),
+            is_unplanned,
+            changes,
             notes: ticket.notes.iter().filter(is_shown).cloned().collect(),
             open_blockers: unfinished(Relation::BlockedBy),
             open_children: unfinished(Relation::ParentOf),
@@ -115,12 +121,6 @@ impl Review {
         };
         review.state = ReviewState::of(&review, log);
         review
-    }
-
-    /// An answer would make a person the first to agree to what an agent has written.
-    pub fn is_of_unplanned_draft(&self) -> bool {
-        self.detail.ticket.status == Status::Thinking
-            || self.changes.iter().any(|departure| departure.change.field == FieldKind::Created)
     }
 
     /// The person is to judge the work. Otherwise they are asked only about the ticket's scope.

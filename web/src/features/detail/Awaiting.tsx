@@ -1,10 +1,10 @@
 import { LoadFailure } from "../../common/LoadFailure";
-import { Items } from "../../ticket/decisions/Items";
+import { ItemList } from "../../ticket/decisions/ItemList";
 import { useReview } from "../../ticket/decisions/useReview";
 
 /** The banners of all that awaits a person on the open ticket. */
 export function Awaiting({ guid }: { guid: string }) {
   const { open, error } = useReview(guid);
-  if (open) return <Items open={open} place="panel" isCovered={false} />;
+  if (open) return <ItemList open={open} place="panel" isCovered={false} />;
   return error && <LoadFailure error={error} />;
 }

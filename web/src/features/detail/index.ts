@@ -1,4 +1,3 @@
-import "../../state/typingNotice";
 import { lazy } from "../../common/lazy";
 
 /** Everything about one ticket, at any width from 300 px. It scrolls with whatever holds it. */

@@ -6,7 +6,7 @@ import { useShortcuts } from "../../shortcuts/bindings";
 import { shortcutNames } from "../../shortcuts/keymap";
 import { openTicket, openTicketRef } from "../../state/route";
 import { ChoiceMark, PRIORITY, TYPE } from "../../ticket/choices";
-import { Items } from "../../ticket/decisions/Items";
+import { ItemList } from "../../ticket/decisions/ItemList";
 import { useReview } from "../../ticket/decisions/useReview";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
@@ -59,7 +59,7 @@ export function ReviewPane({ ticket, isListed, onDone }: Props) {
       {open ? (
         <div class="sheet-body">
           <Header ticket={open.review.ticket} isCovered={isCovered} />
-          <Items open={open} place="inbox" isCovered={isCovered} />
+          <ItemList open={open} place="inbox" isCovered={isCovered} />
           {count === 0 && (
             <Notice icon={CircleSlash} tone="info" class="decision-notice">
               <p class="grow">{t.nothingHere}</p>

@@ -12,6 +12,7 @@ import { followAddress } from "../../state/route";
 import { commandsSent } from "../../state/send";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
+import { announceDiscardedKeys } from "../../state/typingNotice";
 import { summariseUndosWith } from "../../state/undo";
 import { summariseUndo } from "../../ticket/history/undoSummary";
 import { followErasures } from "../erase";
@@ -38,6 +39,7 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
   });
   document.addEventListener("keydown", dispatchShortcut);
   guardSecondClicks(commandsSent);
+  announceDiscardedKeys();
   // A file that misses its target would otherwise replace the page.
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();

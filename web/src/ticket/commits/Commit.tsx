@@ -11,7 +11,7 @@ import { shortSha } from "../history/describe";
 import { FilePath } from "./FilePath";
 import { t } from "./messages";
 import { Patch } from "./Patch";
-import { escapeControls } from "./patch";
+import { escapeControls } from "./parsePatch";
 
 const NAMED_FILES = 5;
 

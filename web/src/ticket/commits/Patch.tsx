@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { Notice, WithCode } from "../../ui/Notice";
 import { FilePath } from "./FilePath";
 import { t } from "./messages";
-import { escapeControls, type FilePatch, type Line, readPatch } from "./patch";
+import { escapeControls, type FilePatch, type Line, readPatch } from "./parsePatch";
 
 const FILES_AT_ONCE = 30;
 const FIRST_LINES = 150;

@@ -28,7 +28,7 @@ import { keyCaps } from "../../../shortcuts/keys";
 import { edit } from "../../../state/commands";
 import { navigate } from "../../../state/route";
 import { session } from "../../../state/session";
-import { approve, commonItems, moveTo } from "../../../ticket/actions";
+import { commonItems, moveTo } from "../../../ticket/actions";
 import { bulkActions, selectionLabel } from "../../../ticket/bulk";
 import { choiceItems, PRIORITY, STATUS, TYPE } from "../../../ticket/choices";
 import { t as shared } from "../../../ticket/messages";
@@ -64,12 +64,11 @@ const FIELD_MENUS = { status: ArrowRight, priority: ChartNoAxesColumnIncreasing 
 export function ticketSection(ticket: Ticket): Section {
   const name = `${ticket.id} ${ticket.title}`;
   if (ticket.trashed) return { name, items: commonItems(ticket) };
-  const approval = { label: shortcutNames.approve, icon: <Check />, select: () => approve(ticket) };
   return {
     name,
     items: [
       ...shortcutItems({ ...FIELD_MENUS, editDescription: Pencil, note: MessageSquare }),
-      ...(ticket.request ? [approval, ...shortcutItems({ deny: X })] : []),
+      ...shortcutItems({ approve: Check, deny: X }),
       ...commonItems(ticket),
     ],
     searchOnly: [

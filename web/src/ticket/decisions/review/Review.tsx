@@ -26,6 +26,9 @@ export function WholeReview({ review, request }: Props) {
     <>
       <ScopeCut review={review} />
       <Warnings review={review} />
+      {completes && review.isUnplanned && (
+        <Text title={fieldNames.description} text={ticket.description} blank={t.noText} ticket={ticket} />
+      )}
       <div class="side-by-side">
         <Text title={fieldNames[shownField]} text={ticket[shownField]} blank={t.noText} ticket={ticket} />
         {request && <Text title={t.note} text={request.note} blank={t.noNote} ticket={ticket} />}
@@ -52,6 +55,32 @@ export function BriefReview({ review, request }: Props) {
         <Evidence review={review} expected={request?.target !== "Closed"} />
         <OtherChanges review={review} />
       </Fold>
+    </>
+  );
+}
+
+/** What a person agrees to by accepting a proposal on a draft. The ticket panel shows it further down. */
+export function DraftScope({ ticket }: { ticket: Ticket }) {
+  return (
+    <>
+      <div class="side-by-side">
+        <Text title={fieldNames.description} text={ticket.description} blank={t.noText} ticket={ticket} />
+        <Text
+          title={fieldNames.verifyCriteria}
+          text={ticket.verifyCriteria}
+          blank={t.noText}
+          ticket={ticket}
+        />
+      </div>
+      {ticket.tasks.length > 0 && (
+        <Section title={fieldNames.tasks}>
+          <ul class="review-tasks">
+            {ticket.tasks.map(({ id, text }) => (
+              <li key={id}>{text}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
     </>
   );
 }

@@ -4,7 +4,7 @@ import type { ItemProps } from "./useAnswer";
 import { WorkItem } from "./Work";
 
 /** Everything that awaits a person on one ticket. */
-export function Items(props: Omit<ItemProps, "item">) {
+export function ItemList(props: Omit<ItemProps, "item">) {
   return (
     <>
       {props.open.items.map((item) => {
