@@ -19,7 +19,7 @@ export interface MenuItem {
   /** One of several that may be checked, so choosing it leaves the menu open. */
   toggle?: boolean;
   danger?: boolean;
-  /** ItemList are set apart where the group changes, under its name if it has one. */
+  /** Items are set apart where the group changes, under its name if it has one. */
   group?: string;
   select(): void;
 }
@@ -55,7 +55,7 @@ export function Menu({ items, placement, open: controlled, ...button }: Props) {
       />
       {open.value && (
         <Popover anchor={trigger} placement={placement}>
-          <ItemList items={items()} trigger={trigger.current} close={close} />
+          <Items items={items()} trigger={trigger.current} close={close} />
         </Popover>
       )}
     </>
@@ -81,7 +81,7 @@ function itemAfterKey(key: string, items: MenuItem[], at: number): number {
   return matches.find((index) => index > at) ?? matches[0] ?? -1;
 }
 
-function ItemList({
+function Items({
   items,
   trigger,
   close,
