@@ -398,7 +398,7 @@ previousUrl: string | null, };
 /**
  * Something that an undo did not take back.
  */
-export type Kept = { "kind": "field", owner: string, field: FieldKind, } | { "kind": "accepted", id: TicketId, } | { "kind": "unfinished", id: TicketId, } | { "kind": "ticket", id: TicketId, } | { "kind": "task", id: TicketId, task: string, } | { "kind": "project", name: string, };
+export type Kept = { "kind": "field", owner: string, field: FieldKind, } | { "kind": "accepted", id: TicketId, } | { "kind": "unreviewed", id: TicketId, } | { "kind": "ticket", id: TicketId, } | { "kind": "task", id: TicketId, task: string, } | { "kind": "project", name: string, };
 
 /**
  * A link as it is stored, on the ticket that it starts from.

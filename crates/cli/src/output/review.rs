@@ -3,7 +3,7 @@
 use dostuff_app::FullReview;
 use dostuff_git::Evidence;
 use dostuff_model::{
-    Card, Departure, FieldKind, Note, OpenAsk, Request, Review, Significance, Target,
+    Card, Departure, FieldKind, Linked, Note, OpenAsk, Request, Review, Significance, Target,
 };
 
 use super::style::{ACCENT, BAD, DIM, STRONG, WARN, paint};
@@ -36,6 +36,12 @@ pub fn review(full: &FullReview) -> Vec<String> {
             rows.push(("About", lines(&ticket.description).collect()));
             rows.push(("Criteria", lines(&ticket.verify_criteria).collect()));
             rows.push(("Tasks", tasks.collect()));
+            rows.push(("Tags", lines(&ticket.tags.join(", ")).collect()));
+            let link = |Linked { relation, card, .. }: &Linked| {
+                one_line(&format!("{relation} {} {}", card.id, card.title))
+            };
+            rows.push(("Links", review.detail.links.iter().map(link).collect()));
+            rows.push(("Notes", notes(review)));
         }
         body.extend(table(rows));
     }

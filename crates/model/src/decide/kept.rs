@@ -22,8 +22,8 @@ pub enum Kept {
     Accepted {
         id: TicketId,
     },
-    /// The undo would have completed it again.
-    Unfinished {
+    /// The undo would have completed it, or accepted a proposal, with no review.
+    Unreviewed {
         id: TicketId,
     },
     Ticket {
@@ -46,8 +46,11 @@ impl fmt::Display for Kept {
                 write!(f, "the {} of {owner}, which changed again since", field.label())
             }
             Self::Accepted { id } => write!(f, "the work on {id}, which a person has signed off"),
-            Self::Unfinished { id } => {
-                write!(f, "{id} unfinished, because an agent has changed it since it was accepted")
+            Self::Unreviewed { id } => {
+                write!(
+                    f,
+                    "{id} as it is, because an agent has changed it since and it needs a new review"
+                )
             }
             Self::Ticket { id } => write!(f, "{id}, which others have worked on or linked to"),
             Self::Task { id, task } => {

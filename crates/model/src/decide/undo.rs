@@ -7,7 +7,7 @@ use super::{CommandRun, Draft, Ledger};
 use crate::log::conflict;
 use crate::log::lineage::Lineage;
 use crate::{Actor, Change, CommandId, Field, Guid, Log, Origin, Privilege, Project, Refusal};
-use crate::{Ask, FieldKind, Request, Role, Status, Subject, Ticket};
+use crate::{Ask, FieldKind, Request, Role, Status, Subject, Ticket, Verdict};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn undo(
@@ -140,6 +140,11 @@ impl<L: Ledger> CommandRun<'_, L> {
                 if *draft.get(field) != old && *field != Field::Order {
                     self.keep(Kept::Field { owner: owner.clone(), field: field.kind() });
                 }
+                // An answer that has been overtaken stays whole, with its note and its effects.
+                if field.is_answer() && !newest.value.is_null() {
+                    draft.discard();
+                    return Ok(());
+                }
             } else if !was_disputed.is_empty() {
                 let values = was_disputed.iter().rev().map(|change| change.value.clone());
                 draft.restore_conflict(field, values.collect())?;
@@ -169,8 +174,12 @@ impl<L: Ledger> CommandRun<'_, L> {
         let stays_put = new_status.is_none() && !draft.changes(&Field::Trashed);
         let request: Option<Request> = draft.new_value(&Field::Request);
         let kept_status = Kept::Field { owner: id.to_string(), field: FieldKind::Status };
-        if new_status == Some(Status::Complete) && has_agents_news {
-            self.keep(Kept::Unfinished { id });
+        let approves = new_status == Some(Status::Complete)
+            || draft.writes().any(|(field, value)| {
+                matches!(field, Field::Ruling(_)) && value["verdict"] == Verdict::Approved.as_str()
+            });
+        if approves && has_agents_news {
+            self.keep(Kept::Unreviewed { id });
         } else if stays_put && request.is_some_and(|it| !draft.before.is_open(Ask::Request(&it))) {
             self.keep(kept_status);
         } else if draft.has_substance() || self.kept.is_empty() {

@@ -27,6 +27,10 @@ impl ReviewState {
         if review.is_of_work() {
             parts.extend(progress(review));
         }
+        if review.is_of_work() || review.is_unplanned {
+            let notes = review.notes.iter();
+            parts.extend(notes.map(|note| (FieldKind::Note, json!([note.id, note.text]))));
+        }
         let mut shown: BTreeMap<FieldKind, Vec<Value>> = BTreeMap::new();
         for (kind, value) in parts {
             shown.entry(kind).or_default().push(value);
@@ -103,9 +107,6 @@ fn progress(review: &Review) -> Vec<(FieldKind, Value)> {
     parts.extend(review.last_denial.as_ref().map(|denial| (FieldKind::Decision, json!(denial))));
     for task in ticket.tasks.iter().filter(|task| task.done) {
         parts.push((FieldKind::TaskDone, json!(task.id)));
-    }
-    for note in &review.notes {
-        parts.push((FieldKind::Note, json!([note.id, note.text])));
     }
     for commit in &ticket.commits {
         parts.push((FieldKind::Commit, json!(commit.sha)));

@@ -193,3 +193,13 @@ fn an_undo_reports_no_answer_and_no_request_that_is_not_there() {
     bot(&repo, &["move 1 planned"]);
     repo.person("undo").refused("kept the status of DS-001");
 }
+
+#[test]
+fn a_denial_that_a_new_request_has_overtaken_is_not_half_undone() {
+    let repo = handed_in();
+    person(&repo, &["deny 1 -m Flaky"]);
+    bot(&repo, &["move 1 verification", "request 1 complete -m Again"]);
+    let before = repo.export();
+    repo.person("undo").refused("nothing was undone");
+    assert_eq!(repo.export(), before);
+}

@@ -140,6 +140,10 @@ fn a_proposal_shows_the_draft_that_it_would_plan_and_the_text_that_it_would_repl
     let repo = Repo::new();
     bot(&repo, &["new Auth -d 'Rewrite it all' --task Audit", "propose 1 --status planned -m Go"]);
     assert_contains(&repo.agent("inbox").stdout, "About      Rewrite it all\n  Tasks      Audit");
+    bot(&repo, &["new Other", "link 1 blocks 2", "note 1 'This deletes data'"]);
+    for part in ["Links      blocks DS-002 Other", "This deletes data"] {
+        assert_contains(&repo.agent("inbox").stdout, part);
+    }
 
     let repo = working();
     bot(&repo, &["propose 1 --criteria 'It logs in\nFast' -m Why"]);

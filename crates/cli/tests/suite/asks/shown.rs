@@ -158,7 +158,7 @@ fn an_undo_does_not_complete_work_that_an_agent_has_changed_since() {
         person(&repo, &["approve 1"]);
         let command = repo.person(format!("{way_back} --json")).json()["command"].take();
         bot(&repo, &["edit 1 -d 'Do A'"]);
-        repo.person(format!("undo --command {command}")).refused("kept DS-001 unfinished");
+        repo.person(format!("undo --command {command}")).refused("it needs a new review");
     }
 }
 
@@ -172,4 +172,14 @@ fn an_undo_takes_back_the_command_that_was_last_before_the_question() {
     });
     assert_eq!(repo.ticket("1")["priority"], "Regular");
     assert_contains(&repo.agent("show 1").stdout, "Precious");
+}
+
+#[test]
+fn a_redo_does_not_accept_a_draft_that_has_been_rewritten() {
+    let repo = Repo::new();
+    bot(&repo, &["new Login -d Harmless", "propose 1 --status planned -m Go"]);
+    person(&repo, &["approve 1"]);
+    let undo = repo.person("undo --json").json()["command"].take();
+    bot(&repo, &["edit 1 -d Harmful"]);
+    repo.person(format!("undo --command {undo}")).refused("it needs a new review");
 }
