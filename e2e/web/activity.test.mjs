@@ -138,6 +138,7 @@ test("an undo whose effects have changed since its preview is refused, and previ
   await dialog(page).getByText("nothing was undone").waitFor();
   assert.equal((await board.ticket(1)).notes.length, 1);
 
+  await button(page, "I have read it").click();
   await button(page, "Undo on 2 tickets").click();
   await page.getByText("Undid the work of rogue on 2 tickets").waitFor();
 });

@@ -22,7 +22,7 @@ async function requested(board, title, patch = {}) {
   board.cli("request", id, "complete", "--agent", "builder");
 }
 
-/** Collects the answers that the page sends. A key that sends one does so before its press resolves. */
+/** Collects the answers that the page sends. A key that sends one does so a moment after its press. */
 function answersOf(page) {
   const answers = [];
   page.on("request", (request) => {
@@ -42,9 +42,7 @@ for (const [place, query] of Object.entries(PLACES)) {
 
     board.cli("edit", "1", "--agent", "builder", "--description", "Do A");
     await changed(page, "description").waitFor();
-    assert.deepEqual(await region(page, "Cut from what you agreed to").locator("del").allTextContents(), [
-      " and B",
-    ]);
+    assert.deepEqual(await region(page, "Cut from the ticket").locator("del").allTextContents(), [" and B"]);
     await pressArmed(page, "a");
     await button(page, "Approve").click({ force: true });
     await pressArmed(page, "r");
@@ -89,7 +87,7 @@ for (const [place, query] of Object.entries(PLACES)) {
     await request.getByText("Skipped the test on 17").waitFor();
     const parts = await request.getByRole("region").evaluateAll((all) => all.map((part) => part.ariaLabel));
     assert.deepEqual(parts.slice(0, 6), [
-      "Cut from what you agreed to",
+      "Cut from the ticket",
       "Marked as blocked",
       "Blocked by unfinished tickets",
       "Unfinished sub-tickets",
@@ -171,7 +169,7 @@ test("an agent's progress does not disturb a proposal, which shows what was cut"
   board.cli("edit", "1", "--description", "Do A");
   board.cli("propose", "1", "--priority", "high", "--reason", "It is urgent");
   const page = await openPage(t, board, { query: INBOX });
-  await region(page, "Cut from what you agreed to").waitFor();
+  await region(page, "Cut from the ticket").waitFor();
 
   board.cli("note", "1", "Still working");
   await pressArmed(page, "a");
@@ -217,6 +215,7 @@ test("a second press does not decide the item that has just appeared, and nor do
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
   await page.keyboard.press("a");
+  await page.clock.runFor(250);
   await eventually(async () => {
     await page.clock.runFor(5);
     return page.getByRole("article", { name: "DS-002" }).locator("[data-keys=waiting]").count();
@@ -235,7 +234,7 @@ test("a second press does not decide the item that has just appeared, and nor do
   await pressArmed(page, "a");
   await page.getByText("Nothing awaits you").waitFor();
   assert.equal(answers.length, 2);
-  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.equal(await page.getByRole("alert").filter({ hasNotText: "You seem to be typing" }).count(), 0);
 });
 
 test("a denial goes back to Working even if that lane is full", async (t) => {

@@ -74,7 +74,7 @@ test("a review shows the criteria, the note, the tasks, the agent's edits and th
   assert.deepEqual(await region(page, "Tasks not done").getByRole("listitem").allTextContents(), [
     "Mend Firefox",
   ]);
-  const edits = region(page, "Cut from what you agreed to");
+  const edits = region(page, "Cut from the ticket");
   await eventually(() => edits.locator("del").allTextContents(), [" and on Firefox"]);
 
   const commits = region(page, "Commits");

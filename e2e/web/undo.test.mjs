@@ -41,9 +41,9 @@ test("undo and redo say what they did, and go back and forth through reloads", a
   await move(page, "DS-001", "Working");
 
   for (let round = 0; round < 2; round += 1) {
-    await press(page, UNDO, "Undone on DS-001: moved it from Planned to Working");
+    await press(page, UNDO, "Undone on DS-001. What was taken back: moved it from Planned to Working");
     await reload(page);
-    await press(page, UNDO, "Undone on DS-001: moved it from Thinking to Planned");
+    await press(page, UNDO, "Undone on DS-001. What was taken back: moved it from Thinking to Planned");
     await press(page, UNDO, "Nothing to undo");
     assert.equal((await board.ticket(1)).status, "Thinking");
     await press(page, REDO, "Redone on DS-001: moved it from Thinking to Planned");
@@ -123,7 +123,9 @@ test("an undo names only what it took back, and says what it kept", async (t) =>
   const page = await openPage(t, board, { query: "?view=activity", bypassCSP: true });
 
   await button(page, "Undo on all").first().click();
-  await toast(page, "Undone on DS-001: moved it").getByText("Kept the status of DS-002").hover();
+  await toast(page, "Undone on DS-001. What was taken back: moved it")
+    .getByText("Kept the status of DS-002")
+    .hover();
   await assertAccessible(page, "a feed with an undo");
 });
 
@@ -138,7 +140,7 @@ test("filing a ticket with pictures is one step, and so is attaching several fil
   await dialog(page).getByRole("button", { name: "a.png" }).waitFor();
   await page.keyboard.press("Control+Enter");
   await dialog(page).waitFor({ state: "detached" });
-  await press(page, UNDO, "Undone on DS-001: created the ticket");
+  await press(page, UNDO, "Undone on DS-001. What was taken back: created the ticket");
   assert.equal((await board.ticket(1)).trashed, true);
   await press(page, REDO, "Redone on DS-001");
   assert.deepEqual(await files(), ["a.png"]);

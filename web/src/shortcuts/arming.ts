@@ -9,10 +9,14 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Shortcut } from "./keymap";
-import { isTyping } from "./typing";
+import { showContent } from "./readable";
+import { continueStrayRun, isCharacter, isTyping } from "./typing";
 
 /** How long a new item, or one that has just been given the keys, cannot be decided. */
 export const ARMING_MS = 500;
+
+/** A deciding key acts only after this long, in case it is the first letter of a word. */
+const NEXT_LETTER_MS = 250;
 
 export const DECIDING: readonly Shortcut[] = ["approve", "keepFirst", "keepSecond", "acknowledge"];
 
@@ -22,13 +26,29 @@ export interface KeyTarget {
   isInView: boolean;
   /** What it shows has stayed the same for a moment. */
   isSteady: boolean;
+  /** Enough of its content is in view to decide it. */
+  isReadable: boolean;
+  /** It was withdrawn or decided elsewhere. */
+  isGone: boolean;
+  /** It has changed, and the person has not acknowledged that yet. */
+  isOutdated: boolean;
 }
+
+export type IgnoredBecause = "tooSoon" | "typing" | "outOfView" | "outdated";
 
 const targets = new Set<KeyTarget>();
 /** The item that the person last clicked or moved the focus into. */
 let chosen: KeyTarget | null = null;
 const hasWaited = signal(false);
 let timer: number | undefined;
+
+/** The deciding key that is waiting to see whether a letter follows it. */
+let waiting: { key: string; timer: number } | null = null;
+
+const EXPLANATION_MS = 2500;
+let explanationTimer: number | undefined;
+/** Why the last deciding key did nothing. The item that has the keys shows it for a moment. */
+export const ignoredBecause = signal<IgnoredBecause | null>(null);
 
 export const keyHolder = signal<KeyTarget | null>(null);
 export const areKeysArmed = computed(() => hasWaited.value && !isTyping.value);
@@ -46,12 +66,19 @@ function inPageOrder(a: KeyTarget, b: KeyTarget): number {
   return a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
-/** Gives the keys to the item that the person chose while it is in view, and otherwise to the first in view. */
+/**
+ * Gives the keys to the item that the person chose while it is in view, and otherwise to the first in view.
+ * An item that has gone, or that cannot be read, has them only if there is no better one.
+ */
 export function assignKeys(): void {
   const inView = [...targets].filter(({ isInView }) => isInView).sort(inPageOrder);
-  const holder = inView.find((target) => target === chosen) ?? inView[0] ?? null;
+  const live = inView.filter(({ isGone }) => !isGone);
+  const readable = live.filter(({ isReadable }) => isReadable);
+  const best = [readable, live].find(({ length }) => length > 0) ?? inView;
+  const holder = best.find((target) => target === chosen) ?? best[0] ?? null;
   if (holder === keyHolder.peek()) return;
   keyHolder.value = holder;
+  ignoredBecause.value = null;
   disarmBriefly();
 }
 
@@ -74,14 +101,60 @@ function isUncovered(button: Element): boolean {
   return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }
 
+function explain(reason: IgnoredBecause): void {
+  ignoredBecause.value = reason;
+  clearTimeout(explanationTimer);
+  explanationTimer = setTimeout(() => {
+    ignoredBecause.value = null;
+  }, EXPLANATION_MS);
+}
+
+/** Call this for a deciding key that has no handler. */
+export function explainUnboundKey(): void {
+  if (keyHolder.peek()?.isOutdated) explain("outdated");
+}
+
 /** Judges one press of a deciding key. A press that comes too early starts the wait again. */
-export function mayDecide(shortcut: Shortcut, { repeat }: KeyboardEvent): boolean {
+function mayDecide(shortcut: Shortcut, { repeat }: KeyboardEvent): boolean {
   const holder = keyHolder.peek();
   const button = holder?.element?.querySelector(`[data-shortcut="${shortcut}"]`);
-  if (!holder || !button) return false;
-  const isArmed = !repeat && holder.isSteady && areKeysArmed.peek();
-  if (isArmed && isUncovered(button)) return true;
-  if (isArmed) button.scrollIntoView({ block: "center" });
+  if (!holder?.element || !button) return false;
+  if (isTyping.peek()) {
+    explain("typing");
+  } else if (!holder.isReadable && shortcut !== "acknowledge") {
+    showContent(holder.element);
+    explain("outOfView");
+  } else if (repeat || !holder.isSteady || !hasWaited.peek()) {
+    explain("tooSoon");
+  } else if (!isUncovered(button)) {
+    button.scrollIntoView({ block: "center" });
+    explain("outOfView");
+  } else {
+    ignoredBecause.value = null;
+    return true;
+  }
   disarmBriefly();
   return false;
 }
+
+/** Calls `decide` after a moment, unless the press may not decide, another key follows, or the item changes. */
+export function pressDecidingKey(shortcut: Shortcut, event: KeyboardEvent, decide: () => void): void {
+  if (waiting || !mayDecide(shortcut, event)) return;
+  const holder = keyHolder.peek();
+  const timer = setTimeout(() => {
+    waiting = null;
+    if (holder === keyHolder.peek() && holder?.isSteady) decide();
+  }, NEXT_LETTER_MS);
+  waiting = { key: event.key, timer };
+}
+
+function cancelWaitingKey(event: KeyboardEvent): void {
+  if (!waiting || event.key === waiting.key || event.key === "Shift") return;
+  clearTimeout(waiting.timer);
+  waiting = null;
+  if (!isCharacter(event)) return;
+  continueStrayRun();
+  explain("typing");
+}
+
+addEventListener("keydown", cancelWaitingKey, true);

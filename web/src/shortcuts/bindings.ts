@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { DECIDING, mayDecide } from "./arming";
+import { DECIDING, explainUnboundKey, pressDecidingKey } from "./arming";
 import { KEYMAP, type Shortcut } from "./keymap";
 import { chordOf } from "./keys";
-import { continueRun, isCharacter } from "./typing";
+import { continueRun, continueStrayRun, hasHeldBackShortcut, isCharacter, isTypingStray } from "./typing";
 
 export type Handlers = Partial<Record<Shortcut, () => unknown>>;
 
@@ -42,14 +42,23 @@ export function dispatchShortcut(event: KeyboardEvent): void {
   const shortcuts = (Object.keys(KEYMAP) as Shortcut[]).filter((shortcut) =>
     (KEYMAP[shortcut] as readonly string[]).includes(chord),
   );
-  for (const shortcut of shortcuts) {
-    const handler = handlerFor(shortcut);
-    if (!handler) continue;
+  const shortcut = shortcuts.find(handlerFor);
+  if (isTypingStray.peek() && (isCharacter(event) || chord === "Enter")) {
     event.preventDefault();
-    if (!DECIDING.includes(shortcut) || mayDecide(shortcut, event)) handler();
+    if (shortcut) hasHeldBackShortcut.value = true;
     return;
   }
-  // A letter that does nothing suggests that the person believes they are typing in a field.
-  const isDeciding = shortcuts.some((shortcut) => DECIDING.includes(shortcut));
-  if (isCharacter(event) && !isDeciding) continueRun();
+  if (shortcut) {
+    event.preventDefault();
+    if (DECIDING.includes(shortcut)) pressDecidingKey(shortcut, event, () => handlerFor(shortcut)?.());
+    else handlerFor(shortcut)?.();
+  } else if (shortcuts.some((unbound) => DECIDING.includes(unbound))) {
+    explainUnboundKey();
+  } else if (chord === " ") {
+    // By itself, Space scrolls or presses a button.
+    continueRun();
+  } else if (isCharacter(event)) {
+    // A letter that does nothing suggests that the person believes they are typing in a field.
+    continueStrayRun();
+  }
 }

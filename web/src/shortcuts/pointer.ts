@@ -13,13 +13,13 @@ const DOUBLE_CLICK_MS = 500;
 /** A control is muted for a little longer, so that no press is ignored on one that looks ready. */
 const MUTED_MS = 600;
 /** How far the pointer may drift, in pixels, and still be in the same place. */
-const MOUSE_DRIFT = 6;
+export const MOUSE_DRIFT = 6;
 const FINGER_DRIFT = 24;
 
 const CONTROLS =
   "button, a[href], summary, label, select, [type=checkbox], [type=radio], [role=button], [role=option]";
 /** These change their own name when they are clicked, and a second click only changes it back. */
-const TOGGLES = "[aria-expanded], [aria-pressed], [aria-checked]";
+export const TOGGLES = "[aria-expanded], [aria-pressed], [aria-checked]";
 
 interface Press {
   x: number;
@@ -41,12 +41,12 @@ let isFinger = false;
 let unmuteTimer: ReturnType<typeof setTimeout> | undefined;
 const muted = new Set<Element>();
 
-function controlOf(target: EventTarget | null): Element | null {
+export function controlOf(target: EventTarget | null): Element | null {
   const control = target instanceof Element ? target.closest(CONTROLS) : null;
   return control instanceof HTMLLabelElement ? (control.control ?? control) : control;
 }
 
-function nameOf(control: Element): string | null {
+export function nameOf(control: Element): string | null {
   // The text of a card or a row changes when it is opened, so a link goes by its element alone.
   return control.getAttribute("aria-label") ?? (control.matches("a") ? null : control.textContent);
 }

@@ -19,6 +19,11 @@ const LOST_RUN_PAUSE_MS = 4000;
 export const isTyping = signal(false);
 let runTimer: number | undefined;
 
+/** True during a run of typing that no field receives. No character runs a shortcut meanwhile. */
+export const isTypingStray = signal(false);
+/** True once such a run has held back a shortcut. */
+export const hasHeldBackShortcut = signal(false);
+
 /** True while a run of typing goes on although its field has gone. */
 export const isDiscardingKeys = signal(false);
 
@@ -39,8 +44,15 @@ export function continueRun(): void {
   runTimer = setTimeout(endRun, RUN_PAUSE_MS);
 }
 
+export function continueStrayRun(): void {
+  isTypingStray.value = true;
+  continueRun();
+}
+
 function endRun(): void {
   isTyping.value = false;
+  isTypingStray.value = false;
+  hasHeldBackShortcut.value = false;
 }
 
 function setField(target: EventTarget | null): void {
@@ -82,6 +94,7 @@ function onKeyDown(event: KeyboardEvent): void {
 function onInput({ target }: Event): void {
   if (!isTextField(target)) return;
   setField(target);
+  isTypingStray.value = false;
   continueRun();
 }
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
 import { afterPress } from "../ui/afterPress";
 import {
   ARMING_MS,
@@ -11,12 +11,15 @@ import {
   type KeyTarget,
   keyHolder,
 } from "./arming";
+import { coveredStrip, isContentInView, onMove, paneOf } from "./readable";
 
 export interface DecisionKeys {
   /** Bind the item's shortcuts, and show their keys, only while this is true. */
   hasKeys: boolean;
   /** False for a moment after the item appears or changes. Its buttons then do nothing. */
   isSteady: boolean;
+  /** Enough of the item's content is in view. Until then, its deciding buttons do nothing. */
+  isReadable: boolean;
   /** Props for the item's element. Each of its children must be at least partly in view for it to have the keys. */
   props: {
     ref: RefObject<HTMLElement | null>;
@@ -28,22 +31,48 @@ export interface DecisionKeys {
 
 /** The scrolling pane around an item, without the strip at its top that a header may cover. */
 function readableArea(item: HTMLElement): IntersectionObserverInit {
-  const root = item.closest("[data-arrows-scroll]");
-  const covered = root ? Number.parseFloat(getComputedStyle(root).scrollPaddingTop) || 0 : 0;
-  return { root, rootMargin: `${-covered}px 0px 0px` };
+  const root = paneOf(item);
+  return { root, rootMargin: `${-coveredStrip(root)}px 0px 0px` };
+}
+
+function useIsReadable(ref: RefObject<HTMLElement | null>): boolean {
+  const isReadable = useSignal(false);
+  const measure = useCallback(() => {
+    isReadable.value = ref.current !== null && isContentInView(ref.current);
+  }, [isReadable, ref]);
+  useLayoutEffect(measure);
+  useLayoutEffect(() => (ref.current ? onMove(ref.current, measure) : undefined), [measure, ref]);
+  return isReadable.value;
+}
+
+interface ItemState extends Pick<KeyTarget, "isGone" | "isOutdated"> {
+  isCovered: boolean;
 }
 
 /**
- * Enters an item that can be decided into the choice of who has the deciding keys. `version` must change
+ * Enters an item that can be decided into the choice of who has the deciding keys. `content` must change
  * whenever what would be decided does.
  */
-export function useDecisionKeys(version: string, isCovered: boolean): DecisionKeys {
+export function useDecisionKeys(content: string, { isCovered, isGone, isOutdated }: ItemState): DecisionKeys {
   const ref = useRef<HTMLElement>(null);
-  const target = useRef<KeyTarget>({ element: null, isInView: false, isSteady: false }).current;
+  const target = useRef<KeyTarget>({
+    element: null,
+    isInView: false,
+    isSteady: false,
+    isReadable: false,
+    isGone,
+    isOutdated,
+  }).current;
+  const isReadable = useIsReadable(ref);
+  const version = JSON.stringify([content, isGone, isOutdated, isReadable]);
   const steadyVersion = useSignal<string | null>(null);
   target.isSteady = steadyVersion.value === version;
+  target.isReadable = isReadable;
+  target.isGone = isGone;
+  target.isOutdated = isOutdated;
 
   useLayoutEffect(() => {
+    assignKeys();
     steadyVersion.value = null;
     const timer = setTimeout(() => {
       steadyVersion.value = version;
@@ -74,12 +103,13 @@ export function useDecisionKeys(version: string, isCovered: boolean): DecisionKe
   }, [isCovered, target]);
 
   const hasKeys = keyHolder.value === target;
-  const keyState = areKeysArmed.value && target.isSteady ? "armed" : "waiting";
+  const keyState = areKeysArmed.value && target.isSteady && (isReadable || isOutdated) ? "armed" : "waiting";
   // Showing the keys widens the buttons, which must not move from under a click.
   const takeKeys = () => afterPress(() => chooseKeyTarget(target));
   return {
     hasKeys,
     isSteady: target.isSteady,
+    isReadable,
     props: { ref, "data-keys": hasKeys ? keyState : undefined, onFocusIn: takeKeys, onMouseDown: takeKeys },
   };
 }

@@ -5,6 +5,7 @@ import type { Applied, Command, PlanId } from "../api/types";
 import { holdReads } from "./cache";
 import { applyOptimistically, checkpoint } from "./optimistic";
 import { askingAboutSecrets } from "./secrets";
+import { boundToReview } from "./shownReviews";
 import { showWarnings } from "./toasts";
 import { recordAction } from "./undoStacks";
 import { markSeen } from "./unread";
@@ -16,6 +17,10 @@ import { markSeen } from "./unread";
 let pendingWrites: { rollBack(): void; shown: Set<Command>; unanswered: number } | null = null;
 let queue: Promise<unknown> = Promise.resolve();
 let sentCount = 0;
+let lastAnswerTime = 0;
+
+/** The event stream reports this page's own write within this long of its answer. */
+const ECHO_MS = 300;
 
 export interface SendOptions {
   /** From the preview that the person saw. The command is refused if it would now do anything else. */
@@ -25,7 +30,8 @@ export interface SendOptions {
 }
 
 /** Sends a command, and rejects if the server refuses it. Use `run` unless you show the error yourself. */
-export async function send(command: Command, { plan, mayAsk = true }: SendOptions = {}): Promise<Applied> {
+export async function send(wanted: Command, { plan, mayAsk = true }: SendOptions = {}): Promise<Applied> {
+  const command = boundToReview(wanted);
   sentCount += 1;
   const releaseReads = holdReads();
   pendingWrites ??= { rollBack: checkpoint(), shown: new Set(), unanswered: 0 };
@@ -52,6 +58,7 @@ export async function send(command: Command, { plan, mayAsk = true }: SendOption
     current.shown.forEach(applyOptimistically);
     throw error;
   } finally {
+    lastAnswerTime = Date.now();
     current.unanswered -= 1;
     if (current.unanswered === 0) pendingWrites = null;
     releaseReads();
@@ -60,6 +67,9 @@ export async function send(command: Command, { plan, mayAsk = true }: SendOption
 
 /** Resolves once every command sent so far has its answer. */
 export const allAnswered = (): Promise<unknown> => queue;
+
+/** Whether a change that the event stream reports now is probably this page's own. */
+export const hasJustWritten = (): boolean => pendingWrites !== null || Date.now() - lastAnswerTime < ECHO_MS;
 
 /** How many commands this page has sent since it loaded. */
 export const commandsSent = (): number => sentCount;

@@ -51,8 +51,11 @@ function keepNotice(data: Session): Session {
   return data;
 }
 
-/** Loads the session and subscribes to the board's changes. `known` is used until the server has answered. */
-export function connect(known?: Session): void {
+/**
+ * Loads the session and subscribes to the board's changes. `known` is used until the server has answered.
+ * `onChange` is called for each change, before the page reads it.
+ */
+export function connect(known: Session | undefined, onChange: () => void): void {
   if (known) setSession(keepNotice(known));
   new QueryObserver(cache, {
     queryKey: ["session"],
@@ -65,7 +68,11 @@ export function connect(known?: Session): void {
   });
 
   transport.listen((event) => {
-    if (event.kind === "lost") online.value = false;
-    else refresh();
+    if (event.kind === "lost") {
+      online.value = false;
+      return;
+    }
+    onChange();
+    refresh();
   });
 }

@@ -21,6 +21,7 @@ const t = messages(
     label: { undo: "Undo", redo: "Redo" },
     nothingTo: { undo: "Nothing to undo", redo: "Nothing to redo" },
     doneOn: { undo: (ids: string) => `Undone on ${ids}`, redo: (ids: string) => `Redone on ${ids}` },
+    nothingRedone: "Nothing was redone",
     skip: "Skip it",
     skipped: {
       undo: "Skipped. The next undo takes back the change before it.",
@@ -31,6 +32,7 @@ const t = messages(
     label: { undo: "撤销", redo: "重做" },
     nothingTo: { undo: "没有可撤销的操作", redo: "没有可重做的操作" },
     doneOn: { undo: (ids) => `已撤销（${ids}）`, redo: (ids) => `已重做（${ids}）` },
+    nothingRedone: "没有重做任何改动",
     skip: "跳过",
     skipped: { undo: "已跳过。下次撤销的是它之前的改动。", redo: "已跳过。下次重做的是它之后的改动。" },
   },
@@ -83,11 +85,18 @@ function showRefusal(direction: Direction, step: Step, refusal: Toast): void {
   showToast({ ...refusal, tone: "error", action });
 }
 
+/** To the server a redo is an undo of an undo, so the first line of its refusal names the wrong direction. */
+function describeRefusal(direction: Direction, error: unknown): Toast {
+  const words = describeError(error);
+  if (direction === "undo" || !hasCause(error, "nothingUndone")) return { ...words, error };
+  const kept = words.text.split("\n").slice(1);
+  return { ...words, text: [t.nothingRedone, ...kept].join("\n") };
+}
+
 async function reverse(direction: Direction, step: Step): Promise<void> {
   const { takenBack, undos, ticketIds, warnings, refusals } = await sendUndos(step);
   if (takenBack.length === 0) {
-    const error = refusals[0]?.error;
-    showRefusal(direction, step, { ...describeError(error), error });
+    showRefusal(direction, step, describeRefusal(direction, refusals[0]?.error));
     return;
   }
   const summary = await summarise(direction, takenBack, undos);

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import { RefreshCw, ShieldCheck, X } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Command, Delta, Event, Preview, Time } from "../../api/types";
+import type { Command, Delta, Event, PlanId, Preview, Time } from "../../api/types";
 import { ApiError, hasCause } from "../../platform";
 import { announce, send } from "../../state/commands";
 import { capitalised, describeError } from "../../state/errors";
@@ -55,11 +56,27 @@ function spanIncluding(time: Time | undefined): Span {
   return (["hour", "day"] as const).find((span) => age < SPANS[span]) ?? "ever";
 }
 
+/**
+ * Remembers the plan of the first preview for a start time. A preview with another plan has changed, until
+ * the person acknowledges it.
+ */
+function usePinnedPlan(start: StartTime, plan: PlanId | undefined) {
+  const pinned = useSignal<{ start: StartTime; plan: PlanId } | null>(null);
+  const isPinned = pinned.value?.start === start;
+  function pin(): void {
+    if (plan) pinned.value = { start, plan };
+  }
+  useLayoutEffect(() => {
+    if (!isPinned) pin();
+  });
+  return { hasChanged: isPinned && plan !== undefined && plan !== pinned.value?.plan, pin };
+}
+
 /** Shows what undoing an agent's work would do, and does it only when told to. */
 export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onClose(): void }) {
   const start = useSignal(since ? startAt(Date.parse(since)) : startOfSpan(spanIncluding(lastAt)));
   const sending = useSignal(false);
-  const wasOutdated = useSignal(false);
+  const wasRefused = useSignal(false);
   // A half-typed time has no `since` either, and must not be taken to mean "the beginning".
   const complete = start.value.since !== undefined || start.value.span === "ever";
   const command: Command = { op: "undoAgent", agent, since: start.value.since };
@@ -71,6 +88,7 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
     gcTime: 0,
   });
   const preview = complete && !error ? data : undefined;
+  const { hasChanged, pin } = usePinnedPlan(start.value, isPlaceholderData ? undefined : preview?.plan);
   const cause = error instanceof ApiError ? error.cause : undefined;
   // If work was kept, the refusal's own words list it.
   const problem =
@@ -79,15 +97,21 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
       : describeError(error);
   const title = t.undoTitle(nameOf(agent));
 
+  function acknowledge(): void {
+    wasRefused.value = false;
+    pin();
+  }
+
   async function confirm({ plan }: Preview) {
+    if (hasChanged) return;
     sending.value = true;
     try {
       const applied = await send(command, { plan });
       onClose();
       announce(t.done(nameOf(agent), applied.tickets.length), applied);
     } catch (refusal) {
-      wasOutdated.value = hasCause(refusal, "changedSinceShown");
-      if (wasOutdated.value) await refetch();
+      wasRefused.value = hasCause(refusal, "changedSinceShown");
+      if (wasRefused.value) await refetch();
       else showError(refusal);
     }
     sending.value = false;
@@ -129,9 +153,12 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
           ))}
         </div>
       </div>
-      {wasOutdated.value && (
+      {(hasChanged || wasRefused.value) && (
         <Notice icon={RefreshCw} tone="warning" class="standing">
-          <p>{t.outdated}</p>
+          <p class="grow">{wasRefused.value ? t.outdated : t.previewChanged}</p>
+          <Button variant="outline" onClick={acknowledge}>
+            {t.acknowledge}
+          </Button>
         </Notice>
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long preview must scroll by keyboard */}
@@ -147,6 +174,7 @@ export function UndoDialog({ agent, since, lastAt, onClose }: UndoTarget & { onC
           <Button
             variant="primary"
             disabled={isPlaceholderData || sending.value}
+            aria-disabled={hasChanged}
             onClick={() => confirm(preview)}
           >
             {t.confirm(preview.count)}

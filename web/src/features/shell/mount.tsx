@@ -6,10 +6,11 @@ import { language } from "../../i18n/language";
 import { install, type Platform } from "../../platform";
 import { dispatchShortcut } from "../../shortcuts/bindings";
 import { guardSecondClicks } from "../../shortcuts/pointer";
+import { guardRestingPointer, watchUnderPointer } from "../../shortcuts/restingPointer";
 import { cache } from "../../state/cache";
 import { theme } from "../../state/preferences";
 import { followAddress } from "../../state/route";
-import { commandsSent } from "../../state/send";
+import { commandsSent, hasJustWritten } from "../../state/send";
 import { connect } from "../../state/session";
 import { watchSync } from "../../state/sync";
 import { announceDiscardedKeys } from "../../state/typingNotice";
@@ -28,7 +29,9 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
   notifyManager.setScheduler((notify) => queueMicrotask(notify));
   install(platform);
   followAddress();
-  connect(session);
+  connect(session, () => {
+    if (!hasJustWritten()) watchUnderPointer();
+  });
   watchSync();
   followErasures();
   loadChineseWhenNeeded();
@@ -38,6 +41,7 @@ export function mount(platform: Platform, container: HTMLElement, session?: Sess
     document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
   });
   document.addEventListener("keydown", dispatchShortcut);
+  guardRestingPointer();
   guardSecondClicks(commandsSent);
   announceDiscardedKeys();
   // A file that misses its target would otherwise replace the page.

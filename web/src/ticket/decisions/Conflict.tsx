@@ -118,6 +118,7 @@ export function ConflictItem(props: ItemProps<ItemOf<"conflict">>) {
             key={candidate.id}
             conflict={conflict}
             candidate={candidate}
+            isShowing={index === 0 && !isGone}
             against={index === 0 ? second : shown}
           >
             {person && !isGone && (
@@ -140,12 +141,14 @@ export function ConflictItem(props: ItemProps<ItemOf<"conflict">>) {
 interface ValueProps {
   conflict: Conflict;
   candidate: ConflictValue;
+  /** The ticket has this value until the conflict is settled. */
+  isShowing: boolean;
   /** In a text, the words that this other value lacks are marked. */
   against: ConflictValue | undefined;
   children: ComponentChildren;
 }
 
-function Candidate({ conflict, candidate, against, children }: ValueProps) {
+function Candidate({ conflict, candidate, isShowing, against, children }: ValueProps) {
   const text = formatValue(conflict, candidate.value);
   const isAnswer = conflict.field === "decision" || conflict.field === "ruling";
   const { isFromThisClone, reason } = candidate;
@@ -155,7 +158,7 @@ function Candidate({ conflict, candidate, against, children }: ValueProps) {
         <strong class="truncate">{actorName(candidate.by)}</strong>
         {isFromThisClone !== undefined && <span>{isFromThisClone ? t.thisClone : t.anotherClone}</span>}
         <Ago time={candidate.at} />
-        {candidate === conflict.values[0] && <span class="chip push">{t.showing}</span>}
+        {isShowing && <span class="chip push">{t.showing}</span>}
       </p>
       {isAnswer ? (
         <div class="diff">

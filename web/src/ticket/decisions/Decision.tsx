@@ -7,6 +7,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useShortcuts } from "../../shortcuts/bindings";
 import { KEYMAP, type Shortcut } from "../../shortcuts/keymap";
 import { onKeys } from "../../shortcuts/keys";
+import { showContent } from "../../shortcuts/readable";
 import { draft } from "../../state/drafts";
 import { Button, type ButtonProps } from "../../ui/Button";
 import { t as ui } from "../../ui/messages";
@@ -51,16 +52,28 @@ interface DecidingProps extends ButtonProps {
   onClick(): void;
 }
 
-/** A button that decides in one step. It does nothing while its item is new, and keeps the focus meanwhile. */
+function showContentOf({ props: { ref } }: Answer): void {
+  if (ref.current) showContent(ref.current);
+}
+
+/**
+ * A button that decides in one step. It does nothing while its item is new, and keeps the focus meanwhile.
+ * While the item's content is out of view, a click only brings that into view.
+ */
 export function DecidingButton({ answer, shortcut, onClick, ...button }: DecidingProps) {
-  const isEnabled = answer.isSteady && (answer.canAnswer || shortcut === "acknowledge");
+  const isEnabled =
+    answer.isSteady && ((answer.canAnswer && answer.isReadable) || shortcut === "acknowledge");
+  function press(): void {
+    if (isEnabled) onClick();
+    else if (!answer.isReadable) showContentOf(answer);
+  }
   return (
     <Button
       {...button}
       keys={answer.hasKeys && shortcut ? KEYMAP[shortcut][0] : undefined}
       data-shortcut={shortcut}
       aria-disabled={!isEnabled}
-      onClick={() => isEnabled && onClick()}
+      onClick={press}
     />
   );
 }
@@ -89,7 +102,8 @@ export function DecisionButtons(props: Props) {
     denial.close();
     reason.value = "";
   }
-  const approve = () => finish(props.approve);
+  // The palette calls this directly, without the checks that a key and a button have.
+  const approve = () => (answer.isReadable ? finish(props.approve) : showContentOf(answer));
   const deny = () => finish(() => props.deny(reason.value));
   // The form opens even if the item has just gone, so that the reason which follows the key has a field.
   useShortcuts(

@@ -3,9 +3,11 @@
 import "./decision.css";
 import { KeyRound, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { ignoredBecause } from "../../shortcuts/arming";
 import { session } from "../../state/session";
 import { Ago } from "../../ui/Ago";
 import { Notice, WithCode } from "../../ui/Notice";
+import { isPostponed } from "./items";
 import { t } from "./messages";
 import { GoneNotice, OutdatedNotice } from "./Notices";
 import type { Answer } from "./useAnswer";
@@ -27,6 +29,7 @@ export function Frame({ answer, label, icon: Icon, heading, buttons, children }:
   const offersButtons = session.value.person || (place === "panel" && !isConflict);
   const footer = (
     <footer>
+      {answer.hasKeys && <IgnoredKey />}
       {item.isGone && <GoneNotice answer={answer} />}
       {isOutdated && <OutdatedNotice answer={answer} />}
       {offersButtons ? buttons : <SignInFirst />}
@@ -37,7 +40,7 @@ export function Frame({ answer, label, icon: Icon, heading, buttons, children }:
       class={`decision ${isBanner ? "request" : "inbox-item"}`}
       data-kind={item.kind}
       aria-label={label}
-      data-gone={item.isGone || undefined}
+      data-gone={(item.isGone && !isPostponed(item, answer.open.review)) || undefined}
       {...answer.props}
     >
       <div class="decision-body">
@@ -52,6 +55,17 @@ export function Frame({ answer, label, icon: Icon, heading, buttons, children }:
       </div>
       {!isConflict && footer}
     </section>
+  );
+}
+
+function IgnoredKey() {
+  const reason = ignoredBecause.value;
+  return (
+    reason && (
+      <p class="ignored-key" role="status">
+        {t.ignored[reason]}
+      </p>
+    )
   );
 }
 

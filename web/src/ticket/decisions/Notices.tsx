@@ -1,14 +1,17 @@
 /** What an item says, beside its buttons, when somebody else has changed or ended it. */
 
+import { useSignal } from "@preact/signals";
 import { CircleSlash, RefreshCw } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import { language } from "../../i18n/language";
 import { useShortcuts } from "../../shortcuts/bindings";
+import { isTopScrolledAway, onMove } from "../../shortcuts/readable";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { fieldNoun } from "../fields";
 import { statusNames } from "../vocabulary";
 import { DecidingButton, leaveForm } from "./Decision";
-import { requestIn } from "./items";
+import { isPostponed, requestIn } from "./items";
 import { t } from "./messages";
 import type { Answer } from "./useAnswer";
 
@@ -29,10 +32,14 @@ export function GoneNotice({ answer }: { answer: Answer }) {
     leaveForm();
     answer.open.dismiss(answer.item);
   }
+  const { item, open } = answer;
+  const hadRequest = item.kind === "work" && item.request !== null;
+  const waitsForProposal = isPostponed(item, open.review);
   return (
     <Notice icon={CircleSlash} tone="warning" class="decision-notice">
       <p class="grow">
-        <strong>{t.gone}</strong> {whyGone(answer)}
+        <strong>{waitsForProposal ? t.proposalFirst : t.gone}</strong>{" "}
+        {waitsForProposal && !hadRequest ? t.stillInVerification : whyGone(answer)}
       </p>
       <Button variant="outline" onClick={dismiss}>
         {t.dismiss}
@@ -41,9 +48,29 @@ export function GoneNotice({ answer }: { answer: Answer }) {
   );
 }
 
+/** Whether the top of the item has been on screen since its review last changed. */
+function useHasSeenTop({ props: { ref }, open: { review } }: Answer): boolean {
+  const state = JSON.stringify(review.state);
+  const missedState = useSignal<string | null>(null);
+  useLayoutEffect(() => {
+    const item = ref.current;
+    if (!item || !isTopScrolledAway(item)) return;
+    missedState.value = state;
+    return onMove(item, () => {
+      if (!isTopScrolledAway(item)) missedState.value = null;
+    });
+  }, [state, ref, missedState]);
+  return missedState.value !== state;
+}
+
 export function OutdatedNotice({ answer }: { answer: Answer }) {
   const { unseen, sawRequest, review } = answer.open;
+  const hasSeenTop = useHasSeenTop(answer);
   function acknowledge(): void {
+    if (!hasSeenTop) {
+      answer.props.ref.current?.scrollIntoView({ block: "start" });
+      return;
+    }
     const input = answer.props.ref.current?.querySelector("textarea");
     if (input) input.focus();
     else leaveForm();
@@ -60,7 +87,7 @@ export function OutdatedNotice({ answer }: { answer: Answer }) {
         {t.sentences([...(sawRequest && unseen.includes("request") ? [requestNews] : []), t.readAgain])}
       </p>
       <DecidingButton answer={answer} shortcut="acknowledge" variant="outline" onClick={acknowledge}>
-        {t.acknowledge}
+        {hasSeenTop ? t.acknowledge : t.readFromTop}
       </DecidingButton>
     </Notice>
   );

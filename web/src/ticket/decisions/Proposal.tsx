@@ -13,6 +13,7 @@ import type { ItemOf } from "./items";
 import { t } from "./messages";
 import { ProposedChanges } from "./ProposedChanges";
 import { ScopeCut } from "./review/Changes";
+import { Notes } from "./review/Notes";
 import { DraftScope } from "./review/Review";
 import { type Answer, type ItemProps, useAnswer } from "./useAnswer";
 import { ValueInput } from "./ValueInput";
@@ -35,7 +36,8 @@ export function ProposalItem(props: ItemProps<ItemOf<"proposal">>) {
       {showsCuts && <ScopeCut review={review} />}
       <Markdown text={proposal.reason} ticket={review.ticket} />
       <ProposedChanges changes={proposal.changes} />
-      {showsCuts && review.isUnplanned && answer.place === "inbox" && <DraftScope ticket={review.ticket} />}
+      {review.isUnplanned && answer.place === "inbox" && <DraftScope review={review} />}
+      {review.isUnplanned && showsCuts && <Notes review={review} />}
     </Frame>
   );
 }

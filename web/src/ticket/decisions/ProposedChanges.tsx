@@ -29,7 +29,7 @@ function Side({ side, from, to }: { side: "now" | "proposed"; from: string; to: 
 /** What a proposal would change, old beside new. */
 export function ProposedChanges({ changes }: { changes: ProposedChange[] }) {
   return (
-    <ul class="wishes">
+    <ul class="wishes" data-content-start>
       {changes.map((change, index) => {
         const values = { from: formatValue(change, change.now), to: formatValue(change, change.to) };
         return (

@@ -39,6 +39,8 @@ function Buttons({ answer, item: { request, review } }: { answer: Answer; item: 
   const choice = draft<boolean | null>(`${ticket.guid}:send-back`, null);
   const sendBack = canSendBack ? (choice.value ?? request.target === "Complete") : undefined;
 
+  const approveLabel = request?.target === "Closed" ? t.approveClosing : t.approve;
+
   function move(status: Status, note?: string) {
     const command: Command = { op: "edit", tickets, patch: { status, note, expect: { review: state } } };
     return decide(ticket, command, shared.moved(ticket.id, statusNames[status]));
@@ -63,7 +65,7 @@ function Buttons({ answer, item: { request, review } }: { answer: Answer; item: 
     <DecisionButtons
       answer={answer}
       name={ticket.guid}
-      approveLabel={request ? t.approve : t.complete}
+      approveLabel={request ? approveLabel : t.complete}
       denyLabel={request ? t.deny : t.sendBackShort}
       approve={approve}
       deny={deny}

@@ -21,6 +21,12 @@ export type ItemOf<Kind extends Item["kind"]> = Item & { kind: Kind };
 export const requestIn = ({ asks }: FullReview): Request | null =>
   asks.find((ask) => ask.kind === "request") ?? null;
 
+/** Whether the item is a ticket that is still left in Verification, and has only given way to a proposal. */
+export function isPostponed(item: Item, { ticket, asks }: FullReview): boolean {
+  const isStillThere = ticket.status === "Verification" && !ticket.trashed && !ticket.archived;
+  return item.kind === "work" && isStillThere && asks.length > 0;
+}
+
 /** When the last of its values was written. */
 const conflictTime = ({ values }: Conflict): string =>
   values

@@ -7,7 +7,7 @@
  * Checked by `e2e/web/approval.test.mjs`.
  */
 
-import type { Command, FieldKind, FullReview, ReviewState } from "../../api/types";
+import type { Command, FieldKind, FullReview } from "../../api/types";
 import { mayChange, mayEndAsks } from "../../state/ownWrites";
 import { type Item, itemsOf, requestIn } from "./items";
 
@@ -26,22 +26,36 @@ export interface OwnWrite {
   updatedAt: string;
 }
 
-function changedFields(before: ReviewState, after: ReviewState): FieldKind[] {
+function changedFields(earlier: FullReview, later: FullReview): FieldKind[] {
+  const before = earlier.state;
+  const after = later.state;
   const kinds = Object.keys({ ...before.fields, ...after.fields }) as FieldKind[];
   const changed = kinds.filter((kind) => before.fields[kind] !== after.fields[kind]);
   // Only a review of the work covers the status. If just one of the two does, the rest cannot be compared.
   if ("status" in before.fields !== "status" in after.fields) {
-    return [changed.includes("request") ? "request" : "status"];
+    if (changed.includes("request")) return ["request"];
+    return [earlier.ticket.status === later.ticket.status ? "proposal" : "status"];
   }
   return before.repository === after.repository ? changed : [...changed, "commit"];
 }
 
-export const startReading = (review: FullReview): Reading => ({
+const startReading = (review: FullReview): Reading => ({
   review,
   items: itemsOf(review),
   unseen: [],
   sawRequest: requestIn(review) !== null,
 });
+
+const askIds = ({ asks }: FullReview): string => asks.map(({ id }) => id).join();
+
+/** Starts to read a review. What was unacknowledged when it was `left` still is, while its asks are the same. */
+export function resumeReading(left: Reading | undefined, review: FullReview): Reading {
+  const reading = startReading(review);
+  if (!left || askIds(left.review) !== askIds(review) || !showsAsk(reading)) return reading;
+  return { ...reading, unseen: left.unseen, sawRequest: left.sawRequest };
+}
+
+export const showsAsk = ({ items }: Reading): boolean => items.some(({ kind }) => kind !== "conflict");
 
 export const acknowledged = (reading: Reading): Reading => ({
   ...reading,
@@ -69,10 +83,9 @@ export function continueReading(before: Reading, review: FullReview, writes: Own
   const isLastWriteOwn = writes.at(-1)?.updatedAt === review.ticket.updatedAt;
   const isOwn = (field: FieldKind) =>
     isLastWriteOwn && writes.some(({ command }) => mayChange(command, field));
-  const byOthers = changedFields(before.review.state, review.state).filter((field) => !isOwn(field));
+  const byOthers = changedFields(before.review, review).filter((field) => !isOwn(field));
   const unseen = [...new Set([...before.unseen, ...byOthers])];
   const after = { ...before, review, items: followItems(before.items, review, writes), unseen };
   // The first ask to appear is simply new: there was nothing that it could be mistaken for.
-  const showedAsk = before.items.some(({ kind }) => kind !== "conflict");
-  return showedAsk && unseen.length > 0 ? after : acknowledged(after);
+  return showsAsk(before) && unseen.length > 0 ? after : acknowledged(after);
 }

@@ -31,8 +31,11 @@ export function useAnswer(props: ItemProps): Answer {
   const isConflict = item.kind === "conflict";
   const isOutdated = !isConflict && !item.isGone && open.unseen.length > 0;
   const shown = isConflict ? item.conflict.values.map(({ id }) => id) : item.review.state;
-  const version = JSON.stringify([shown, isOutdated, item.isGone]);
-  const keys = useDecisionKeys(version, isCovered);
+  const keys = useDecisionKeys(JSON.stringify(shown), {
+    isCovered,
+    isGone: item.isGone ?? false,
+    isOutdated,
+  });
 
   const answered = useSignal<Item | null>(null);
   const canAnswer = !item.isGone && !isOutdated && answered.value !== item;

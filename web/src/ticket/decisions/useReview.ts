@@ -1,13 +1,85 @@
+import { type Signal, signal } from "@preact/signals";
 import { useQuery } from "@tanstack/preact-query";
-import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { api, onApplied } from "../../api/client";
+import type { FullReview } from "../../api/types";
+import { type ShownReview, shownReviews } from "../../state/shownReviews";
 import type { Item } from "./items";
-import { acknowledged, continueReading, type OwnWrite, type Reading, startReading } from "./reading";
+import {
+  acknowledged,
+  continueReading,
+  type OwnWrite,
+  type Reading,
+  resumeReading,
+  showsAsk,
+} from "./reading";
 
 export interface OpenReview extends Reading {
   acknowledge(): void;
   /** Takes an item that has gone off the screen. */
   dismiss(item: Item): void;
+}
+
+/** The inbox and the ticket panel share one of these for a ticket, so both know what has not been read. */
+interface SharedReading {
+  reading: Reading | null;
+  /** This page's writes that the reading does not show yet. */
+  writes: OwnWrite[];
+  viewCount: number;
+  /** Counts acknowledgements and dismissals, so that each of them redraws every view. */
+  actionCount: Signal<number>;
+}
+
+const sharedReadings = new Map<string, SharedReading>();
+/** The readings that were closed with changes that the person had not acknowledged. */
+const leftUnread = new Map<string, Reading>();
+
+onApplied((command, applied) => {
+  if (!applied.command) return;
+  for (const { guid, updatedAt } of applied.tickets) {
+    sharedReadings.get(guid)?.writes.push({ command, updatedAt });
+  }
+});
+
+function sharedReadingOf(guid: string): SharedReading {
+  const shared = sharedReadings.get(guid) ?? {
+    reading: null,
+    writes: [],
+    viewCount: 0,
+    actionCount: signal(0),
+  };
+  sharedReadings.set(guid, shared);
+  return shared;
+}
+
+function shownReviewOf(reading: Reading | null): ShownReview | null {
+  if (!reading || !showsAsk(reading)) return null;
+  const { ticket, state } = reading.review;
+  return { id: ticket.id, state, isOutdated: reading.unseen.length > 0 };
+}
+
+/** Returns a function that removes the view again. */
+function addView(guid: string, shared: SharedReading): () => void {
+  shared.viewCount += 1;
+  sharedReadings.set(guid, shared);
+  shownReviews.set(guid, () => shownReviewOf(shared.reading));
+  return () => {
+    shared.viewCount -= 1;
+    if (shared.viewCount > 0) return;
+    sharedReadings.delete(guid);
+    shownReviews.delete(guid);
+    if (shared.reading?.unseen.length) leftUnread.set(guid, shared.reading);
+    else if (shared.reading) leftUnread.delete(guid);
+  };
+}
+
+function takeIn(shared: SharedReading, review: FullReview): void {
+  const isRead = ({ updatedAt }: OwnWrite) => Date.parse(updatedAt) <= Date.parse(review.ticket.updatedAt);
+  const read = shared.writes.filter(isRead);
+  shared.writes = shared.writes.filter((write) => !isRead(write));
+  shared.reading = shared.reading
+    ? continueReading(shared.reading, review, read)
+    : resumeReading(leftUnread.get(review.ticket.guid), review);
 }
 
 /** Loads a ticket's review and follows it. Key the calling component by the ticket's guid. */
@@ -17,32 +89,17 @@ export function useReview(guid: string): { open: OpenReview | null; error: Error
     queryFn: () => api.review(guid),
     gcTime: 0,
   });
-  const reading = useRef<Reading | null>(null);
-  const writes = useRef<OwnWrite[]>([]);
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const shared = useMemo(() => sharedReadingOf(guid), [guid]);
+  useLayoutEffect(() => addView(guid, shared), [guid, shared]);
+  const actionCount = shared.actionCount.value;
+  if (review && review !== shared.reading?.review) takeIn(shared, review);
 
-  useLayoutEffect(
-    () =>
-      onApplied((command, applied) => {
-        const card = applied.tickets.find((card) => card.guid === guid);
-        if (card && applied.command) writes.current.push({ command, updatedAt: card.updatedAt });
-      }),
-    [guid],
-  );
-
-  if (review && review !== reading.current?.review) {
-    const isRead = ({ updatedAt }: OwnWrite) => Date.parse(updatedAt) <= Date.parse(review.ticket.updatedAt);
-    const read = writes.current.filter(isRead);
-    writes.current = writes.current.filter((write) => !isRead(write));
-    reading.current = reading.current ? continueReading(reading.current, review, read) : startReading(review);
-  }
-
-  const shown = reading.current;
+  const shown = shared.reading;
   if (!shown) return { open: null, error };
   function replace(next: Reading): void {
-    if (reading.current !== shown) return;
-    reading.current = next;
-    redraw();
+    if (shared.reading !== shown) return;
+    shared.reading = next;
+    shared.actionCount.value = actionCount + 1;
   }
   const open: OpenReview = {
     ...shown,

@@ -10,7 +10,10 @@ import { describeEvent, describeRestoredConflict } from "./describe";
 const t = messages(
   {
     done: { undo: "Undone", redo: "Redone" },
-    summary: (done: string, subjects: string, changes: string) => `${done} on ${subjects}: ${changes}`,
+    summary: {
+      undo: (subjects: string, changes: string) => `Undone on ${subjects}. What was taken back: ${changes}`,
+      redo: (subjects: string, changes: string) => `Redone on ${subjects}: ${changes}`,
+    },
     tickets: (count: number) => `${count} tickets`,
     manyTickets: (count: number) => `${count} or more tickets`,
     more: (count: number) => `${count} more`,
@@ -18,7 +21,10 @@ const t = messages(
   },
   {
     done: { undo: "已撤销", redo: "已重做" },
-    summary: (done, subjects, changes) => `${done}（${subjects}）：${changes}`,
+    summary: {
+      undo: (subjects, changes) => `已撤销（${subjects}）。被撤销的改动：${changes}`,
+      redo: (subjects, changes) => `已重做（${subjects}）：${changes}`,
+    },
     tickets: (count) => `${count} 个工单`,
     manyTickets: (count) => `至少 ${count} 个工单`,
     more: (count) => `另外 ${count} 项改动`,
@@ -83,7 +89,7 @@ export async function summariseUndo(
     // Both directions name the change as the person first made it, which is also what a redo does again.
     const named = direction === "undo" ? partsTakenBack(original, effects) : effects;
     if (named.length === 0) return done;
-    const summary = t.summary(done, nameSubjects(effects), nameChanges(named));
+    const summary = t.summary[direction](nameSubjects(effects), nameChanges(named));
     const conflicts = [...new Set(effects.flatMap((event) => event.restoredConflicts))];
     if (direction === "redo" || conflicts.length === 0) return summary;
     return t.withConflicts(summary, list(conflicts.map(describeRestoredConflict)));

@@ -14,15 +14,24 @@ interface Props {
   onClose(): void;
 }
 
+/** Names each item by what it says, so that it keeps its name when others come or go. Repeats are numbered. */
+function namesOf(items: MenuItem[]): string[] {
+  const texts = items.map(({ group, label, hint }) => JSON.stringify([group, label, hint]));
+  return texts.map((text, index) => text + texts.slice(0, index).filter((other) => other === text).length);
+}
+
 export function Finder({ subject, onClose }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
   const text = useSignal("");
-  const highlighted = useSignal(0);
+  /** The highlighted item's name. It is null, and the first item is highlighted, until the matches are in. */
+  const highlighted = useSignal<string | null>(null);
   const enterPressed = useSignal(false);
   const { sections, upToDate, error } = useSections(text.value.trim(), subject);
   const items = sections.flatMap((section) => section.items);
-  const active = Math.min(highlighted.value, items.length - 1);
+  const names = namesOf(items);
+  // If the highlighted item goes, no other takes its place.
+  const active = highlighted.value === null ? 0 : names.indexOf(highlighted.value);
   const optionId = (index: number) => `${id}-${index}`;
 
   function choose(item: MenuItem | undefined): void {
@@ -32,17 +41,24 @@ export function Finder({ subject, onClose }: Props) {
     item?.select();
   }
   function step(by: number): void {
-    highlighted.value = (active + by + items.length) % items.length;
-    document.getElementById(optionId(highlighted.value))?.scrollIntoView({ block: "nearest" });
+    const index = active < 0 ? 0 : (active + by + items.length) % items.length;
+    highlight(index);
+    document.getElementById(optionId(index))?.scrollIntoView({ block: "nearest" });
+  }
+  function highlight(index: number): void {
+    highlighted.value = names[index] ?? null;
   }
 
+  useLayoutEffect(() => {
+    if (upToDate && highlighted.peek() === null) highlight(0);
+  });
   useLayoutEffect(() => input.current?.focus(), []);
   // Enter waits for the matches of what has been typed, however fast that was.
   const shouldChoose = enterPressed.value && upToDate;
   useEffect(() => {
     if (!shouldChoose || !enterPressed.peek()) return;
     enterPressed.value = false;
-    choose(items[active]);
+    if (active >= 0) choose(items[active]);
   });
 
   return (
@@ -57,14 +73,14 @@ export function Finder({ subject, onClose }: Props) {
           aria-autocomplete="list"
           aria-expanded
           aria-controls={id}
-          aria-activedescendant={optionId(active)}
+          aria-activedescendant={active < 0 ? undefined : optionId(active)}
           autocomplete="off"
           spellcheck={false}
           placeholder={t.prompt}
           value={text.value}
           onInput={(event) => {
             text.value = event.currentTarget.value;
-            highlighted.value = 0;
+            highlighted.value = null;
             enterPressed.value = false;
             document.getElementById(id)?.scrollTo(0, 0);
           }}
@@ -91,9 +107,7 @@ export function Finder({ subject, onClose }: Props) {
                   tabIndex={-1}
                   class={classes("option", item.danger && "danger")}
                   aria-selected={index === active}
-                  onPointerMove={() => {
-                    highlighted.value = index;
-                  }}
+                  onPointerMove={() => highlight(index)}
                   onMouseDown={(event) => event.preventDefault()}
                   onMouseUp={(event) => event.button === 0 && choose(item)}
                 >

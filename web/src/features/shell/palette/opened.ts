@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import { referenceIn } from "../../../state/route";
+import { param, referenceIn } from "../../../state/route";
 import { selectedText } from "../../erase";
 
 /** What the palette acts on. */
 export interface Subject {
-  /** The ticket that was open or had the focus. */
+  /** The ticket that was open, was shown in the inbox, or had the focus. */
   reference: string | null;
   /** The text that was selected, or "". */
   selectedText: string;
@@ -18,9 +18,12 @@ function focusedTicket(): string | null {
   return link instanceof HTMLAnchorElement ? new URLSearchParams(link.search).get("ticket") : null;
 }
 
+const view = param("view");
+const inboxTicket = (): string | null => (view.value === "inbox" ? referenceIn("item") : null);
+
 export function showPalette(): void {
   opened.value = {
-    reference: referenceIn("ticket") ?? focusedTicket(),
+    reference: referenceIn("ticket") ?? inboxTicket() ?? focusedTicket(),
     selectedText: selectedText()?.text ?? "",
   };
 }

@@ -2,9 +2,12 @@
 
 import { CircleCheck } from "lucide-preact";
 import type { FullReview, Request, Ticket } from "../../../api/types";
+import { linkTo } from "../../../state/route";
 import { Section } from "../../../ui/Section";
+import { TicketLine } from "../../LinkPicker";
 import { Markdown } from "../../markdown/Markdown";
-import { fieldNames } from "../../vocabulary";
+import { TagChip } from "../../Tags";
+import { fieldNames, relationNames } from "../../vocabulary";
 import { changesOf, OtherChanges, ScopeCut } from "./Changes";
 import { CommitsProblem, Evidence } from "./Evidence";
 import { Fold } from "./Fold";
@@ -60,7 +63,7 @@ export function BriefReview({ review, request }: Props) {
 }
 
 /** What a person agrees to by accepting a proposal on a draft. The ticket panel shows it further down. */
-export function DraftScope({ ticket }: { ticket: Ticket }) {
+export function DraftScope({ review: { ticket, links } }: { review: FullReview }) {
   return (
     <>
       <div class="side-by-side">
@@ -79,6 +82,25 @@ export function DraftScope({ ticket }: { ticket: Ticket }) {
               <li key={id}>{text}</li>
             ))}
           </ul>
+        </Section>
+      )}
+      {ticket.tags.length > 0 && (
+        <Section title={fieldNames.tags}>
+          <div class="row wrap">
+            {ticket.tags.map((tag) => (
+              <TagChip key={tag} tag={tag} />
+            ))}
+          </div>
+        </Section>
+      )}
+      {links.length > 0 && (
+        <Section title={fieldNames.links}>
+          {links.map(({ relation, card }) => (
+            <a key={`${relation}:${card.guid}`} class="row" {...linkTo({ ticket: card.id })}>
+              <span class="faint">{relationNames[relation]}</span>
+              <TicketLine ticket={card} />
+            </a>
+          ))}
         </Section>
       )}
     </>
@@ -105,7 +127,7 @@ function DoneTasks({ tasks }: Pick<Ticket, "tasks">) {
   const done = tasks.filter((task) => task.done);
   if (done.length === 0) return null;
   return (
-    <Section title={t.doneTasks} aside={<span class="faint">{`${done.length}/${tasks.length}`}</span>}>
+    <Section title={t.doneTasks} aside={<span class="faint">{done.length}</span>}>
       <ul class="review-tasks">
         {done.map(({ id, text }) => (
           <li key={id} data-done>

@@ -14,7 +14,6 @@ export function Warnings({
   review: FullReview;
 }) {
   const unticked = ticket.tasks.filter(({ done }) => !done);
-  const tally = `${unticked.length}/${ticket.tasks.length}`;
   return (
     <div class="review-warnings">
       {ticket.blocked !== null && (
@@ -25,7 +24,7 @@ export function Warnings({
       <Tickets title={t.openBlockers} cards={openBlockers} />
       <Tickets title={t.openChildren} cards={openChildren} />
       {unticked.length > 0 && (
-        <Section title={t.untickedTasks} aside={<span class="faint">{tally}</span>}>
+        <Section title={t.untickedTasks} aside={<span class="faint">{unticked.length}</span>}>
           <ul class="review-tasks">
             {unticked.map(({ id, text }) => (
               <li key={id}>

@@ -2,7 +2,7 @@ import { messages } from "../../../i18n";
 
 export const t = messages(
   {
-    scopeCut: "Cut from what you agreed to",
+    scopeCut: "Cut from the ticket",
     blocked: "Marked as blocked",
     noReason: "No reason was given.",
     openBlockers: "Blocked by unfinished tickets",
@@ -27,7 +27,7 @@ export const t = messages(
     recorded: (sha: string) => `Recorded the commit ${sha}`,
   },
   {
-    scopeCut: "你同意过的范围被削减了",
+    scopeCut: "工单中被删减的内容",
     blocked: "已标记为受阻",
     noReason: "没有说明理由。",
     openBlockers: "阻塞它的未结束工单",
