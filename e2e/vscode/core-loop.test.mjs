@@ -247,8 +247,8 @@ describe("a DoStuff user's day in VS Code", { skip }, () => {
     shop.git("remote", "add", "origin", "../remote.git");
     await window.run("DoStuff: Toggle Git Ticket Sync");
     await button(page, "Send Board").click();
-    await window.toast("in sync with origin").waitFor();
-    assert.match(shop.git("ls-remote", "origin"), /refs\/dostuff\/log/);
+    // VS Code shows only three toasts that come in quick succession, and the one about the push is the fifth.
+    await eventually(() => shop.git("ls-remote", "origin").includes("refs/dostuff/log"), true);
 
     await window.run("DoStuff: Edit MCP Workflow Instructions…");
     await page.locator(".settings-editor").getByText("Replaces the instructions").waitFor();
