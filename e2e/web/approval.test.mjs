@@ -146,19 +146,18 @@ test("the palette approves only a review that is up to date", async (t) => {
   await requested(board, "Fix login");
   const page = await openPage(t, board, { query: "?ticket=DS-001" });
   const answers = answersOf(page);
-  async function approveFromPalette() {
-    await armed(page);
-    await page.keyboard.press("Control+k");
-    await page.getByRole("option", { name: /^Approve/ }).click();
-  }
+  const approve = page.getByRole("option", { name: /^Approve/ });
+  await pressArmed(page, "Control+k");
+  await approve.hover();
 
-  await armed(page);
   board.cli("note", "1", "One test fails");
   await changed(page, "note").waitFor();
-  await approveFromPalette();
-  await page.getByText("Nothing was decided.").waitFor();
+  await approve.waitFor({ state: "detached" });
+  assert.equal(await page.getByRole("option", { selected: true }).count(), 0);
+  await page.keyboard.press("Escape");
   await acknowledge(page);
-  await approveFromPalette();
+  await pressArmed(page, "Control+k");
+  await approve.click();
   await eventually(() => statusOf(board, 1), "Complete");
   assert.equal(answers.length, 1);
 });

@@ -85,6 +85,17 @@ test("a refused undo stays in the way of older changes until it is skipped", asy
   await press(page, UNDO, "Undone on DS-001");
 });
 
+test("a refused redo says that nothing was redone", async (t) => {
+  const board = await startBoard(t);
+  await board.create("Fix login", { status: "Planned" });
+  const page = await openPage(t, board);
+  await page.getByRole("button", { name: /DS-001.*Working/ }).click();
+  await toast(page, "Moved DS-001").waitFor();
+  await press(page, UNDO, "Undone");
+  await board.edit("1", { status: "Verification" });
+  await press(page, REDO, "Nothing was redone");
+});
+
 test("a redone move that somebody has moved on from is not reported as undone", async (t) => {
   const board = await startBoard(t);
   await board.create("One");
@@ -225,7 +236,7 @@ test("undo speaks Chinese", async (t) => {
   await card(page, "One").click({ modifiers: ["Shift"] });
   await eventually(() => titlesIn(page, "已计划"), ["One"]);
 
-  await press(page, UNDO, "已撤销（DS-001）：将它从");
+  await press(page, UNDO, "已撤销（DS-001）。被撤销的改动：将它从");
   await press(page, REDO, "已重做（DS-001）");
   await page.keyboard.press("Shift+L");
   await toast(page, "进行中").waitFor();

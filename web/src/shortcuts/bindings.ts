@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DECIDING, explainUnboundKey, pressDecidingKey } from "./arming";
 import { KEYMAP, type Shortcut } from "./keymap";
@@ -8,6 +9,12 @@ export type Handlers = Partial<Record<Shortcut, () => unknown>>;
 
 /** Latest first, so that a panel's handler wins over that of the view beneath it. */
 let bindings: { current: Handlers }[] = [];
+/** Counts the changes to which shortcuts have a handler. */
+const changeCount = signal(0);
+
+function countChange(): void {
+  changeCount.value = changeCount.peek() + 1;
+}
 
 /** Gives shortcuts their behaviour for as long as the component is on screen. */
 export function useShortcuts(handlers: Handlers): void {
@@ -19,11 +26,24 @@ export function useShortcuts(handlers: Handlers): void {
       bindings = bindings.filter((other) => other !== binding);
     };
   }, []);
+
+  const boundNames = (Object.keys(handlers) as Shortcut[]).filter((name) => handlers[name]).join();
+  useLayoutEffect(() => {
+    if (!boundNames) return;
+    countChange();
+    return countChange;
+  }, [boundNames]);
 }
 
 /** What a shortcut would do now, if anything. */
 export const handlerFor = (shortcut: Shortcut) =>
   bindings.find(({ current }) => current[shortcut])?.current[shortcut];
+
+/** Whether a shortcut has a handler. A component that asks is redrawn when the answer may have changed. */
+export function isBound(shortcut: Shortcut): boolean {
+  void changeCount.value;
+  return handlerFor(shortcut) !== undefined;
+}
 
 export function dispatchShortcut(event: KeyboardEvent): void {
   const chord = chordOf(event);

@@ -22,7 +22,7 @@ import {
   X,
 } from "lucide-preact";
 import type { Card, Ticket } from "../../../api/types";
-import { handlerFor } from "../../../shortcuts/bindings";
+import { handlerFor, isBound } from "../../../shortcuts/bindings";
 import { KEYMAP, type Shortcut, shortcutNames } from "../../../shortcuts/keymap";
 import { keyCaps } from "../../../shortcuts/keys";
 import { edit } from "../../../state/commands";
@@ -48,7 +48,7 @@ export interface Section {
 /** Returns an item for each of the given shortcuts that currently has a handler. */
 function shortcutItems(icons: Partial<Record<Shortcut, LucideIcon>>): MenuItem[] {
   return (Object.entries(icons) as [Shortcut, LucideIcon][]).flatMap(([shortcut, Icon]) =>
-    handlerFor(shortcut)
+    isBound(shortcut)
       ? {
           label: shortcutNames[shortcut],
           icon: <Icon />,
@@ -67,7 +67,13 @@ export function ticketSection(ticket: Ticket): Section {
   return {
     name,
     items: [
-      ...shortcutItems({ ...FIELD_MENUS, editDescription: Pencil, note: MessageSquare }),
+      // The first item is highlighted as the palette opens, so it must never be Approve.
+      ...shortcutItems({
+        openTicket: PanelRight,
+        ...FIELD_MENUS,
+        editDescription: Pencil,
+        note: MessageSquare,
+      }),
       ...shortcutItems({ approve: Check, deny: X }),
       ...commonItems(ticket),
     ],
