@@ -265,7 +265,7 @@ test("a page that is not signed in shows a conflict as text, and cannot settle i
   const item = conflict(page, "description");
   await item.getByText("Only a person can decide").waitFor();
   assert.deepEqual(await values(item), texts);
-  for (const key of ["1", "2", "e", "o"]) await page.keyboard.press(key);
+  for (const key of ["1", "2", "e", "Escape", "o"]) await page.keyboard.press(key);
   await conflict(panel(page), "description").getByText("Only a person can decide").waitFor();
   assert.equal(await item.locator("button, textarea, a, img, script").count(), 0);
   assert.deepEqual(sent, []);
