@@ -241,3 +241,14 @@ fn a_move_that_has_been_overtaken_is_not_undone_by_its_place_alone() {
     repo.agent("move 1 verification").success();
     repo.person(["undo", "--command", undo.as_str().unwrap()]).refused("kept the status of DS-001");
 }
+
+#[test]
+fn the_removal_of_a_ticked_task_can_be_redone() {
+    let repo = Repo::with(&["One"]);
+    for line in ["edit 1 --task Test", "edit 1 --tick 1", "edit 1 --untask 1"] {
+        repo.person(line).success();
+    }
+    let undo = repo.person("undo --json").json()["command"].take();
+    repo.person(format!("undo --command {undo}")).success();
+    assert_eq!(repo.ticket("1")["tasks"], json!([]));
+}

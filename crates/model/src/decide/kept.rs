@@ -119,8 +119,16 @@ impl<L: Ledger> CommandRun<'_, L> {
         match field {
             Field::TaskText(id) if value.is_null() => {
                 let tick = draft.source_of(&Field::TaskDone(id.clone()));
-                let is_ticked =
-                    tick.is_some_and(|tick| tick.author.is_person() && !is_undone(tick));
+                // A person who removed a ticked task and undid that may remove it again by a redo.
+                let was_removed_with = |tick: &Change| {
+                    draft.log.changes().iter().any(|change| {
+                        let is_later_undo = change.origin.undoes().is_some() && change.at > tick.at;
+                        change.field == *field && is_undone(change) && is_later_undo
+                    })
+                };
+                let is_ticked = tick.is_some_and(|tick| {
+                    tick.author.is_person() && !is_undone(tick) && !was_removed_with(tick)
+                });
                 let text = draft.get(field).as_str().filter(|_| is_ticked);
                 if let Some(task) = text {
                     self.keep(Kept::Task { id: draft.before.id.clone(), task: task.into() });

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{CommandRun, Draft, Ledger};
 use crate::log::conflict;
 use crate::log::lineage::Lineage;
-use crate::{Change, CommandId, ConflictValue, Field, Privilege, Refusal, limits};
+use crate::{Change, CommandId, Field, Privilege, Refusal, limits};
 
 impl<L: Ledger> CommandRun<'_, L> {
     pub(super) fn settle(&mut self, draft: &mut Draft, ids: &[String]) -> Result<(), L::Error> {
@@ -15,9 +15,8 @@ impl<L: Ledger> CommandRun<'_, L> {
         let log = draft.log.clone();
         let conflicts = conflict::open(&log, &log.heads());
         for wanted in limits::list("the list of values", ids)? {
-            let is_wanted = |change: &&&Change| {
-                ConflictValue::id_of(change).eq_ignore_ascii_case(wanted.trim())
-            };
+            let is_wanted =
+                |change: &&&Change| change.short_id().eq_ignore_ascii_case(wanted.trim());
             let found = conflicts
                 .iter()
                 .find_map(|values| Some((*values.iter().find(is_wanted)?, values)))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::kept::{Kept, signed_off_at};
 use super::{CommandRun, Draft, Ledger};
 use crate::log::conflict;
-use crate::log::lineage::Lineage;
+use crate::log::lineage::{Lineage, restores_conflict};
 use crate::{Actor, Change, CommandId, Field, Guid, Log, Origin, Privilege, Project, Refusal};
 use crate::{Ask, FieldKind, Request, Role, Status, Subject, Ticket, Verdict};
 
@@ -148,7 +148,7 @@ impl<L: Ledger> CommandRun<'_, L> {
             } else if !was_disputed.is_empty() {
                 let values = was_disputed.iter().rev().map(|change| change.value.clone());
                 draft.restore_conflict(field, values.collect())?;
-            } else if conflict::is_restored_by(&written) {
+            } else if restores_conflict(&written) {
                 draft.set_or_settle(field.clone(), old)?;
             } else if old == newest.value
                 && latest == Some(newest)

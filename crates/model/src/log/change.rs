@@ -77,6 +77,11 @@ impl Change {
         self.credit.as_ref().unwrap_or(&self.author)
     }
 
+    /// Enough of its id to tell it from the other changes to one ticket.
+    pub(crate) fn short_id(&self) -> String {
+        format!("{:08x}", self.id.0 >> 96)
+    }
+
     pub(crate) fn moment(&self) -> (Time, u32, ChangeId) {
         (self.at, self.step, self.id)
     }

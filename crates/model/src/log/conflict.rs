@@ -49,12 +49,6 @@ pub struct ConflictValue {
     pub source: Option<ChangeId>,
 }
 
-impl ConflictValue {
-    pub(crate) fn id_of(change: &Change) -> String {
-        format!("{:08x}", change.id.0 >> 96)
-    }
-}
-
 /// The part of a value that people could disagree on. Null for a field that settles silently.
 fn compared_part(change: &Change) -> &Value {
     let value = &change.value;
@@ -166,11 +160,6 @@ pub(crate) fn open<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Change>> 
     conflicts
 }
 
-/// Whether these changes, which one command made to one field, are an undo that brought a conflict back.
-pub(crate) fn is_restored_by(changes: &[&Change]) -> bool {
-    changes.len() > 1 && changes.iter().all(|change| change.origin.undoes().is_some())
-}
-
 impl Conflict {
     /// `name_of` gives the id of a ticket or the name of a project.
     pub fn all(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Self> {
@@ -200,7 +189,7 @@ impl Conflict {
                 }
                 let delta = read(source);
                 ConflictValue {
-                    id: ConflictValue::id_of(change),
+                    id: change.short_id(),
                     value: delta.as_ref().and_then(|delta| delta.to.clone()),
                     reason: delta
                         .and_then(|delta| delta.item)

@@ -8,7 +8,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::field::any_scalar;
-use crate::log::conflict;
+use crate::log::lineage::restores_conflict;
 use crate::{
     Actor, Attachment, Change, Claim, CommandId, Decision, Field, FieldKind, Guid, LinkKind, Log,
     Note, Origin, Proposed, Request, Role, Ruling, Time,
@@ -79,8 +79,7 @@ pub fn history(log: &Log, name_of: &dyn Fn(&Guid) -> String) -> Vec<Event> {
         if first.origin.undoes().is_some() {
             undos.insert(first.command_id, is_redo);
             let fields = run.chunk_by(|a, b| a.field == b.field);
-            restored
-                .extend(fields.filter(|it| conflict::is_restored_by(it)).map(|it| &it[0].field));
+            restored.extend(fields.filter(|it| restores_conflict(it)).map(|it| &it[0].field));
         }
         for &change in run.iter().filter(|change| !restored.contains(&&change.field)) {
             if let (Field::TaskText(id), Some(text)) = (&change.field, change.value.as_str()) {

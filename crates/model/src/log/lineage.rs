@@ -118,6 +118,11 @@ impl<'a> Lineage<'a> {
     }
 }
 
+/// Whether these changes, which one command made to one field, are an undo that brought a conflict back.
+pub(crate) fn restores_conflict(changes: &[&Change]) -> bool {
+    changes.len() > 1 && changes.iter().all(|change| change.origin.undoes().is_some())
+}
+
 impl Log {
     /// The commands that have been taken back here, wholly or in part, and not brought back since.
     pub(crate) fn undone_commands(&self) -> HashSet<CommandId> {

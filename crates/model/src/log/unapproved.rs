@@ -11,7 +11,7 @@ use std::cell::LazyCell;
 use crate::field::any_scalar;
 use crate::log::change::Heads;
 use crate::log::lineage::Lineage;
-use crate::{Change, ConflictValue, Field, Log, Role};
+use crate::{Change, Field, Log, Role};
 
 /// The key, in the value of a decision, of the writes that it covers.
 pub(crate) const COVERS: &str = "covers";
@@ -29,7 +29,7 @@ fn scope<'a>(heads: &Heads<'a>) -> impl Iterator<Item = &'a Change> {
 pub(crate) fn covered_now(log: &Log) -> Vec<String> {
     let (lineage, heads) = (Lineage::of(log), log.heads());
     let sources = scope(&heads).map(|head| lineage.source(head));
-    sources.filter(|source| source.author.kind == Role::Agent).map(ConflictValue::id_of).collect()
+    sources.filter(|source| source.author.kind == Role::Agent).map(Change::short_id).collect()
 }
 
 /// For each field whose approved value an agent has replaced unseen: the value that shows, and the
@@ -43,7 +43,7 @@ pub(super) fn conflicts<'a>(log: &'a Log, heads: &Heads<'a>) -> Vec<Vec<&'a Chan
     let lineage = LazyCell::new(|| Lineage::of(log));
     let is_unseen = |change: &'a Change| {
         let source = if change.origin.undoes().is_some() { lineage.source(change) } else { change };
-        source.author.kind == Role::Agent && !covered.contains(&ConflictValue::id_of(source).into())
+        source.author.kind == Role::Agent && !covered.contains(&source.short_id().into())
     };
     let with_approved = |head: &'a Change| {
         let approved = lineage.writes(head).find(|change| !is_unseen(change))?;
