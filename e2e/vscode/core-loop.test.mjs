@@ -128,6 +128,8 @@ describe("a DoStuff user's day in VS Code", { skip }, () => {
     await inbox.getByText("It works").first().waitFor();
     await inbox.getByRole("button", { name: /^Approve/ }).click();
     await eventually(() => ticket("DS-010").status, "Complete");
+    // The inbox moves the focus as it goes on, which would close the next test's command palette.
+    await inbox.getByText("It works").first().waitFor({ state: "detached" });
   });
 
   test("the port is pinned, and panels and MCP return after a reload", async () => {

@@ -165,7 +165,7 @@ test("a key goes from an unsent note however it is indented, and typing it again
   const page = await openPage(t, board, { query: "?ticket=DS-001" });
   await field(panel(page), "Note").fill(key.replaceAll("\n", "\n    "));
   await page.keyboard.press("Control+k");
-  await page.keyboard.type("Erase a secret");
+  await page.getByRole("combobox", { name: "Type a command" }).fill("Erase a secret");
   await page.getByRole("option", { name: "Erase a secret…" }).click();
   await textBox(page).fill(key);
   await confirm(page);
